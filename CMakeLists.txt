@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(fftpipe VERSION 0.1.0 DESCRIPTION "FFTs and spectrograms for shell pipelines, on OpenCL" LANGUAGES CXX)
+
+option(FFTPIPE_BUILD_TESTS "Build the test suites" ON)
+option(FFTPIPE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${FFTPIPE_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(spdlog REQUIRED)
+
+# fftpipe_layer(NAME LIBRARIES...) makes the sources in the current folder the target fftpipe_NAME.
+function(fftpipe_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(fftpipe_${name} STATIC ${sources})
+  set_target_properties(fftpipe_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(fftpipe_${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lib/include)
+  target_link_libraries(fftpipe_${name} PUBLIC ${ARGN})
+endfunction()
+
+foreach(folder lib/core lib/plan lib/dsp lib/opencl lib/io lib/render lib/pipeline app)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(FFTPIPE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+fftpipe_layer(core spdlog::spdlog Threads::Threads)

@@ -1,0 +1,118 @@
+// What to compute, with no word on how: load | transform | store, applied to each row of a buffer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace fftpipe {
+
+/// How one number is stored. s16 stands for x / 32768.
+enum class Scalar { s16, f16, f32, f64 };
+
+/// Complex rows are re, im, re, im, or all real parts and then all imaginary parts.
+enum class Layout { interleaved, block };
+
+enum class Direction { forward, inverse };
+enum class Norm { backward, ortho, forward, none };
+enum class Value { complex, magnitude, power, phase };
+enum class Pooling { none, sum, max };
+
+/// The kernels' shape: `group` suits GPUs and `serial` CPUs. Both run on any device.
+enum class Schedule { group, serial };
+
+constexpr std::size_t size_of(Scalar scalar) {
+    return scalar == Scalar::f64 ? 8 : scalar == Scalar::f32 ? 4 : 2;
+}
+
+struct Axis {
+    /// Values along this axis in the input. They are cropped or zero-padded to fit `length`.
+    std::uint64_t input_size = 0;
+    /// The transform's length, as NumPy's `n`. 0 leaves the axis alone.
+    std::uint64_t length = 0;
+};
+
+/// One output of a filter bank: the weighted sum of the bins from `first_bin` on. It may be empty.
+struct Band {
+    std::uint32_t first_bin = 0;
+    std::vector<double> weights;
+};
+
+/// factor * ln(max(x, floor))
+struct Logarithm {
+    double floor = 1e-10;
+    double factor = 4.342944819032518;  // decibels of power
+};
+
+struct LoadStage {
+    /// f64 needs f64 output.
+    Scalar scalar = Scalar::f32;
+    bool complex = true;
+    Layout layout = Layout::interleaved;
+    /// Subtract the row's mean, before the pre-emphasis and the window.
+    bool remove_mean = false;
+    /// x[j] -= preemphasis * x[j - 1], and x[0] against itself.
+    double preemphasis = 0;
+};
+
+/// The steps run in the order of the members.
+struct StoreStage {
+    /// Scales the transform's result, on top of the norm.
+    double gain = 1;
+    /// A real inverse transform stores real numbers whatever this says.
+    Value value = Value::complex;
+    /// Replaces the bins of a magnitude or power by these sums, unless empty.
+    std::vector<Band> bands;
+    std::optional<Logarithm> logarithm;
+    /// Reduces each run of `Rows::pool` frames to one, channel by channel. For real values in f32 or f64.
+    Pooling pooling = Pooling::none;
+    /// If not 0, the rows of an inverse transform are windowed, added up at this hop, and divided by the sum
+    /// of the squared windows wherever that is not 0. The output is (frames - 1) * hop + length samples,
+    /// with the channels interleaved.
+    std::uint64_t overlap_hop = 0;
+    Layout layout = Layout::interleaved;
+    /// f16, f32 or f64. The arithmetic is f64 for f64, else f32. What overflows becomes infinite.
+    Scalar scalar = Scalar::f32;
+};
+
+struct FftProblem {
+    /// The shape of one row, slowest axis first. Most problems have one axis; windows, per-frame steps,
+    /// bands, pooling and overlap-add need that.
+    std::vector<Axis> axes;
+    Direction direction = Direction::forward;
+    /// The axis whose spectrum is only its length / 2 + 1 first bins, as in `rfftn` and `irfftn`.
+    std::optional<std::size_t> real_axis;
+    Norm norm = Norm::backward;
+    /// `fftshift` the output of a forward transform, or undo it on the input of an inverse one.
+    /// The real axis is never shifted.
+    bool shift = false;
+    /// Weights for the input of a forward transform (`input_size` of them), or for the overlap-add of an
+    /// inverse one (`length`). Empty for none.
+    std::vector<double> window;
+    LoadStage load;
+    StoreStage store;
+
+    /// The length is unlikely to come again: use kernels that all lengths share, rather than compile for it.
+    bool one_off = false;
+    /// By default, the one that suits the device.
+    std::optional<Schedule> schedule;
+    /// For a power of two: a tile of 1024, then radix-4 passes and at most one of radix 2.
+    bool classic = false;
+};
+
+/// Which rows of a buffer to transform. Distances count input values, a complex one as one.
+/// The output is dense: frame by frame, and within a frame channel by channel.
+/// A row's result never depends on the other rows or on their number.
+struct Rows {
+    std::uint64_t frames = 1;
+    std::uint32_t channels = 1;
+    /// From a frame to the next. 0 stands for dense rows in the output's order.
+    std::uint64_t hop = 0;
+    /// From a channel to the next, where `hop` is given.
+    std::uint64_t channel_stride = 0;
+    /// Frames to a pooled frame. The last one may have fewer.
+    std::uint64_t pool = 1;
+};
+
+}  // namespace fftpipe

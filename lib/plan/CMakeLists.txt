@@ -1,0 +1,1 @@
+fftpipe_layer(plan fftpipe_core)

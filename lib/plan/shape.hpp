@@ -1,0 +1,21 @@
+// Sizes that follow from a problem alone.
+#pragma once
+
+#include "fftpipe/problem.hpp"
+
+namespace fftpipe {
+
+/// The shape of one output row, before any overlap-add.
+std::vector<std::uint64_t> output_shape(const FftProblem& problem);
+
+bool has_complex_output(const FftProblem& problem);
+
+/// Bytes from the start of the input to the end of the last value that `rows` reads.
+std::uint64_t input_bytes(const FftProblem& problem, const Rows& rows);
+
+std::uint64_t output_bytes(const FftProblem& problem, const Rows& rows);
+
+/// The factor that the norm stands for, over all transformed axes.
+double norm_factor(const FftProblem& problem);
+
+}  // namespace fftpipe

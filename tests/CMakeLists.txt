@@ -1,0 +1,26 @@
+find_package(doctest REQUIRED)
+add_library(doctest_main STATIC main.cpp)
+target_link_libraries(doctest_main PUBLIC doctest::doctest)
+
+# fftpipe_suite(NAME LIBRARIES...) makes the sources in the folder NAME the test program NAME_tests.
+function(fftpipe_suite name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(sources)
+    add_executable(${name}_tests ${sources})
+    target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name}_tests PRIVATE doctest_main ${ARGN})
+    add_test(NAME ${name} COMMAND ${name}_tests)
+  endif()
+endfunction()
+
+fftpipe_suite(plan fftpipe_plan)
+
+fftpipe_suite(dsp fftpipe_dsp)
+
+fftpipe_suite(engine fftpipe_opencl fftpipe_dsp)
+
+fftpipe_suite(io fftpipe_io)
+
+fftpipe_suite(render fftpipe_render)
+
+fftpipe_suite(pipeline fftpipe_pipeline)
