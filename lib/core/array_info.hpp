@@ -66,7 +66,19 @@ struct ArrayInfo {
     double centre_frequency = 0;
     /// Whether 1.0 is full scale, as in audio, raw and SigMF input.
     bool full_scale = false;
+    /// Set on every spectrum, real-valued ones too: the frequencies of its bins follow from them.
     std::optional<TransformParameters> parameters;
+    /// In hertz, one for each step of a `band` dimension. Empty where bands have none, as cepstral ones.
+    std::vector<double> band_frequencies;
+    /// The heading of real values in a table, such as "db".
+    std::string value_name = "value";
+
+    std::vector<std::uint64_t> sizes() const;
+    std::vector<std::uint64_t> numpy_shape() const;
+    /// The bytes of one step of the first dimension.
+    std::uint64_t step_bytes() const;
+    /// The index of the first dimension that has `role`.
+    std::optional<std::size_t> find(Role role) const;
 };
 
 }  // namespace fftpipe

@@ -1,0 +1,38 @@
+// The choice of an output format, and the sinks of all formats but pictures.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/reporter.hpp"
+#include "io/sink.hpp"
+
+namespace fftpipe {
+
+/// `terminal` is a picture drawn with text.
+enum class OutputFormat { npy, raw, csv, wav, flac, stream, png, terminal };
+
+struct OutputOptions {
+    std::string path;                    ///< -o; empty or "-" is standard output
+    std::optional<OutputFormat> format;  ///< --to, or `stream` for -p
+    std::optional<int> bits;             ///< --bits
+    /// What standard output gets when no format is stated. The command sets these.
+    OutputFormat pipe_default = OutputFormat::raw;
+    OutputFormat terminal_default = OutputFormat::csv;
+};
+
+/// The format that `--to` calls `name`.
+std::optional<OutputFormat> output_format_named(std::string_view name);
+
+/// The stated format, else that of the extension, else a default. Throws `UsageError` for an unknown
+/// extension, for binary data on a terminal, and for `bits` that the format does not have.
+OutputFormat choose_format(const OutputOptions& options);
+
+/// Opens the output at once, so that a bad path fails before any work. Throws `UsageError` for pictures and
+/// for values that the format cannot hold. `reporter` must outlive the sink.
+/// Values may flow in any order: each format puts them into its own.
+std::unique_ptr<Sink> open_sink(const OutputOptions& options, const ArrayInfo& array, Reporter& reporter);
+
+}  // namespace fftpipe

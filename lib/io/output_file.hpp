@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "fftpipe/error.hpp"
+
+namespace fftpipe {
+
+/// The reader of a pipe has gone, as `head` does. It deserves no message.
+class OutputClosed : public Error {
+public:
+    using Error::Error;
+};
+
+/// Whether `path` is empty or "-".
+bool is_standard_output(const std::string& path);
+
+/// Throws `UsageError` if both name the same file. Empty or "-" stands for the standard streams.
+void refuse_overwriting_input(const std::string& input, const std::string& output);
+
+/// Unbuffered output. A regular file appears whole at `commit` or not at all, however the process ends, and an
+/// earlier one stays until then. Links are followed. Standard output, FIFOs and devices are written directly.
+class OutputFile {
+public:
+    explicit OutputFile(const std::string& path);
+    OutputFile(OutputFile&&) noexcept;
+    ~OutputFile();
+
+    /// For messages: the path, or "standard output".
+    const std::string& name() const;
+    /// Whether `commit` puts a regular file at the path.
+    bool is_named_file() const;
+    /// Whether `write_at` works.
+    bool is_seekable() const;
+
+    void write(std::span<const std::byte> bytes);
+    void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+    /// `offset` counts from the first byte of this output. It does not move where `write` continues.
+    void write_at(std::uint64_t offset, std::span<const std::byte> bytes);
+    void commit();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace fftpipe
