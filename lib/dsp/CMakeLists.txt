@@ -1,0 +1,1 @@
+fftpipe_layer(dsp fftpipe_core)

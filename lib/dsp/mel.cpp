@@ -1,0 +1,67 @@
+#include "dsp/mel.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fftpipe {
+namespace {
+
+constexpr double slaney_knee_hertz = 1000;
+constexpr double slaney_knee_mel = 15;
+constexpr double slaney_log_step = 0.06875177742094912;  // ln(6.4) / 27
+
+struct Triangle {
+    double left;
+    double peak;
+    double right;
+
+    double height_at(double x) const {
+        return std::min((x - left) / (peak - left), (right - x) / (right - peak));
+    }
+};
+
+Band mel_band(const MelBank& bank, const Triangle& in_mel, double bin_width, std::uint64_t bins) {
+    const Triangle in_hertz{mel_to_hertz(in_mel.left, bank.scale), mel_to_hertz(in_mel.peak, bank.scale),
+                            mel_to_hertz(in_mel.right, bank.scale)};
+    const double peak = bank.norm == MelNorm::slaney ? 2 / (in_hertz.right - in_hertz.left) : 1;
+    Band band;
+    for (auto bin = static_cast<std::uint64_t>(in_hertz.left / bin_width); bin < bins; ++bin) {
+        const double hertz = static_cast<double>(bin) * bin_width;
+        if (hertz >= in_hertz.right) break;
+        const double height = bank.straight_in_mel ? in_mel.height_at(hertz_to_mel(hertz, bank.scale))
+                                                   : in_hertz.height_at(hertz);
+        if (height <= 0) continue;
+        if (band.weights.empty()) band.first_bin = static_cast<std::uint32_t>(bin);
+        band.weights.push_back(peak * height);
+    }
+    return band;
+}
+
+}  // namespace
+
+double hertz_to_mel(double hertz, MelScale scale) {
+    if (scale == MelScale::htk) return 1127 * std::log1p(hertz / 700);
+    if (hertz < slaney_knee_hertz) return hertz * slaney_knee_mel / slaney_knee_hertz;
+    return slaney_knee_mel + std::log(hertz / slaney_knee_hertz) / slaney_log_step;
+}
+
+double mel_to_hertz(double mel, MelScale scale) {
+    if (scale == MelScale::htk) return 700 * std::expm1(mel / 1127);
+    if (mel < slaney_knee_mel) return mel * slaney_knee_hertz / slaney_knee_mel;
+    return slaney_knee_hertz * std::exp((mel - slaney_knee_mel) * slaney_log_step);
+}
+
+std::vector<Band> mel_bands(const MelBank& bank, double rate, std::uint64_t length) {
+    const double lowest = hertz_to_mel(bank.lowest, bank.scale);
+    const double step =
+        (hertz_to_mel(bank.highest.value_or(rate / 2), bank.scale) - lowest) / (bank.bands + 1);
+    std::vector<Band> bands;
+    bands.reserve(bank.bands);
+    for (std::uint32_t i = 0; i < bank.bands; ++i) {
+        const Triangle in_mel{lowest + i * step, lowest + (i + 1) * step, lowest + (i + 2) * step};
+        bands.push_back(mel_band(bank, in_mel, rate / static_cast<double>(length), length / 2 + 1));
+    }
+    return bands;
+}
+
+}  // namespace fftpipe

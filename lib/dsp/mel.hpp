@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "fftpipe/problem.hpp"
+
+namespace fftpipe {
+
+/// Slaney's scale is linear below 1 kHz. HTK's, 1127 ln(1 + f / 700), is Kaldi's too.
+enum class MelScale { slaney, htk };
+
+/// `slaney` gives each triangle an area of 1, and `none` a peak of 1.
+enum class MelNorm { slaney, none };
+
+double hertz_to_mel(double hertz, MelScale scale);
+double mel_to_hertz(double mel, MelScale scale);
+
+struct MelBank {
+    std::uint32_t bands = 0;
+    double lowest = 0;
+    /// By default, half the rate.
+    std::optional<double> highest;
+    MelScale scale = MelScale::slaney;
+    MelNorm norm = MelNorm::slaney;
+    /// The triangles' sides are straight on the mel axis, as in Kaldi, rather than on the hertz axis.
+    bool straight_in_mel = false;
+};
+
+/// `librosa.filters.mel` for a real transform of `length`, without its zeros.
+std::vector<Band> mel_bands(const MelBank& bank, double rate, std::uint64_t length);
+
+}  // namespace fftpipe

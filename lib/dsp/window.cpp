@@ -1,0 +1,107 @@
+#include "dsp/window.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <functional>
+#include <numbers>
+#include <string_view>
+
+#include "fftpipe/error.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// (a0 - a1 cos x + a2 cos 2x - ...) ^ power
+struct CosineWindow {
+    std::string_view name;
+    std::array<double, 5> terms;
+    double power = 1;
+    bool symmetric = false;
+};
+
+constexpr CosineWindow cosine_windows[] = {
+    {"hann", {0.5, 0.5}},
+    {"hamming", {0.54, 0.46}},
+    {"blackman", {0.42, 0.5, 0.08}},
+    {"blackmanharris", {0.35875, 0.48829, 0.14128, 0.01168}},
+    {"flattop", {0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368}},
+    {"rect", {1}},
+    {"povey", {0.5, 0.5}, 0.85, true},
+};
+
+constexpr std::string_view kaiser_prefix = "kaiser:";
+constexpr double largest_beta = 700;  // I0 overflows soon after
+
+/// A weight at a position from 0 to 1.
+using WindowShape = std::function<double(double)>;
+
+double cosine_weight(const CosineWindow& window, double position) {
+    double sum = 0;
+    for (std::size_t k = 0; k < window.terms.size() && window.terms[k] != 0; ++k) {
+        sum += (k % 2 == 0 ? 1 : -1) * window.terms[k] * std::cos(2 * std::numbers::pi * k * position);
+    }
+    // An inverse would divide by the rounding error that stands for Blackman's zero.
+    if (std::abs(sum) < 1e-16) return 0;
+    return window.power == 1 ? sum : std::pow(sum, window.power);
+}
+
+WindowShape kaiser_shape(std::string_view text) {
+    double beta = -1;
+    const char* const end = std::from_chars(text.data(), text.data() + text.size(), beta).ptr;
+    if (end != text.data() + text.size() || !(beta >= 0 && beta <= largest_beta)) {
+        throw UsageError(
+            fmt::format("--window kaiser:BETA needs a BETA from 0 to {}, as in kaiser:8.6", largest_beta));
+    }
+    return [beta, peak = std::cyl_bessel_i(0.0, beta)](double position) {
+        return std::cyl_bessel_i(0.0, 2 * beta * std::sqrt(position * (1 - position))) / peak;
+    };
+}
+
+std::vector<double> sample_window(const WindowShape& shape, std::uint64_t length, bool symmetric) {
+    if (length == 1) return {1};
+    const auto period = static_cast<double>(symmetric ? length - 1 : length);
+    std::vector<double> window(length);
+    for (std::uint64_t i = 0; i < length; ++i) window[i] = shape(static_cast<double>(i) / period);
+    return window;
+}
+
+}  // namespace
+
+std::vector<std::string> window_names() {
+    std::vector<std::string> names;
+    for (const CosineWindow& window : cosine_windows) names.emplace_back(window.name);
+    names.push_back(fmt::format("{}BETA", kaiser_prefix));
+    return names;
+}
+
+std::vector<double> make_window(const std::string& name, std::uint64_t length) {
+    if (name.starts_with(kaiser_prefix)) {
+        return sample_window(kaiser_shape(std::string_view(name).substr(kaiser_prefix.size())), length,
+                             false);
+    }
+    for (const CosineWindow& window : cosine_windows) {
+        if (window.name != name) continue;
+        return sample_window([&](double position) { return cosine_weight(window, position); }, length,
+                             window.symmetric);
+    }
+    throw UsageError(fmt::format("--window {} is not one of {}", name, fmt::join(window_names(), ", ")));
+}
+
+std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t length) {
+    std::vector<double> padded(length);
+    std::copy(window.begin(), window.end(), padded.data() + (length - window.size()) / 2);
+    return padded;
+}
+
+bool can_be_inverted(const std::vector<double>& window, std::uint64_t hop) {
+    if (hop > window.size()) return false;
+    std::vector<double> weight(hop);
+    for (std::size_t i = 0; i < window.size(); ++i) weight[i % hop] += window[i] * window[i];
+    return *std::min_element(weight.begin(), weight.end()) > 1e-10;
+}
+
+}  // namespace fftpipe

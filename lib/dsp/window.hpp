@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace fftpipe {
+
+/// As `--window` spells them.
+std::vector<std::string> window_names();
+
+/// `scipy.signal.get_window(name, length)`, so periodic; only Kaldi's povey is symmetric.
+/// Throws `UsageError` for an unknown name.
+std::vector<double> make_window(const std::string& name, std::uint64_t length);
+
+/// `window` in the middle of `length` zeros, as `librosa.util.pad_center` puts it.
+std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t length);
+
+/// Whether frames at this hop give every sample some weight, as `scipy.signal.check_NOLA`.
+bool can_be_inverted(const std::vector<double>& window, std::uint64_t hop);
+
+}  // namespace fftpipe
