@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 #include "core/array_info.hpp"
+#include "core/reporter.hpp"
 
 namespace fftpipe {
 
@@ -32,5 +34,35 @@ public:
     /// Values are finite; NaN, infinity, damage and an input with no values throw `Error`.
     virtual std::size_t read(std::span<std::byte> buffer) = 0;
 };
+
+/// The bytes in one step of the first dimension.
+std::size_t step_bytes(const ArrayInfo& array);
+
+/// A real or complex {sample, channel} signal of unknown length. Its NumPy shape is (channels, samples), or
+/// (samples,) for one channel.
+ArrayInfo signal_array(SampleType type, std::uint64_t channels, std::optional<double> rate);
+
+struct InputOptions {
+    /// `--from`: a raw type, "text", or empty to go by the extension and the content.
+    std::string from;
+    /// `--channels`, for raw input and for text whose commas could be decimal ones.
+    std::optional<std::uint32_t> channels;
+    /// `--input-layout`. A raw source only reports it: whoever knows the row length regroups.
+    std::optional<Layout> layout;
+    /// `--rate`
+    std::optional<double> rate;
+    /// `--column`: a name or a number from 1, or empty for all.
+    std::string column;
+    /// `--precision f64`: integers of over 24 bits arrive as f64, not f32.
+    bool f64 = false;
+};
+
+/// Opens a file of any kind, or standard input for "-". It may be called from many threads at once.
+/// Audio, raw and SigMF input and the columns of text are {sample, channel} signals.
+/// `reporter` must outlive the source.
+std::unique_ptr<Source> open_source(const std::string& path, const InputOptions& options, Reporter& reporter);
+
+/// Whether `path` ends in an audio, raw-type or .sigmf-meta extension, in any letter case.
+bool has_signal_extension(const std::string& path);
 
 }  // namespace fftpipe

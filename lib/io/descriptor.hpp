@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <utility>
+
+namespace fftpipe {
+
+/// Owns a file descriptor, or none.
+class Descriptor {
+public:
+    explicit Descriptor(int number = -1) : number_(number) {}
+    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    ~Descriptor();
+
+    int get() const { return number_; }
+
+private:
+    int number_;
+};
+
+/// Throws an `Error` of the form "SUBJECT: what errno says".
+[[noreturn]] void throw_system_error(const std::string& subject);
+
+/// A file in $TMPDIR, or else /var/tmp or /tmp, that has no name and so cannot be left behind.
+Descriptor temporary_file();
+
+/// Appends to a file from `temporary_file`.
+void write_temporary(const Descriptor& file, std::span<const std::byte> bytes);
+
+}  // namespace fftpipe

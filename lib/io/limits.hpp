@@ -1,0 +1,26 @@
+// Input beyond these is refused before anything is allocated for it. docs/input.md lists them for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace fftpipe::limits {
+
+/// Channels of a signal, and columns of text.
+constexpr std::uint64_t channels = 65536;
+/// Dimensions of an array.
+constexpr std::size_t rank = 32;
+/// Values in an array, a complex one as one. Sizes in bytes then stay far from overflow.
+constexpr std::uint64_t values = std::uint64_t{1} << 48;
+/// The header of a .npy file or a stream, and a .npy.json file.
+constexpr std::size_t header_bytes = 1 << 20;
+/// A .sigmf-meta file, which may hold many annotations.
+constexpr std::size_t sigmf_bytes = 256 << 20;
+/// A line of text.
+constexpr std::size_t line_bytes = 4 << 20;
+/// Lines of text above the numbers.
+constexpr std::uint64_t preamble_lines = 10000;
+/// The factor by which resampling may raise or lower a rate.
+constexpr double resampling_ratio = 4096;
+
+}  // namespace fftpipe::limits

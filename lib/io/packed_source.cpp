@@ -1,0 +1,91 @@
+#include "io/packed_source.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+
+#include "io/counted_source.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// Small enough to stay in the cache between reading and converting.
+constexpr std::size_t conversion_bytes = 128 << 10;
+
+class PackedSource final : public CountedSource {
+public:
+    PackedSource(ByteInput input, SourceInfo description, const NumberFormat& format, Reporter& reporter)
+        : CountedSource(std::move(description)),
+          input_(std::move(input)),
+          format_(format),
+          reporter_(reporter) {
+        ArrayInfo& array = mutable_info().array;
+        std::uint64_t& size = array.dimensions.front().size;
+        declared_steps_ = size;
+        if (step_bytes(array) == 0 || size == 0) input_.fail("there are no samples in it");
+        if (const auto bytes = input_.remaining()) {
+            size = std::min(size, *bytes / (step_bytes(array) / size_of(array.type.scalar) * format.bytes));
+            if (size == 0) input_.fail("there are no samples in it");
+        }
+        if (size != unknown_size) mutable_info().size_hint = size;
+        // A pipe may yet end early.
+        if (!input_.size()) size = unknown_size;
+    }
+
+private:
+    std::size_t produce(std::span<std::byte> buffer) override {
+        const std::size_t step = step_bytes(info().array);
+        const std::uint64_t steps =
+            std::min<std::uint64_t>(buffer.size() / step, declared_steps_ - steps_done());
+        if (steps == 0) return 0;
+        const std::size_t bytes =
+            read_numbers(input_, format_, buffer.first(steps * step), info().array.type.scalar, step);
+        if (format_.kind == NumberKind::floating) require_finite(buffer.first(bytes));
+        if (bytes == 0 && steps_done() > 0) report_early_end();
+        return bytes;
+    }
+
+    void report_early_end() {
+        if (declared_steps_ != unknown_size) {
+            reporter_.warning(fmt::format("{}: the input ends early, after {} of {} rows", input_.name(),
+                                          steps_done(), declared_steps_));
+        } else if (const std::uint64_t surplus = input_.skip(unknown_size); surplus > 0) {
+            reporter_.warning(fmt::format("{}: the input ends within a sample, whose {} bytes were left out",
+                                          input_.name(), surplus));
+        }
+    }
+
+    ByteInput input_;
+    NumberFormat format_;
+    Reporter& reporter_;
+    std::uint64_t declared_steps_;
+};
+
+}  // namespace
+
+std::size_t read_numbers(ByteInput& input, const NumberFormat& format, std::span<std::byte> buffer,
+                         Scalar scalar, std::size_t step) {
+    if (format == format_of(scalar)) return input.read_steps(buffer, step);
+    const std::size_t stored_step = step / size_of(scalar) * format.bytes;
+    const std::size_t steps_a_block = std::max<std::size_t>(1, conversion_bytes / stored_step);
+    std::size_t done = 0;
+    Patience patience;
+    while (done + step <= buffer.size() && (done == 0 || input.await(stored_step, patience))) {
+        const std::size_t room = std::min(steps_a_block, (buffer.size() - done) / step);
+        const std::string_view stored = input.peek_at_least(input.size() ? room * stored_step : stored_step);
+        const std::size_t steps = std::min(room, stored.size() / stored_step);
+        if (steps == 0) break;
+        convert_numbers(std::as_bytes(std::span(stored).first(steps * stored_step)), format,
+                        buffer.data() + done, scalar);
+        input.skip(steps * stored_step);
+        done += steps * step;
+    }
+    return done;
+}
+
+std::unique_ptr<Source> open_packed(ByteInput input, SourceInfo info, const NumberFormat& format,
+                                    Reporter& reporter) {
+    return std::make_unique<PackedSource>(std::move(input), std::move(info), format, reporter);
+}
+
+}  // namespace fftpipe

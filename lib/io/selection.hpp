@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "io/source.hpp"
+
+namespace fftpipe {
+
+/// What to take of a signal. The steps run in the order of the members, as in `librosa.load`.
+struct Selection {
+    /// `--start` and `--duration`, in seconds.
+    double start = 0;
+    std::optional<double> duration;
+    /// `--channel`, from 1.
+    std::optional<std::uint32_t> channel;
+    /// `--mono`. It has no effect beside `channel`.
+    bool mono = false;
+    /// `--resample`, in hertz.
+    std::optional<double> rate;
+    /// `--precision f64`: means and resampled values are f64 whatever the input. Without it they are f32,
+    /// unless the input is f64.
+    bool f64 = false;
+};
+
+/// Applies `selection` to a {sample, channel} signal. A step that would change nothing adds no work, so any
+/// source passes through an empty selection. `reporter` must outlive the result.
+std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
+                                      Reporter& reporter);
+
+}  // namespace fftpipe
