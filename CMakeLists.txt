@@ -28,7 +28,7 @@ function(fftpipe_layer name)
   target_link_libraries(fftpipe_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(folder lib/core lib/plan lib/dsp lib/opencl lib/io lib/render lib/pipeline app)
+foreach(folder lib/core lib/plan lib/reference lib/dsp lib/opencl lib/io lib/render lib/pipeline app)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -17,7 +17,11 @@ fftpipe_suite(plan fftpipe_plan)
 
 fftpipe_suite(dsp fftpipe_dsp)
 
-fftpipe_suite(engine fftpipe_opencl fftpipe_dsp)
+fftpipe_suite(reference fftpipe_reference)
+
+if(TARGET fftpipe_opencl)
+  fftpipe_suite(engine fftpipe_opencl fftpipe_reference)
+endif()
 
 fftpipe_suite(io fftpipe_io)
 

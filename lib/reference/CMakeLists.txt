@@ -1,0 +1,1 @@
+fftpipe_layer(reference fftpipe_plan)

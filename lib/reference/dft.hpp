@@ -1,0 +1,57 @@
+// The load stage and the transform by their definitions: a sum for each value, and no FFT.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "reference/numbers.hpp"
+
+namespace fftpipe::reference {
+
+using Real = long double;
+using Complex = std::complex<Real>;
+
+/// Complex value `index` of a buffer. The block layout splits each `run` values into their two parts.
+Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t run, std::uint64_t index);
+
+/// The powers of one root of unity, each the product of two table entries.
+class Roots {
+public:
+    Roots(std::uint64_t order, Direction direction);
+    Complex operator[](std::uint64_t power) const;
+
+private:
+    std::uint64_t order_;
+    std::vector<Complex> low_;
+    std::vector<Complex> high_;
+};
+
+/// One row of the input after the load stage, ready to give any value of its transform.
+class RowDft {
+public:
+    RowDft(const FftProblem& problem, const Rows& rows, std::span<const std::byte> input, std::uint64_t frame,
+           std::uint32_t channel);
+
+    /// The value at a flat `position` of the row's result, with the shift, the norm and the gain.
+    Complex operator[](std::uint64_t position) const;
+
+    /// The terms that one value costs.
+    static std::uint64_t terms(const FftProblem& problem);
+
+private:
+    struct Wave;
+    Wave wave_of(std::size_t axis, std::uint64_t bin) const;
+    Complex sum_from(std::size_t axis, std::uint64_t offset, const std::vector<Wave>& waves) const;
+    void fit_to_lengths();
+    void apply_frame_steps();
+    void count_mirrored_bins();
+
+    const FftProblem& problem_;
+    std::vector<std::uint64_t> shape_;
+    std::vector<std::complex<double>> values_;
+    std::vector<Roots> roots_;
+};
+
+}  // namespace fftpipe::reference

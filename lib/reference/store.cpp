@@ -1,0 +1,124 @@
+#include "reference/store.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arithmetic.hpp"
+#include "plan/shape.hpp"
+
+namespace fftpipe::reference {
+namespace {
+
+Expected value_of_bin(Complex bin, Value value) {
+    if (value == Value::magnitude) return {std::abs(bin)};
+    if (value == Value::power) return {std::norm(bin)};
+    if (value == Value::phase) return {std::arg(bin), std::abs(bin)};
+    return {bin};
+}
+
+}  // namespace
+
+ExactOutput::ExactOutput(const FftProblem& problem, const Rows& rows, std::span<const std::byte> input)
+    : problem_(problem), rows_(rows), input_(input), row_size_(product(output_shape(problem))) {}
+
+std::uint64_t ExactOutput::pool() const {
+    return problem_.store.pooling == Pooling::none ? 1 : rows_.pool;
+}
+
+std::uint64_t ExactOutput::added_samples() const {
+    return (rows_.frames - 1) * problem_.store.overlap_hop + row_size_;
+}
+
+std::uint64_t ExactOutput::frames() const {
+    const std::uint64_t hop = problem_.store.overlap_hop;
+    return hop == 0 ? ceil_div(rows_.frames, pool()) : ceil_div(added_samples(), hop);
+}
+
+std::uint64_t ExactOutput::width(std::uint64_t frame) const {
+    const std::uint64_t hop = problem_.store.overlap_hop;
+    return hop == 0 ? row_size_ : std::min(hop, added_samples() - frame * hop);
+}
+
+std::uint64_t ExactOutput::index_of(std::uint64_t frame, std::uint32_t channel,
+                                    std::uint64_t position) const {
+    const std::uint64_t hop = problem_.store.overlap_hop;
+    return hop == 0 ? (frame * rows_.channels + channel) * row_size_ + position
+                    : (frame * hop + position) * rows_.channels + channel;
+}
+
+std::uint64_t ExactOutput::terms() const {
+    const StoreStage& store = problem_.store;
+    std::uint64_t weights = 1;
+    for (const Band& band : store.bands) weights += band.weights.size();
+    const std::uint64_t bins = store.bands.empty() ? 1 : ceil_div(weights, store.bands.size());
+    const std::uint64_t rows = store.overlap_hop == 0 ? pool() : ceil_div(row_size_, store.overlap_hop);
+    return RowDft::terms(problem_) * bins * std::min(rows, rows_.frames);
+}
+
+std::vector<Expected> ExactOutput::values(std::uint64_t frame, std::uint32_t channel,
+                                          const std::vector<std::uint64_t>& positions) const {
+    return problem_.store.overlap_hop == 0 ? pooled(frame, channel, positions)
+                                           : overlap_added(frame, channel, positions);
+}
+
+Expected ExactOutput::stored(const RowDft& row, std::uint64_t position) const {
+    const StoreStage& store = problem_.store;
+    if (problem_.real_axis && problem_.direction == Direction::inverse) return {row[position]};
+    Expected result;
+    if (store.bands.empty()) {
+        result = value_of_bin(row[position], store.value);
+    } else {
+        std::uint64_t bin = store.bands[position].first_bin;
+        for (const Real weight : store.bands[position].weights) {
+            result.value += weight * value_of_bin(row[bin++], store.value).value;
+        }
+    }
+    if (const auto& logarithm = store.logarithm) {
+        result.value = logarithm->factor * std::log(std::max<Real>(result.value.real(), logarithm->floor));
+    }
+    return result;
+}
+
+std::vector<Expected> ExactOutput::pooled(std::uint64_t frame, std::uint32_t channel,
+                                          const std::vector<std::uint64_t>& positions) const {
+    std::vector<Expected> results(positions.size());
+    const std::uint64_t first = frame * pool();
+    for (std::uint64_t source = first; source < std::min(first + pool(), rows_.frames); ++source) {
+        const RowDft row(problem_, rows_, input_, source, channel);
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            const Expected next = stored(row, positions[i]);
+            if (problem_.store.pooling == Pooling::sum) {
+                results[i].value += next.value;
+            } else if (source == first || next.value.real() > results[i].value.real()) {
+                results[i] = next;
+            }
+        }
+    }
+    return results;
+}
+
+std::vector<Expected> ExactOutput::overlap_added(std::uint64_t frame, std::uint32_t channel,
+                                                 const std::vector<std::uint64_t>& positions) const {
+    const std::uint64_t hop = problem_.store.overlap_hop;
+    std::vector<Complex> sums(positions.size());
+    std::vector<Real> squares(positions.size());
+    const std::uint64_t first = frame - std::min(frame, (row_size_ - 1) / hop);
+    for (std::uint64_t source = first; source < std::min(frame + 1, rows_.frames); ++source) {
+        const RowDft row(problem_, rows_, input_, source, channel);
+        for (std::size_t i = 0; i < positions.size(); ++i) {
+            const std::uint64_t sample = (frame - source) * hop + positions[i];
+            if (sample >= row_size_) continue;
+            const Real weight = problem_.window.empty() ? 1 : problem_.window[sample];
+            sums[i] += weight * row[sample];
+            squares[i] += weight * weight;
+        }
+    }
+    std::vector<Expected> results;
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        results.push_back(squares[i] == 0 ? Expected{sums[i]}
+                                          : Expected{sums[i] / squares[i], std::sqrt(squares[i])});
+    }
+    return results;
+}
+
+}  // namespace fftpipe::reference

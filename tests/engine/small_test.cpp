@@ -1,0 +1,75 @@
+// Tiny problems that between them reach every kernel, for slow runtimes such as Oclgrind.
+#include <doctest/doctest.h>
+
+#include "engine/harness.hpp"
+
+namespace fftpipe::test {
+
+TEST_SUITE_BEGIN("small");
+
+TEST_CASE("fft 256") {
+    check_problem(fft(256), {.frames = 3});
+}
+
+TEST_CASE("ifft 60, shifted, ortho, in blocks") {
+    FftProblem problem = ifft(60);
+    problem.shift = true;
+    problem.norm = Norm::ortho;
+    problem.load.layout = problem.store.layout = Layout::block;
+    check_problem(problem, {.frames = 5});
+}
+
+TEST_CASE("fft 17 in f64") {
+    check_problem(stored_as(Scalar::f64, fft(17)), {.frames = 3});
+}
+
+TEST_CASE("fft 2048, classic") {
+    FftProblem problem = fft(2048);
+    problem.classic = true;
+    check_problem(problem, {.frames = 2});
+}
+
+TEST_CASE("rfft 15 in f16") {
+    check_problem(stored_as(Scalar::f16, rfft(15)), {.frames = 3});
+}
+
+TEST_CASE("log bands of 50 s16 samples in 64, with mean removal and pre-emphasis") {
+    FftProblem problem = stft(50, Value::power);
+    problem.axes[0].length = 64;
+    problem.load = {.scalar = Scalar::s16, .complex = false, .remove_mean = true, .preemphasis = 0.97};
+    problem.store.gain = 32768;
+    problem.store.bands = widening_bands(7, 33);
+    problem.store.logarithm = Logarithm{.floor = 1e7, .factor = 1};
+    check_problem(problem, {.frames = 5, .channels = 2, .hop = 21, .channel_stride = 141});
+}
+
+TEST_CASE("stft 64, power, summed in pools") {
+    FftProblem problem = stft(64, Value::power);
+    problem.store.pooling = Pooling::sum;
+    check_problem(problem, {.frames = 7, .channels = 2, .hop = 32, .channel_stride = 256, .pool = 3});
+}
+
+TEST_CASE("istft 64, two channels") {
+    check_problem(istft(64, 16), {.frames = 6, .channels = 2});
+}
+
+TEST_CASE("rfftn 6x10, shifted") {
+    FftProblem problem = rfftn({6, 10});
+    problem.shift = true;
+    check_problem(problem, {.frames = 2});
+}
+
+TEST_CASE("irfftn 17x8") {
+    check_problem(inverse_of(rfftn({17, 8})), {.frames = 2});
+}
+
+TEST_CASE("rfft 301, one-off, magnitude") {
+    FftProblem problem = rfft(301);
+    problem.one_off = true;
+    problem.store.value = Value::magnitude;
+    check_problem(problem, {});
+}
+
+TEST_SUITE_END();
+
+}  // namespace fftpipe::test

@@ -1,0 +1,108 @@
+// The load and store stages, fused into one tile and around rows that are longer.
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "engine/harness.hpp"
+#include "reference/numbers.hpp"
+
+namespace fftpipe::test {
+
+TEST_SUITE_BEGIN("stages");
+
+TEST_CASE("stft 2048 with hop 512, three channels") {
+    check_problem(stft(2048), {.frames = 11, .channels = 3, .hop = 512, .channel_stride = 7171});
+}
+
+TEST_CASE("stft 400 with an odd hop, 80 log bands") {
+    FftProblem problem = stft(400, Value::power);
+    problem.store.bands = widening_bands(80, 201);
+    problem.store.logarithm = Logarithm{};
+    check_problem(problem, {.frames = 37, .hop = 161});
+}
+
+TEST_CASE("stft 128 with gaps between frames, decibels with a high floor, to f16") {
+    FftProblem problem = stft(128, Value::power);
+    problem.store.logarithm = Logarithm{.floor = 8};
+    problem.store.scalar = Scalar::f16;
+    check_problem(problem, {.frames = 19, .hop = 200});
+}
+
+TEST_CASE("complex s16 stft 100, shifted, maximum magnitude in pools") {
+    FftProblem problem = fft(100);
+    problem.window = tilted_window(100);
+    problem.shift = true;
+    problem.load.scalar = Scalar::s16;
+    problem.store = {.value = Value::magnitude, .pooling = Pooling::max};
+    in_both_schedules(problem, [](const FftProblem& scheduled) {
+        for (const std::uint64_t pool : {1, 7, 100}) {
+            INFO("pools of ", pool);
+            check_accuracy(scheduled,
+                           {.frames = 45, .channels = 2, .hop = 25, .channel_stride = 1200, .pool = pool});
+        }
+    });
+}
+
+TEST_CASE("stft 45, phase, from f32 to f64") {
+    FftProblem problem = stft(45, Value::phase);
+    problem.store.scalar = Scalar::f64;
+    check_problem(problem, {.frames = 19, .hop = 11});
+}
+
+TEST_CASE("stft 97, maximum of log bands below 0 dB") {
+    FftProblem problem = stft(97, Value::power);
+    problem.store.gain = 0.01;
+    problem.store.bands = widening_bands(10, 49);
+    problem.store.logarithm = Logarithm{};
+    problem.store.pooling = Pooling::max;
+    check_problem(problem, {.frames = 21, .hop = 40, .pool = 4});
+}
+
+TEST_CASE("stft 65536 with mean removal and pre-emphasis, power summed in pools") {
+    FftProblem problem = stft(65536, Value::power);
+    problem.load.remove_mean = true;
+    problem.load.preemphasis = 0.5;
+    problem.store.pooling = Pooling::sum;
+    check_problem(problem, {.frames = 3, .hop = 30001, .pool = 2});
+}
+
+TEST_CASE("stft 65536, 4000 bands of magnitude") {
+    FftProblem problem = stft(65536, Value::magnitude);
+    problem.store.bands = widening_bands(4000, 32769);
+    check_problem(problem, {.frames = 2, .hop = 16384});
+}
+
+TEST_CASE("istft 400 with a hop that does not divide it") {
+    in_both_schedules(istft(400, 160), [](const FftProblem& problem) {
+        for (const std::uint64_t frames : {1, 2, 150})
+            check_accuracy(problem, {.frames = frames, .channels = 3});
+    });
+}
+
+TEST_CASE("complex istft 33, shifted, with no window") {
+    FftProblem problem = ifft(33);
+    problem.shift = true;
+    problem.store.overlap_hop = 10;
+    check_problem(problem, {.frames = 19, .channels = 2});
+}
+
+TEST_CASE("istft 65536") {
+    check_problem(istft(65536, 16384), {.frames = 5});
+}
+
+TEST_CASE("what overflows f16 becomes infinite") {
+    FftProblem loud = rfft(4);
+    loud.store.scalar = Scalar::f16;
+    in_both_schedules(loud, [](const FftProblem& problem) {
+        const std::vector<float> input{30000, 20000, 30000, 20000};
+        const std::vector<std::byte> output =
+            execute(Transform(engine_device(), problem), {}, bytes_of(input));
+        const reference::Numbers parts{output, Scalar::f16};
+        CHECK(std::isinf(parts[0]));
+        CHECK(parts[4] == 20000);
+    });
+}
+
+TEST_SUITE_END();
+
+}  // namespace fftpipe::test
