@@ -1,0 +1,41 @@
+// The table of commands.
+#include "command.hpp"
+
+namespace fftpipe {
+
+std::vector<CommandEntry> job_commands(const JobHost& host) {
+    std::vector<CommandEntry> entries;
+    for (const auto describe :
+         {spectrogram_command, fft_command, ifft_command, stft_command, istft_command}) {
+        JobCommandEntry job = describe();
+        entries.push_back({std::move(job.text), [host, make = std::move(job.make)] { return host(make()); }});
+    }
+    return entries;
+}
+
+CommandEntry all_commands() {
+    CommandEntry program{.text = {"fftpipe",
+                                  "FFTs and spectrograms for shell pipelines, on a GPU or a CPU",
+                                  {"fftpipe spectrogram song.flac -o song.png",
+                                   "fftpipe spectrogram talk.mp3 --preset whisper -o talk.npy",
+                                   "fftpipe stft voice.wav -p | fftpipe istft -o back.wav",
+                                   "fftpipe fft frames.cf32 -n 1024 --layout block > spectra.bin",
+                                   "fftpipe spectrogram --help"}},
+                         .subcommands = job_commands(run_on_one_input)};
+    for (const auto describe : {devices_command, plan_command}) program.subcommands.push_back(describe());
+    return program;
+}
+
+void declare_general_options(OptionList& options, Invocation& invocation) {
+    options.group("General");
+    options
+        .text("--device", "DEVICE", "auto, gpu, cpu, an index or a part of a name [FFTPIPE_DEVICE, or auto]",
+              invocation.device)
+        .choices = {"auto", "gpu", "cpu"};
+    options.add("-v,--verbose", "", "Also report the device and the plan",
+                [&](const std::string&) { invocation.verbosity = Verbosity::verbose; });
+    options.add("-q,--quiet", "", "Report errors only",
+                [&](const std::string&) { invocation.verbosity = Verbosity::quiet; });
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,47 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+#include "io/output_file.hpp"
+#include "opencl/environment.hpp"
+#include "parser.hpp"
+
+namespace {
+
+constexpr int failure = 1;
+constexpr int wrong_usage = 2;
+
+int run(int argc, char** argv, std::unique_ptr<fftpipe::Command>& command, fftpipe::Console& console) {
+    try {
+        fftpipe::Invocation invocation;
+        const char* const device = std::getenv("FFTPIPE_DEVICE");
+        if (device != nullptr && *device != '\0') invocation.device = device;
+        command = fftpipe::parse_command_line(argc, argv, invocation);
+        console.set_verbosity(invocation.verbosity);
+        return command ? command->run(invocation, console) : 0;
+    } catch (const fftpipe::OutputClosed&) {
+        return 0;
+    } catch (const fftpipe::UsageError& error) {
+        console.error(error.what());
+        return wrong_usage;
+    } catch (const std::bad_alloc&) {
+        console.error("out of memory; cut the input into frames with -n, or take a part with --duration");
+    } catch (const std::exception& error) {
+        console.error(error.what());
+    }
+    return failure;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    fftpipe::tune_runtime_environment();
+    fftpipe::Console console;
+    std::unique_ptr<fftpipe::Command> command;
+    const int status = run(argc, argv, command, console);
+    std::fflush(stdout);
+    // The output is finished, and tearing down an OpenCL runtime takes longer than many a job.
+    _exit(status);
+}

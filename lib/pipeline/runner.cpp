@@ -1,0 +1,37 @@
+#include "pipeline/runner.hpp"
+
+#include <spdlog/fmt/fmt.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace fftpipe {
+
+Runner::Runner(std::string device)
+    : wanted_(std::move(device)), listing_(std::async(std::launch::async, [] { list_devices(); })) {}
+
+void Runner::open_device(const FftProblem& problem, const Workload& workload) {
+    listing_.get();
+    device_ = std::make_unique<Device>(choose_device(wanted_, workload));
+    transform_ = std::make_unique<Transform>(*device_, problem);
+}
+
+void Runner::run(Task& task, Pace pace, Reporter& reporter) {
+    Delivery delivery(task);
+    opening_ = std::async(std::launch::async, &Runner::open_device, this, task.problem, workload_of(task));
+    Stream stream(task, pace, reporter);
+    // A live input could keep us waiting, with an error of the device unreported.
+    if (pace == Pace::full) stream.read_ahead();
+    opening_.get();
+    reporter.detail(fmt::format("device {}: {}", device_->info().index, device_->info().name));
+    reporter.detail(describe(transform_->plan()));
+    stream.run(*device_, *transform_, chunk_bytes_for(device_->info().limits), delivery);
+    delivery.finish();
+}
+
+Pace pace_for(const std::string& path) {
+    struct stat status {};
+    const bool found = (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
+    return found && S_ISREG(status.st_mode) ? Pace::full : Pace::prompt;
+}
+
+}  // namespace fftpipe
