@@ -17,7 +17,7 @@ public:
     using Error::Error;
 };
 
-/// Whether `path` is empty or "-".
+/// Whether `path` is empty, "-" or /dev/stdout.
 bool is_standard_output(const std::string& path);
 
 /// Throws `UsageError` if both name the same file. Empty or "-" stands for the standard streams.
@@ -37,6 +37,8 @@ public:
     bool is_named_file() const;
     /// Whether `write_at` works.
     bool is_seekable() const;
+    /// Makes it work on a pipe, by holding everything back until `commit`. Call it before the first write.
+    void make_seekable();
 
     void write(std::span<const std::byte> bytes);
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }

@@ -22,4 +22,8 @@ struct DimensionGroup {
 /// Values that move come out interleaved. `numpy_order` and the parameters' axes follow their dimensions.
 std::unique_ptr<Source> reorder(std::unique_ptr<Source> source, const std::vector<DimensionGroup>& groups);
 
+/// Makes complex values of a real `source` whose dimension `parts` holds the real and the imaginary part.
+/// `result` describes them: it has the other dimensions, in the same order.
+std::unique_ptr<Source> interleave(std::unique_ptr<Source> source, std::size_t parts, ArrayInfo result);
+
 }  // namespace fftpipe

@@ -3,7 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
+
+#include "io/descriptor.hpp"
 
 namespace fftpipe {
 
@@ -15,15 +18,14 @@ public:
     virtual void read_at(std::uint64_t offset, std::span<std::byte> buffer) = 0;
 };
 
-/// Keeps bytes for a second pass: a few megabytes in memory, and more in a nameless file under TMPDIR, which
+/// Fills all of `buffer` from `offset` on. `name` is for messages.
+void read_exactly(const Descriptor& file, std::uint64_t offset, std::span<std::byte> buffer,
+                  const std::string& name);
+
+/// Keeps bytes for a second pass: a few megabytes in memory, and more in a nameless temporary file, which
 /// is never mapped and so adds nothing to resident memory.
 class Spool final : public StoredBytes {
 public:
-    Spool() = default;
-    Spool(const Spool&) = delete;
-    Spool& operator=(const Spool&) = delete;
-    ~Spool() override;
-
     std::uint64_t size() const { return size_; }
     void append(std::span<const std::byte> bytes) { write_at(size_, bytes); }
     void write_at(std::uint64_t offset, std::span<const std::byte> bytes);
@@ -31,7 +33,7 @@ public:
 
 private:
     std::vector<std::byte> memory_;
-    int descriptor_ = -1;
+    Descriptor file_;
     std::uint64_t size_ = 0;
 };
 

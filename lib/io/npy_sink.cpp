@@ -1,0 +1,104 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "io/array_json.hpp"
+#include "io/npy.hpp"
+#include "io/reordering_writer.hpp"
+
+namespace fftpipe {
+namespace {
+
+bool is_block(const ArrayInfo& array) {
+    return array.type.complex && array.layout == Layout::block;
+}
+
+/// NumPy has no complex f16, so the two parts become a last axis.
+bool has_pair_axis(const ArrayInfo& array) {
+    return array.type.complex && array.type.scalar == Scalar::f16 && !is_block(array);
+}
+
+/// The file's dimensions, slowest first, and whether that is Fortran order.
+struct NpyOrder {
+    /// Fortran order is for arrays that grow along their last axis, since only so can they stream.
+    explicit NpyOrder(const ArrayInfo& array) : dimensions(array.numpy_order) {
+        fortran = dimensions.size() > 1 && dimensions.back() == 0 && !has_pair_axis(array);
+        if (fortran) std::reverse(dimensions.begin(), dimensions.end());
+    }
+
+    std::vector<std::size_t> dimensions;
+    bool fortran;
+};
+
+/// The array of numbers that the file holds: in block layout a real one, with rows twice as long.
+ArrayInfo as_stored(ArrayInfo array) {
+    if (is_block(array)) {
+        const std::size_t last = array.dimensions.size() - 1;
+        array.type.complex = false;
+        array.dimensions[last].size *= 2;
+        if (std::count(array.numpy_order.begin(), array.numpy_order.end(), last) == 0) array.numpy_order.push_back(last);
+    }
+    return array;
+}
+
+std::string header_of(const ArrayInfo& stored) {
+    NpyHeader header{format_of(stored.type.scalar), stored.type.complex && !has_pair_axis(stored),
+                     NpyOrder(stored).fortran, stored.numpy_shape()};
+    if (has_pair_axis(stored)) header.shape.push_back(2);
+    return npy_header_bytes(header);
+}
+
+class NpySink final : public Sink {
+public:
+    NpySink(OutputFile file, const ArrayInfo& stored)
+        : file_(std::move(file)),
+          writer_(stored, NpyOrder(stored).dimensions, [this](auto bytes) { file_.write(bytes); }) {
+        if (!writer_.streams()) return;
+        if (stored.dimensions.front().size == unknown_size) file_.make_seekable();
+        written_header_ = header_of(stored);
+        file_.write(written_header_);
+    }
+
+    void write(std::span<const std::byte> values) override { writer_.write(values); }
+
+    void finish(const ArrayInfo& whole) override {
+        const ArrayInfo stored = as_stored(whole);
+        const std::string header = header_of(stored);
+        if (written_header_.empty()) {
+            file_.write(header);
+        } else if (header != written_header_) {
+            if (!file_.is_seekable()) throw Error(file_.name() + ": the input did not have the length that it stated");
+            file_.write_at(0, std::as_bytes(std::span(header)));
+        }
+        writer_.finish(stored);
+        if (!file_.is_named_file()) return file_.commit();
+        commit_with_parameters(whole, stored);
+    }
+
+private:
+    /// At no moment does an array lie beside the parameters of another.
+    void commit_with_parameters(ArrayInfo whole, const ArrayInfo& stored) {
+        const std::string path = parameter_file_of(file_.name());
+        std::optional<OutputFile> parameters;
+        if (is_block(whole) || has_pair_axis(whole) || (whole.type.complex && whole.parameters)) {
+            whole.numpy_order = stored.numpy_order;
+            parameters.emplace(path).write(array_to_json(whole));
+        }
+        if (unlink(path.c_str()) != 0 && errno != ENOENT && errno != ENAMETOOLONG) throw_system_error(path);
+        file_.commit();
+        if (parameters) parameters->commit();
+    }
+
+    OutputFile file_;
+    ReorderingWriter writer_;
+    std::string written_header_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array) {
+    return std::make_unique<NpySink>(std::move(file), as_stored(array));
+}
+
+}  // namespace fftpipe

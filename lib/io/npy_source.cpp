@@ -1,0 +1,190 @@
+#include <spdlog/fmt/fmt.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/arithmetic.hpp"
+#include "io/array_json.hpp"
+#include "io/limits.hpp"
+#include "io/npy.hpp"
+#include "io/reorder.hpp"
+#include "io/spool.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// The values of an array file. They can be read in any order, so reordering them needs no spool.
+class NpyValues final : public Source, public StoredBytes {
+public:
+    NpyValues(ByteInput input, SourceInfo description, const NumberFormat& format)
+        : input_(std::move(input)), info_(std::move(description)), format_(format) {}
+
+    const SourceInfo& info() const override { return info_; }
+
+    std::size_t read(std::span<std::byte> buffer) override {
+        const std::uint64_t step = info_.array.step_bytes();
+        const std::uint64_t steps = std::min(buffer.size() / step, info_.array.dimensions.front().size - steps_done_);
+        read_at(steps_done_ * step, buffer.first(steps * step));
+        steps_done_ += steps;
+        return steps * step;
+    }
+
+    void read_at(std::uint64_t offset, std::span<std::byte> buffer) override {
+        constexpr std::size_t cached_numbers = 32 << 10;
+        const Scalar scalar = info_.array.type.scalar;
+        for (std::uint64_t number = offset / size_of(scalar); !buffer.empty(); number += cached_numbers) {
+            const auto part = buffer.first(std::min(buffer.size(), cached_numbers * size_of(scalar)));
+            load(number, part);
+            if (const auto index = find_non_finite(part, scalar)) {
+                input_.fail(fmt::format("value {} (from 0) is NaN or infinite. Remove or replace such values",
+                                        (number + *index) / (info_.array.type.complex ? 2 : 1)));
+            }
+            buffer = buffer.subspan(part.size());
+        }
+    }
+
+private:
+    void load(std::uint64_t first_number, std::span<std::byte> buffer) {
+        const Scalar scalar = info_.array.type.scalar;
+        const std::uint64_t offset = input_.position() + first_number * format_.bytes;
+        if (format_ == format_of(scalar)) return read_exactly(input_.descriptor(), offset, buffer, input_.name());
+        stored_.resize(buffer.size() / size_of(scalar) * format_.bytes);
+        read_exactly(input_.descriptor(), offset, stored_, input_.name());
+        convert_numbers(stored_, format_, buffer.data(), scalar);
+    }
+
+    ByteInput input_;  ///< stays at the first value
+    SourceInfo info_;
+    NumberFormat format_;
+    std::vector<std::byte> stored_;
+    std::uint64_t steps_done_ = 0;
+};
+
+/// Shortens the slowest axis to what the file holds, and returns whether it had to.
+bool fit_to_file(NpyHeader& header, const ByteInput& input, Reporter& reporter) {
+    const std::uint64_t declared = product(header.shape) * header.format.bytes * (header.complex ? 2 : 1);
+    const std::uint64_t present = input.remaining().value_or(0);
+    if (present > declared) {
+        reporter.warning(fmt::format("{}: {} bytes follow the array, and were left out", input.name(), present - declared));
+    }
+    if (present >= declared) return false;
+    const std::size_t axis = header.fortran_order ? header.shape.size() - 1 : 0;
+    const std::uint64_t size = present / (declared / header.shape[axis]);
+    if (size == 0) input.fail(fmt::format("the file ends early, after {} of {} bytes of values", present, declared));
+    reporter.warning(fmt::format("{}: the file ends early, so axis {} has {} entries and not {}", input.name(), axis,
+                                 size, header.shape[axis]));
+    header.shape[axis] = size;
+    return true;
+}
+
+std::optional<ArrayInfo> read_parameter_file(const std::string& array_path) {
+    const std::string path = parameter_file_of(array_path);
+    if (array_path == "-" || access(path.c_str(), F_OK) != 0) return std::nullopt;
+    ByteInput input(path);
+    const std::string_view text = input.peek(limits::header_bytes);
+    return array_from_json(text, path);
+}
+
+/// An array's axes in NumPy's order, with what they mean.
+class NpyAxes {
+public:
+    NpyAxes(const NpyHeader& header, Scalar scalar) : fortran_order_(header.fortran_order) {
+        array_.type = {scalar, header.complex};
+        for (const std::uint64_t size : header.shape) axes_.push_back({Role::other, size});
+    }
+
+    /// Takes a real array's `axis` as real parts and then imaginary parts. Returns false if its size is odd.
+    bool split_blocks(std::size_t axis) {
+        if (axes_[axis].size % 2 != 0) return false;
+        axes_[axis].size /= 2;
+        parts_ = Parts{axis, false};
+        return true;
+    }
+
+    /// Returns what does not fit, or "".
+    std::string adopt(const ArrayInfo& saved) {
+        const std::vector<std::size_t>& order = saved.numpy_order;
+        const bool pairs = saved.layout == Layout::interleaved && !array_.type.complex;
+        if (pairs) {
+            if (saved.type.scalar != Scalar::f16 || axes_.back().size != 2) return "the array is not complex";
+            axes_.pop_back();
+            parts_ = Parts{axes_.size(), true};
+        }
+        if (axes_.size() != order.size() || axes_.empty()) return fmt::format("it describes {} axes", order.size());
+        if (saved.layout == Layout::block) {
+            const std::size_t axis = std::max_element(order.begin(), order.end()) - order.begin();
+            if (array_.type.complex || !split_blocks(axis)) return "the array is not in block layout";
+        }
+        for (std::size_t axis = 0; axis < order.size(); ++axis) axes_[axis].role = saved.dimensions[order[axis]].role;
+        array_.rate = saved.rate;
+        array_.centre_frequency = saved.centre_frequency;
+        array_.full_scale = saved.full_scale;
+        array_.parameters = saved.parameters;
+        return parameter_mismatch(values());
+    }
+
+    /// What the source delivers.
+    ArrayInfo values() const {
+        ArrayInfo array = array_;
+        array.type.complex |= parts_.has_value();
+        array.dimensions = axes_;
+        array.numpy_order.resize(axes_.size());
+        std::iota(array.numpy_order.begin(), array.numpy_order.end(), 0);
+        if (fortran_order_) {
+            std::reverse(array.dimensions.begin(), array.dimensions.end());
+            std::reverse(array.numpy_order.begin(), array.numpy_order.end());
+        }
+        return array;
+    }
+
+    /// Where the two parts of complex values are a dimension in the file, its place among the others.
+    std::optional<std::size_t> parts_dimension() const {
+        if (!parts_) return std::nullopt;
+        if (!fortran_order_) return parts_->axis;
+        return parts_->own_axis ? 0 : axes_.size() - 1 - parts_->axis;
+    }
+
+private:
+    struct Parts {
+        std::size_t axis;
+        bool own_axis;
+    };
+
+    ArrayInfo array_;
+    std::vector<Dimension> axes_;
+    bool fortran_order_;
+    std::optional<Parts> parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const InputOptions& options,
+                                 Reporter& reporter) {
+    NpyHeader header = read_npy_header(input);
+    input.spool();
+    const bool cut_short = fit_to_file(header, input, reporter);
+    NpyAxes axes(header, scalar_for(header.format, options.f64));
+    if (auto saved = read_parameter_file(path)) {
+        if (cut_short && saved->parameters) saved->parameters->signal_length.reset();
+        if (const std::string mismatch = axes.adopt(*saved); !mismatch.empty()) {
+            throw Error(fmt::format("{0} does not fit {1}: {2}. Remove {0} to take the array as it is",
+                                    parameter_file_of(path), path, mismatch));
+        }
+    } else if (options.layout == Layout::block && (header.complex || !axes.split_blocks(header.shape.size() - 1))) {
+        throw UsageError(input.name() + ": --input-layout block needs a real array whose rows have an even length");
+    }
+
+    SourceInfo info{input.name(), SourceKind::array, axes.values(), header.format.kind != NumberKind::floating};
+    const auto parts = axes.parts_dimension();
+    if (parts) {
+        info.array.type.complex = false;
+        info.array.dimensions.insert(info.array.dimensions.begin() + *parts, {Role::other, 2});
+    }
+    info.size_hint = info.array.dimensions.front().size;
+    auto values = std::make_unique<NpyValues>(std::move(input), std::move(info), header.format);
+    if (!parts) return values;
+    return interleave(std::move(values), *parts, axes.values());
+}
+
+}  // namespace fftpipe
