@@ -25,6 +25,7 @@ endif()
 
 fftpipe_suite(io fftpipe_io)
 
-fftpipe_suite(render fftpipe_render)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+fftpipe_suite(render fftpipe_render PkgConfig::stb)
 
 fftpipe_suite(pipeline fftpipe_pipeline)

@@ -1,0 +1,57 @@
+// What surrounds the data in every PNG: the heading, the panels' frames, and the axes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/canvas.hpp"
+#include "render/plot_axis.hpp"
+#include "render/text.hpp"
+
+namespace fftpipe::render {
+
+struct Labels {
+    std::string title;
+    std::string caption;
+    PlotAxis x;
+    PlotAxis y;
+};
+
+constexpr Rgb paper_color = 0x121217;
+
+/// The panels that share a plot area's height, from the top down, with `gap` added between them.
+std::vector<Rect> stacked_panels(Rect area, int count, int gap);
+
+class Figure {
+public:
+    /// The panels together are as large as `plot`. They are left for the caller to fill.
+    Figure(const Labels& labels, Size plot, int panel_count, int right_margin);
+
+    Canvas& canvas() { return canvas_; }
+    const std::vector<Rect>& panels() const { return panels_; }
+    const Pen& pen() const { return pen_; }
+
+    /// Faint lines at the ticks.
+    void draw_grid();
+    /// In the right margin, which needs `color_bar_margin`.
+    void draw_color_bar(Ramp colors, const PlotAxis& levels);
+
+    static constexpr int color_bar_margin = 92;
+    /// The palette's entries that the figure leaves free.
+    static constexpr int free_colors = 232;
+
+private:
+    void draw_heading(const Labels& labels);
+    void draw_frame(Rect inside);
+    void draw_x_axis(const PlotAxis& axis);
+    /// Ticks and labels on the left of `area`, or with `Align::start` on its right.
+    void draw_y_ticks(const std::vector<Tick>& ticks, Rect area, Align align);
+
+    std::vector<Tick> x_ticks_;
+    std::vector<Tick> y_ticks_;
+    std::vector<Rect> panels_;
+    Canvas canvas_;
+    Pen pen_;
+};
+
+}  // namespace fftpipe::render

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "render/figure.hpp"
+#include "render/level_grid.hpp"
+
+namespace fftpipe::render {
+
+/// A spectrogram, ready to draw.
+struct HeatMap {
+    const LevelGrid& grid;
+    Labels labels;
+    PlotAxis levels;  ///< in decibels
+    std::span<const Rgb> colors;
+    /// Where the time axis begins and ends, counted in frames.
+    double first_frame = 0;
+    double last_frame = 1;
+};
+
+/// The plot area alone: the channels' panels with nothing between them.
+Canvas draw_bare(const HeatMap& map, Size plot);
+
+/// With a heading, axes and a colour bar around the plot area.
+Canvas draw_framed(const HeatMap& map, Size plot);
+
+}  // namespace fftpipe::render
