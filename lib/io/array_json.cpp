@@ -19,7 +19,8 @@ using Json = nlohmann::json;
 constexpr std::uint64_t description_version = 1;
 constexpr int deepest_nesting = 8;
 
-constexpr Names<Scalar, 3> precision_names{{{"f16", Scalar::f16}, {"f32", Scalar::f32}, {"f64", Scalar::f64}}};
+constexpr Names<Scalar, 3> precision_names{
+    {{"f16", Scalar::f16}, {"f32", Scalar::f32}, {"f64", Scalar::f64}}};
 constexpr Names<Layout, 2> layout_names{{{"interleaved", Layout::interleaved}, {"block", Layout::block}}};
 constexpr Names<Norm, 4> norm_names{
     {{"backward", Norm::backward}, {"ortho", Norm::ortho}, {"forward", Norm::forward}, {"none", Norm::none}}};
@@ -110,7 +111,8 @@ TransformParameters transform_from_json(const Json& json, std::size_t rank) {
     if (json.contains("framing")) {
         const Json& framing = json.at("framing");
         parameters.framing = {count_at(framing, "hop"), count_at(framing, "window_length"),
-                              framing.at("window").get<std::string>(), named_at(framing, "pad", padding_names)};
+                              framing.at("window").get<std::string>(),
+                              named_at(framing, "pad", padding_names)};
         require_valid(parameters.axes.size() == 1, "axes");
         require_valid(parameters.framing->window_length <= parameters.lengths.front(), "window_length");
     }
@@ -160,7 +162,8 @@ ArrayInfo described_array(const Json& json) {
 std::uint64_t frames_of_signal(const TransformParameters& parameters, std::uint64_t samples) {
     if (!parameters.framing) return ceil_div(samples, parameters.input_sizes.front());
     const std::uint64_t length = parameters.lengths.front();
-    const std::uint64_t padded = samples + (parameters.framing->padding == Padding::none ? 0 : length / 2 * 2);
+    const std::uint64_t padded =
+        samples + (parameters.framing->padding == Padding::none ? 0 : length / 2 * 2);
     return 1 + (std::max(padded, length) - length) / parameters.framing->hop;
 }
 
@@ -176,8 +179,9 @@ std::string array_to_json(const ArrayInfo& array) {
               {"centre_frequency", array.centre_frequency},
               {"full_scale", array.full_scale}};
     for (const Dimension& dimension : array.dimensions) {
-        json["dimensions"].push_back({{"role", name_in(role_names, dimension.role)},
-                                      {"size", dimension.size == unknown_size ? Json() : Json(dimension.size)}});
+        json["dimensions"].push_back(
+            {{"role", name_in(role_names, dimension.role)},
+             {"size", dimension.size == unknown_size ? Json() : Json(dimension.size)}});
     }
     if (!array.type.complex) json["value_name"] = array.value_name;
     if (!array.band_frequencies.empty()) json["band_frequencies"] = array.band_frequencies;
@@ -192,12 +196,14 @@ ArrayInfo array_from_json(std::string_view text, const std::string& name) {
             return true;
         });
         if (const std::uint64_t version = count_at(json, "version"); version > description_version) {
-            throw Error(fmt::format("{}: this is version {} of the format. Update fftpipe to read it", name, version));
+            throw Error(fmt::format("{}: this is version {} of the format. Update fftpipe to read it", name,
+                                    version));
         }
         return described_array(json);
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
-        throw Error(fmt::format("{}: the parameters are damaged: {:.160}", name, message.substr(message.find(' ') + 1)));
+        throw Error(fmt::format("{}: the parameters are damaged: {:.160}", name,
+                                message.substr(message.find(' ') + 1)));
     } catch (const std::invalid_argument& error) {
         throw Error(fmt::format("{}: the parameters are damaged: {}", name, error.what()));
     }
@@ -208,10 +214,12 @@ std::string parameter_mismatch(const ArrayInfo& array) {
     const TransformParameters& parameters = *array.parameters;
     for (std::size_t i = 0; i < parameters.axes.size(); ++i) {
         const std::uint64_t length = parameters.lengths[i];
-        const std::uint64_t bins = parameters.real && i + 1 == parameters.axes.size() ? length / 2 + 1 : length;
+        const std::uint64_t bins =
+            parameters.real && i + 1 == parameters.axes.size() ? length / 2 + 1 : length;
         const std::uint64_t size = array.dimensions[array.numpy_order[parameters.axes[i]]].size;
         if (size != bins) {
-            return fmt::format("a length of {} gives {} bins, but axis {} has {}", length, bins, parameters.axes[i], size);
+            return fmt::format("a length of {} gives {} bins, but axis {} has {}", length, bins,
+                               parameters.axes[i], size);
         }
     }
     const auto frame = array.find(Role::frame);
@@ -219,7 +227,8 @@ std::string parameter_mismatch(const ArrayInfo& array) {
     const std::uint64_t frames = frames_of_signal(parameters, *parameters.signal_length);
     const std::uint64_t size = array.dimensions[*frame].size;
     if (size == frames || size == unknown_size) return "";
-    return fmt::format("{} samples give {} frames, but there are {}", *parameters.signal_length, frames, size);
+    return fmt::format("{} samples give {} frames, but there are {}", *parameters.signal_length, frames,
+                       size);
 }
 
 }  // namespace fftpipe

@@ -21,7 +21,8 @@ public:
 
     void read_type(NpyHeader& header) const {
         std::string_view type = value_of("descr");
-        if (type.starts_with('[')) input_.fail("the array has named fields. Save one field as an array of numbers");
+        if (type.starts_with('['))
+            input_.fail("the array has named fields. Save one field as an array of numbers");
         type = type.substr(1, type.find(type.front(), 1) - 1);
         const std::string_view spelled = type;
         header.format.big_endian = type.starts_with('>');
@@ -35,9 +36,11 @@ public:
         const bool integer = kind == 'i' || kind == 'u' || kind == 'b';
         const bool size_fits = floating ? bytes >= 2 && bytes <= sizeof(long double) : bytes <= 8;
         if (!(floating || integer) || !std::has_single_bit(bytes) || !size_fits) {
-            input_.fail(fmt::format("the array's dtype is '{:.20}', not a number. Save it as float32 or complex64", spelled));
+            input_.fail(fmt::format(
+                "the array's dtype is '{:.20}', not a number. Save it as float32 or complex64", spelled));
         }
-        if (integer) header.format.kind = kind == 'i' ? NumberKind::signed_integer : NumberKind::unsigned_integer;
+        if (integer)
+            header.format.kind = kind == 'i' ? NumberKind::signed_integer : NumberKind::unsigned_integer;
     }
 
     bool fortran_order() const {
@@ -53,12 +56,14 @@ public:
         std::uint64_t room = limits::values;
         // Python 2 wrote an L after its long integers.
         for (value.remove_prefix(1); !(value = without_leading(value, " ,L")).starts_with(')');) {
-            const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), sizes.emplace_back());
+            const auto [end, error] =
+                std::from_chars(value.data(), value.data() + value.size(), sizes.emplace_back());
             if (error != std::errc()) fail_at("shape");
             if (sizes.back() == 0) input_.fail("there are no samples in it");
             room /= sizes.back();
             if (room == 0) input_.fail(fmt::format("the array has more than {} values", limits::values));
-            if (sizes.size() > limits::rank) input_.fail(fmt::format("the array has more than {} axes", limits::rank));
+            if (sizes.size() > limits::rank)
+                input_.fail(fmt::format("the array has more than {} axes", limits::rank));
             value.remove_prefix(end - value.data());
         }
         if (sizes.empty()) sizes.push_back(1);
@@ -73,7 +78,8 @@ private:
     /// The text from the start of the key's value on. It is not empty.
     std::string_view value_of(std::string_view key) const {
         const std::size_t colon = text_.find(':', text_.find(key));
-        const std::string_view value = colon == std::string_view::npos ? "" : without_leading(text_.substr(colon + 1), " \t");
+        const std::string_view value =
+            colon == std::string_view::npos ? "" : without_leading(text_.substr(colon + 1), " \t");
         if (value.empty()) fail_at(key);
         return value;
     }
@@ -100,11 +106,13 @@ bool is_npy(ByteInput& input) {
 
 NpyHeader read_npy_header(ByteInput& input) {
     const int version = static_cast<unsigned char>(peek_header_part(input, 8)[6]);
-    if (version < 1 || version > 3) input.fail(fmt::format("version {} of the .npy format is not known", version));
+    if (version < 1 || version > 3)
+        input.fail(fmt::format("version {} of the .npy format is not known", version));
     const std::size_t prefix = version == 1 ? 10 : 12;
     const std::string_view start = peek_header_part(input, prefix);
     std::size_t length = 0;
-    for (std::size_t index = prefix; index-- > 8;) length = length << 8 | static_cast<unsigned char>(start[index]);
+    for (std::size_t index = prefix; index-- > 8;)
+        length = length << 8 | static_cast<unsigned char>(start[index]);
     if (length > limits::header_bytes) {
         input.fail(fmt::format("the .npy header is longer than {} bytes", limits::header_bytes));
     }
@@ -121,7 +129,8 @@ std::string npy_header_bytes(const NpyHeader& header) {
     constexpr std::size_t prefix = 10;
     constexpr std::size_t fixed_text = 57;
     constexpr std::size_t text_an_axis = 22;
-    const std::size_t length = round_up(prefix + fixed_text + text_an_axis * header.shape.size(), 64) - prefix;
+    const std::size_t length =
+        round_up(prefix + fixed_text + text_an_axis * header.shape.size(), 64) - prefix;
     const std::string dictionary = fmt::format(
         "{{'descr': '<{}{}', 'fortran_order': {}, 'shape': ({}{}), }}", header.complex ? 'c' : 'f',
         header.format.bytes * (header.complex ? 2 : 1), header.fortran_order ? "True" : "False",

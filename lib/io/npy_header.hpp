@@ -1,4 +1,5 @@
-// The header of NumPy's .npy format, versions 1 to 3: a Python dictionary of the type, the order and the shape.
+// The header of NumPy's .npy format, versions 1 to 3: a Python dictionary of the type, the order and the
+// shape.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +24,8 @@ bool is_npy(ByteInput& input);
 /// Leaves `input` at the first value. Refuses arrays that are empty, not numeric, or beyond the limits.
 NpyHeader read_npy_header(ByteInput& input);
 
-/// For little-endian floats. Its size depends on the rank alone, so it can be rewritten once the shape is known.
+/// For little-endian floats. Its size depends on the rank alone, so it can be rewritten once the shape is
+/// known.
 std::string npy_header_bytes(const NpyHeader& header);
 
 }  // namespace fftpipe

@@ -37,7 +37,8 @@ ArrayInfo as_stored(ArrayInfo array) {
         const std::size_t last = array.dimensions.size() - 1;
         array.type.complex = false;
         array.dimensions[last].size *= 2;
-        if (std::count(array.numpy_order.begin(), array.numpy_order.end(), last) == 0) array.numpy_order.push_back(last);
+        if (std::count(array.numpy_order.begin(), array.numpy_order.end(), last) == 0)
+            array.numpy_order.push_back(last);
     }
     return array;
 }
@@ -68,7 +69,8 @@ public:
         if (written_header_.empty()) {
             file_.write(header);
         } else if (header != written_header_) {
-            if (!file_.is_seekable()) throw Error(file_.name() + ": the input did not have the length that it stated");
+            if (!file_.is_seekable())
+                throw Error(file_.name() + ": the input did not have the length that it stated");
             file_.write_at(0, std::as_bytes(std::span(header)));
         }
         writer_.finish(stored);

@@ -24,7 +24,8 @@ public:
 
     std::size_t read(std::span<std::byte> buffer) override {
         const std::uint64_t step = info_.array.step_bytes();
-        const std::uint64_t steps = std::min(buffer.size() / step, info_.array.dimensions.front().size - steps_done_);
+        const std::uint64_t steps =
+            std::min(buffer.size() / step, info_.array.dimensions.front().size - steps_done_);
         read_at(steps_done_ * step, buffer.first(steps * step));
         steps_done_ += steps;
         return steps * step;
@@ -48,7 +49,8 @@ private:
     void load(std::uint64_t first_number, std::span<std::byte> buffer) {
         const Scalar scalar = info_.array.type.scalar;
         const std::uint64_t offset = input_.position() + first_number * format_.bytes;
-        if (format_ == format_of(scalar)) return read_exactly(input_.descriptor(), offset, buffer, input_.name());
+        if (format_ == format_of(scalar))
+            return read_exactly(input_.descriptor(), offset, buffer, input_.name());
         stored_.resize(buffer.size() / size_of(scalar) * format_.bytes);
         read_exactly(input_.descriptor(), offset, stored_, input_.name());
         convert_numbers(stored_, format_, buffer.data(), scalar);
@@ -66,14 +68,16 @@ bool fit_to_file(NpyHeader& header, const ByteInput& input, Reporter& reporter) 
     const std::uint64_t declared = product(header.shape) * header.format.bytes * (header.complex ? 2 : 1);
     const std::uint64_t present = input.remaining().value_or(0);
     if (present > declared) {
-        reporter.warning(fmt::format("{}: {} bytes follow the array, and were left out", input.name(), present - declared));
+        reporter.warning(fmt::format("{}: {} bytes follow the array, and were left out", input.name(),
+                                     present - declared));
     }
     if (present >= declared) return false;
     const std::size_t axis = header.fortran_order ? header.shape.size() - 1 : 0;
     const std::uint64_t size = present / (declared / header.shape[axis]);
-    if (size == 0) input.fail(fmt::format("the file ends early, after {} of {} bytes of values", present, declared));
-    reporter.warning(fmt::format("{}: the file ends early, so axis {} has {} entries and not {}", input.name(), axis,
-                                 size, header.shape[axis]));
+    if (size == 0)
+        input.fail(fmt::format("the file ends early, after {} of {} bytes of values", present, declared));
+    reporter.warning(fmt::format("{}: the file ends early, so axis {} has {} entries and not {}",
+                                 input.name(), axis, size, header.shape[axis]));
     header.shape[axis] = size;
     return true;
 }
@@ -111,12 +115,14 @@ public:
             axes_.pop_back();
             parts_ = Parts{axes_.size(), true};
         }
-        if (axes_.size() != order.size() || axes_.empty()) return fmt::format("it describes {} axes", order.size());
+        if (axes_.size() != order.size() || axes_.empty())
+            return fmt::format("it describes {} axes", order.size());
         if (saved.layout == Layout::block) {
             const std::size_t axis = std::max_element(order.begin(), order.end()) - order.begin();
             if (array_.type.complex || !split_blocks(axis)) return "the array is not in block layout";
         }
-        for (std::size_t axis = 0; axis < order.size(); ++axis) axes_[axis].role = saved.dimensions[order[axis]].role;
+        for (std::size_t axis = 0; axis < order.size(); ++axis)
+            axes_[axis].role = saved.dimensions[order[axis]].role;
         array_.rate = saved.rate;
         array_.centre_frequency = saved.centre_frequency;
         array_.full_scale = saved.full_scale;
@@ -171,11 +177,14 @@ std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const
             throw Error(fmt::format("{0} does not fit {1}: {2}. Remove {0} to take the array as it is",
                                     parameter_file_of(path), path, mismatch));
         }
-    } else if (options.layout == Layout::block && (header.complex || !axes.split_blocks(header.shape.size() - 1))) {
-        throw UsageError(input.name() + ": --input-layout block needs a real array whose rows have an even length");
+    } else if (options.layout == Layout::block &&
+               (header.complex || !axes.split_blocks(header.shape.size() - 1))) {
+        throw UsageError(input.name() +
+                         ": --input-layout block needs a real array whose rows have an even length");
     }
 
-    SourceInfo info{input.name(), SourceKind::array, axes.values(), header.format.kind != NumberKind::floating};
+    SourceInfo info{input.name(), SourceKind::array, axes.values(),
+                    header.format.kind != NumberKind::floating};
     const auto parts = axes.parts_dimension();
     if (parts) {
         info.array.type.complex = false;

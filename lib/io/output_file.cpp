@@ -33,7 +33,8 @@ std::filesystem::path follow_links(std::filesystem::path path) {
 std::optional<struct stat> status_of(const std::string& path, int standard_descriptor) {
     struct stat status {};
     const bool standard = path.empty() || path == "-";
-    if ((standard ? fstat(standard_descriptor, &status) : stat(path.c_str(), &status)) != 0) return std::nullopt;
+    if ((standard ? fstat(standard_descriptor, &status) : stat(path.c_str(), &status)) != 0)
+        return std::nullopt;
     return status;
 }
 
@@ -67,7 +68,8 @@ struct OutputFile::State {
         if (!status && errno != ENOENT) throw_system_error(name);
         // A descriptor that the shell passed is written where it stands, even if a file is behind it.
         if (status && (!S_ISREG(status->st_mode) || name.starts_with("/dev/fd/"))) {
-            direct = Descriptor(open(name.c_str(), O_WRONLY | O_CLOEXEC | (S_ISREG(status->st_mode) ? O_APPEND : 0)));
+            direct = Descriptor(
+                open(name.c_str(), O_WRONLY | O_CLOEXEC | (S_ISREG(status->st_mode) ? O_APPEND : 0)));
             if (direct.get() < 0) throw_system_error(name);
             descriptor = direct.get();
             return;

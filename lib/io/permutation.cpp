@@ -19,16 +19,19 @@ constexpr std::uint64_t bridged_gap_bytes = 4096;
 
 /// Calls `visit(from, to)` with the offsets of each point of `axes`.
 template <typename Visit>
-void for_each_point(std::span<const StridedAxis> axes, std::uint64_t from, std::uint64_t to, const Visit& visit) {
+void for_each_point(std::span<const StridedAxis> axes, std::uint64_t from, std::uint64_t to,
+                    const Visit& visit) {
     if (axes.empty()) return visit(from, to);
     for (std::uint64_t index = 0; index < axes[0].size; ++index) {
-        for_each_point(axes.subspan(1), from + index * axes[0].from_stride, to + index * axes[0].to_stride, visit);
+        for_each_point(axes.subspan(1), from + index * axes[0].from_stride, to + index * axes[0].to_stride,
+                       visit);
     }
 }
 
 /// Copies tile by tile, so that both sides use all of each cache line. `Bytes` is 0 for any element size.
 template <std::size_t Bytes>
-void copy_plane(StridedAxis rows, StridedAxis columns, std::size_t bytes, const std::byte* from, std::byte* to) {
+void copy_plane(StridedAxis rows, StridedAxis columns, std::size_t bytes, const std::byte* from,
+                std::byte* to) {
     if (columns.size < std::min(rows.size, tile_side)) std::swap(rows, columns);
     for (std::uint64_t top = 0; top < rows.size; top += tile_side) {
         const std::uint64_t bottom = std::min(top + tile_side, rows.size);
@@ -63,14 +66,16 @@ auto plane_copier(std::size_t element_bytes) {
 /// Removes the axis with the shortest stride on one side.
 StridedAxis take_densest(std::vector<StridedAxis>& axes, std::uint64_t StridedAxis::*stride) {
     if (axes.empty()) return {};
-    const auto densest = std::min_element(
-        axes.begin(), axes.end(), [&](const StridedAxis& a, const StridedAxis& b) { return a.*stride < b.*stride; });
+    const auto densest =
+        std::min_element(axes.begin(), axes.end(),
+                         [&](const StridedAxis& a, const StridedAxis& b) { return a.*stride < b.*stride; });
     const StridedAxis axis = *densest;
     axes.erase(densest);
     return axis;
 }
 
-void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, const std::byte* from, std::byte* to) {
+void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, const std::byte* from,
+                  std::byte* to) {
     std::erase_if(axes, [](const StridedAxis& axis) { return axis.size == 1; });
     StridedAxis columns = take_densest(axes, &StridedAxis::to_stride);
     if (columns.from_stride == element_bytes && columns.to_stride == element_bytes) {
@@ -116,7 +121,8 @@ void Permutation::apply(const std::byte* from, std::byte* to) const {
 }
 
 bool keeps_steps_apart(const std::vector<std::uint64_t>& sizes, const std::vector<std::size_t>& order) {
-    const auto slowest = std::find_if(order.begin(), order.end(), [&](std::size_t i) { return sizes[i] != 1; });
+    const auto slowest =
+        std::find_if(order.begin(), order.end(), [&](std::size_t i) { return sizes[i] != 1; });
     return sizes.front() == 1 || *slowest == 0;
 }
 
@@ -146,8 +152,8 @@ std::span<const std::byte> PermutedReader::next() {
     return piece_;
 }
 
-/// `box` is sorted by rising stride in storage. Its densest axes form a run, which takes one read. The runs are
-/// packed into the staging buffer and permuted from there, and a box too large for that is halved.
+/// `box` is sorted by rising stride in storage. Its densest axes form a run, which takes one read. The runs
+/// are packed into the staging buffer and permuted from there, and a box too large for that is halved.
 void PermutedReader::gather(std::vector<StridedAxis> box, std::uint64_t offset, std::byte* to) {
     while (box.size() > 1 && box.back().size == 1) box.pop_back();
     std::vector<StridedAxis> staged = box;

@@ -30,7 +30,8 @@ struct Permutation {
     std::size_t element_bytes;
 };
 
-/// Whether `order` permutes each step of the first dimension by itself, so that it can be applied to a stream.
+/// Whether `order` permutes each step of the first dimension by itself, so that it can be applied to a
+/// stream.
 bool keeps_steps_apart(const std::vector<std::uint64_t>& sizes, const std::vector<std::size_t>& order);
 
 /// Yields a permuted array from start to end, in pieces of bounded size.

@@ -103,7 +103,8 @@ private:
     std::size_t read_source_steps(std::span<std::byte> buffer) {
         if (change_.of_steps(1).moves_nothing()) return source_->read(buffer);
         if (block_.empty()) block_ = block_for(*source_);
-        const std::size_t bytes = source_->read(std::span(block_).first(std::min(block_.size(), buffer.size())));
+        const std::size_t bytes =
+            source_->read(std::span(block_).first(std::min(block_.size(), buffer.size())));
         change_.of_steps(bytes / source_->info().array.step_bytes()).apply(block_.data(), buffer.data());
         return bytes;
     }
@@ -132,7 +133,8 @@ std::unique_ptr<Source> rearrange(std::unique_ptr<Source> source, Rearrangement 
     const ArrayInfo& array = source->info().array;
     SourceInfo result = source->info();
     result.array = describe(array);
-    if (result.size_hint) result.size_hint = *result.size_hint * array.step_bytes() / result.array.step_bytes();
+    if (result.size_hint)
+        result.size_hint = *result.size_hint * array.step_bytes() / result.array.step_bytes();
     if (stored == nullptr) {
         return std::make_unique<StreamingReordering>(std::move(source), std::move(change), std::move(result));
     }
@@ -170,7 +172,8 @@ ArrayInfo regrouped(const ArrayInfo& array, const std::vector<DimensionGroup>& g
     return result;
 }
 
-/// Splits the real from the imaginary parts of a block layout, and brings them together after the permutation.
+/// Splits the real from the imaginary parts of a block layout, and brings them together after the
+/// permutation.
 void unblock(Rearrangement& change) {
     const std::size_t last = change.sizes.size() - 1;
     change.sizes.insert(change.sizes.end() - 1, 2);
@@ -207,10 +210,12 @@ std::unique_ptr<Source> reorder(std::unique_ptr<Source> source, const std::vecto
 
 std::unique_ptr<Source> interleave(std::unique_ptr<Source> source, std::size_t parts, ArrayInfo result) {
     const ArrayInfo& array = source->info().array;
-    Rearrangement change{array.sizes(), std::vector<std::size_t>(array.dimensions.size()), array.type.bytes()};
+    Rearrangement change{array.sizes(), std::vector<std::size_t>(array.dimensions.size()),
+                         array.type.bytes()};
     std::iota(change.order.begin(), change.order.end(), 0);
     std::rotate(change.order.begin() + parts, change.order.begin() + parts + 1, change.order.end());
-    return rearrange(std::move(source), std::move(change), parts != 0, [&](const ArrayInfo&) { return result; });
+    return rearrange(std::move(source), std::move(change), parts != 0,
+                     [&](const ArrayInfo&) { return result; });
 }
 
 }  // namespace fftpipe

@@ -17,9 +17,9 @@ struct DimensionGroup {
 /// Makes `source` flow as `groups`. Dimensions of size 1 may be left out, and all others appear once.
 /// A (channels, samples) array in C order becomes a signal through {{sample, {1}}, {channel, {0}}}.
 ///
-/// It costs nothing where no value moves, and streams where the first dimension stays first. Otherwise it reads
-/// an array file out of order, and spools any other source before it returns. Memory stays flat.
-/// Values that move come out interleaved. `numpy_order` and the parameters' axes follow their dimensions.
+/// It costs nothing where no value moves, and streams where the first dimension stays first. Otherwise it
+/// reads an array file out of order, and spools any other source before it returns. Memory stays flat. Values
+/// that move come out interleaved. `numpy_order` and the parameters' axes follow their dimensions.
 std::unique_ptr<Source> reorder(std::unique_ptr<Source> source, const std::vector<DimensionGroup>& groups);
 
 /// Makes complex values of a real `source` whose dimension `parts` holds the real and the imaginary part.

@@ -83,7 +83,8 @@ private:
         const auto non_finite = find_non_finite(bytes, array.type.scalar);
         const std::size_t values = non_finite ? *non_finite * size_of(array.type.scalar) : bytes.size();
         const std::uint64_t steps = steps_done() + values / step;
-        if (steps > array.dimensions.front().size) input_.fail("the stream is damaged: it is longer than it says");
+        if (steps > array.dimensions.front().size)
+            input_.fail("the stream is damaged: it is longer than it says");
         if (values > 0 && !non_finite) return values;
 
         const auto rest = bytes.subspan(values, std::min(bytes.size() - values, limits::header_bytes));
@@ -104,7 +105,8 @@ private:
         if (whole.dimensions.front().size != steps || (declared != unknown_size && declared != steps)) {
             input_.fail("the stream is damaged: its length is not the one that its end states");
         }
-        if (array.parameters && whole.parameters) array.parameters->signal_length = whole.parameters->signal_length;
+        if (array.parameters && whole.parameters)
+            array.parameters->signal_length = whole.parameters->signal_length;
         finished_ = true;
     }
 

@@ -1,0 +1,17 @@
+// Raw numbers and audio: the formats in which a signal goes sample by sample, with its channels interleaved.
+#pragma once
+
+#include <memory>
+
+#include "io/open_sink.hpp"
+#include "io/output_file.hpp"
+
+namespace fftpipe {
+
+std::unique_ptr<Sink> open_raw_sink(OutputFile file, const ArrayInfo& array);
+
+/// `format` is `wav` or `flac`. Throws `UsageError` for what is not a real signal with a rate.
+std::unique_ptr<Sink> open_audio_sink(OutputFile file, OutputFormat format, std::optional<int> bits,
+                                      const ArrayInfo& array, Reporter& reporter);
+
+}  // namespace fftpipe
