@@ -33,9 +33,17 @@ public:
 class JobCommand {
 public:
     virtual ~JobCommand() = default;
-    virtual void declare(OptionList& options) = 0;
+    /// Declares its own options and the shared ones: all but the operands, -o and -p.
+    void declare(OptionList& options);
     /// Throws `UsageError` for options that contradict each other.
-    virtual Job job(JobOptions options) const = 0;
+    Job job() const;
+
+    /// The shared options as they were parsed. Whoever runs the job sets the output's path before `job`.
+    JobOptions shared;
+
+private:
+    virtual void declare_own(OptionList& options) = 0;
+    virtual Job make_job(JobOptions options) const = 0;
 };
 
 struct CommandText {

@@ -20,6 +20,15 @@ struct Triangle {
     }
 };
 
+std::vector<double> corners_in_mel(const MelBank& bank, double rate) {
+    const double lowest = hertz_to_mel(bank.lowest, bank.scale);
+    const double step =
+        (hertz_to_mel(bank.highest.value_or(rate / 2), bank.scale) - lowest) / (bank.bands + 1);
+    std::vector<double> corners(bank.bands + 2);
+    for (std::uint32_t i = 0; i < corners.size(); ++i) corners[i] = lowest + i * step;
+    return corners;
+}
+
 Band mel_band(const MelBank& bank, const Triangle& in_mel, double bin_width, std::uint64_t bins) {
     const Triangle in_hertz{mel_to_hertz(in_mel.left, bank.scale), mel_to_hertz(in_mel.peak, bank.scale),
                             mel_to_hertz(in_mel.right, bank.scale)};
@@ -51,15 +60,19 @@ double mel_to_hertz(double mel, MelScale scale) {
     return slaney_knee_hertz * std::exp((mel - slaney_knee_mel) * slaney_log_step);
 }
 
+std::vector<double> mel_centres(const MelBank& bank, double rate) {
+    const std::vector<double> corners = corners_in_mel(bank, rate);
+    std::vector<double> centres(bank.bands);
+    for (std::uint32_t i = 0; i < bank.bands; ++i) centres[i] = mel_to_hertz(corners[i + 1], bank.scale);
+    return centres;
+}
+
 std::vector<Band> mel_bands(const MelBank& bank, double rate, std::uint64_t length) {
-    const double lowest = hertz_to_mel(bank.lowest, bank.scale);
-    const double step =
-        (hertz_to_mel(bank.highest.value_or(rate / 2), bank.scale) - lowest) / (bank.bands + 1);
-    std::vector<Band> bands;
-    bands.reserve(bank.bands);
+    const std::vector<double> corners = corners_in_mel(bank, rate);
+    std::vector<Band> bands(bank.bands);
     for (std::uint32_t i = 0; i < bank.bands; ++i) {
-        const Triangle in_mel{lowest + i * step, lowest + (i + 1) * step, lowest + (i + 2) * step};
-        bands.push_back(mel_band(bank, in_mel, rate / static_cast<double>(length), length / 2 + 1));
+        const Triangle in_mel{corners[i], corners[i + 1], corners[i + 2]};
+        bands[i] = mel_band(bank, in_mel, rate / static_cast<double>(length), length / 2 + 1);
     }
     return bands;
 }

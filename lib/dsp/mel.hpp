@@ -28,6 +28,9 @@ struct MelBank {
     bool straight_in_mel = false;
 };
 
+/// The frequency of each band's peak.
+std::vector<double> mel_centres(const MelBank& bank, double rate);
+
 /// `librosa.filters.mel` for a real transform of `length`, without its zeros.
 std::vector<Band> mel_bands(const MelBank& bank, double rate, std::uint64_t length);
 

@@ -54,7 +54,7 @@ WindowShape kaiser_shape(std::string_view text) {
     const char* const end = std::from_chars(text.data(), text.data() + text.size(), beta).ptr;
     if (end != text.data() + text.size() || !(beta >= 0 && beta <= largest_beta)) {
         throw UsageError(
-            fmt::format("--window kaiser:BETA needs a BETA from 0 to {}, as in kaiser:8.6", largest_beta));
+            fmt::format("a Kaiser window needs a beta from 0 to {}, as in kaiser:8.6", largest_beta));
     }
     return [beta, peak = std::cyl_bessel_i(0.0, beta)](double position) {
         return std::cyl_bessel_i(0.0, 2 * beta * std::sqrt(position * (1 - position))) / peak;
@@ -88,7 +88,7 @@ std::vector<double> make_window(const std::string& name, std::uint64_t length) {
         return sample_window([&](double position) { return cosine_weight(window, position); }, length,
                              window.symmetric);
     }
-    throw UsageError(fmt::format("--window {} is not one of {}", name, fmt::join(window_names(), ", ")));
+    throw UsageError(fmt::format("the window must be one of {}", fmt::join(window_names(), ", ")));
 }
 
 std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t length) {

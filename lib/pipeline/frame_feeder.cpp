@@ -3,11 +3,10 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "fftpipe/error.hpp"
+#include "io/permutation.hpp"
 #include "pipeline/padded_signal.hpp"
-#include "pipeline/transpose.hpp"
 
 namespace fftpipe {
 namespace {
@@ -81,7 +80,8 @@ private:
         const std::size_t samples = std::min(room / sample_bytes_, interleaved_bytes / step + 1);
         if (interleaved_.size() < samples * step) interleaved_.resize(samples * step);
         const std::size_t count = signal_.read({interleaved_.data(), samples * step}) / step;
-        transpose(interleaved_.data(), count, planes_, sample_bytes_, planes[0] + filled, planes.bytes);
+        copy_strided({{planes_, sample_bytes_, planes.bytes}, {count, step, sample_bytes_}}, sample_bytes_,
+                     interleaved_.data(), planes[0] + filled);
         return count * sample_bytes_;
     }
 

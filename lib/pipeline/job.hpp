@@ -29,6 +29,16 @@ struct Job {
     std::function<Task(std::unique_ptr<Source>, const JobOptions&, Reporter&)> make_task;
 };
 
+/// The job whose tasks `make` makes with the command's `own` options.
+template <typename Own>
+Job job_of(Task (*make)(std::unique_ptr<Source>, const Own&, const JobOptions&, Reporter&), const Own& own,
+           JobOptions options) {
+    return {std::move(options),
+            [make, own](std::unique_ptr<Source> source, const JobOptions& used, Reporter& reporter) {
+                return make(std::move(source), own, used, reporter);
+            }};
+}
+
 /// `--value`
 struct ValueChoice {
     Value value = Value::complex;

@@ -25,7 +25,17 @@ private:
     std::uint64_t bytes_ = 0;
 };
 
+void copy_signal_length(const Source& source, ArrayInfo& output) {
+    const std::uint64_t samples = source.info().array.dimensions.front().size;
+    if (output.parameters && samples != unknown_size) output.parameters->signal_length = samples;
+}
+
 }  // namespace
+
+void record_signal_length(Task& task) {
+    task.records_signal_length = true;
+    copy_signal_length(*task.source, task.output);
+}
 
 Delivery::Delivery(const Task& task)
     : task_(task),
@@ -40,9 +50,7 @@ void Delivery::write(const Chunk& chunk, std::span<const std::byte> result) {
 }
 
 ArrayInfo Delivery::finish() {
-    if (task_.records_signal_length && whole_->parameters) {
-        whole_->parameters->signal_length = task_.source->info().array.dimensions.front().size;
-    }
+    if (task_.records_signal_length) copy_signal_length(*task_.source, *whole_);
     sink_->finish(*whole_);
     return *whole_;
 }

@@ -28,10 +28,13 @@ struct Task {
     std::vector<Stage> stages;
     /// What leaves the last stage.
     ArrayInfo output;
-    /// The output's parameters get the source's length once that is known.
+    /// Set by `record_signal_length`.
     bool records_signal_length = false;
     std::function<std::unique_ptr<Sink>(const ArrayInfo&)> open_output;
 };
+
+/// Puts the source's length into the output's parameters: now if it is known, and else at the end.
+void record_signal_length(Task& task);
 
 /// The way from the device to a task's output, which it opens. Without `finish`, it leaves nothing behind.
 class Delivery {

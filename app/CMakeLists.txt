@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(main|parser)\\.cpp$")
+add_library(fftpipe_commands STATIC ${sources})
+target_include_directories(fftpipe_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fftpipe_commands PUBLIC fftpipe_pipeline)
+
+find_package(CLI11 REQUIRED)
+add_executable(fftpipe main.cpp parser.cpp)
+target_link_libraries(fftpipe PRIVATE fftpipe_commands CLI11::CLI11)
+# CLI11 is large and runs once, so size matters more than speed.
+set_source_files_properties(parser.cpp PROPERTIES
+  COMPILE_DEFINITIONS FFTPIPE_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -Os)

@@ -1,0 +1,49 @@
+#include "plan/plan.hpp"
+
+#include "command.hpp"
+#include "io/output_file.hpp"
+#include "job_options.hpp"
+#include "opencl/device.hpp"
+
+namespace fftpipe {
+namespace {
+
+class PlanCommand final : public Command {
+    void declare(OptionList& options) override {
+        options.count("-n", "N", "The transform's length", length_, sample_counts).required = true;
+        options.flag("--json", "Print JSON", json_);
+        declare_engine_options(options, engine_);
+    }
+
+    int run(const Invocation& invocation, Console&) override {
+        const Scalar precision = engine_.precision.value_or(Scalar::f32);
+        const FftProblem problem{.axes = {{length_, length_}},
+                                 .load = {.scalar = precision},
+                                 .store = {.scalar = precision},
+                                 .schedule = engine_.schedule,
+                                 .classic = engine_.classic};
+        // The plan of interest is the one for a job large enough to deserve the fastest device.
+        const Rows rows{.frames = (std::uint64_t{1} << 32) / length_ + 1};
+        const DeviceInfo& device = choose_device(invocation.device, workload_of(problem, rows));
+        const FftGpuPlan plan = plan_fft(problem, device.limits);
+        std::string text = json_ ? to_json(plan) : device.name + "\n" + describe(plan);
+        if (!text.ends_with('\n')) text += '\n';
+        OutputFile("-").write(text);
+        return 0;
+    }
+
+    std::uint64_t length_ = 0;
+    bool json_ = false;
+    JobOptions engine_;
+};
+
+}  // namespace
+
+CommandEntry plan_command() {
+    return {{"plan",
+             "Print the launches of a complex transform",
+             {"fftpipe plan -n 44100", "fftpipe plan -n 32768 --outer-radix 4 --json"}},
+            [] { return std::make_unique<PlanCommand>(); }};
+}
+
+}  // namespace fftpipe
