@@ -2,6 +2,7 @@
 #include "pipeline/fft.hpp"
 
 #include "command.hpp"
+#include "core/spellings.hpp"
 #include "job_options.hpp"
 
 namespace fftpipe {
@@ -29,10 +30,7 @@ private:
                  [this](const std::string& text) { set_axes(text); })
             .choices = {"all"};
         options.choice("--norm", "As in NumPy; none scales neither direction [backward]", fft_.norm,
-                       Choices<Norm>{{"backward", Norm::backward},
-                                     {"ortho", Norm::ortho},
-                                     {"forward", Norm::forward},
-                                     {"none", Norm::none}});
+                       norm_names);
         options.choice("--value", "What to write of each result [complex]", fft_.value, value_choices());
         options.flag("--shift",
                      forward_ ? "Put frequency 0 in the middle" : "The input has frequency 0 in the middle",

@@ -3,16 +3,13 @@
 #include <cmath>
 
 #include "command.hpp"
+#include "core/spellings.hpp"
 #include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe {
 namespace {
-
-Choices<Layout> layout_choices() {
-    return {{"interleaved", Layout::interleaved}, {"block", Layout::block}};
-}
 
 void declare_input_options(OptionList& options, JobOptions& job) {
     InputOptions& input = job.input;
@@ -24,7 +21,7 @@ void declare_input_options(OptionList& options, JobOptions& job) {
                     "cu8",  "cs8", "cs16", "cs32", "cf16", "cf32", "cf64"};
     options.count("--channels", "C", "Channels in raw input [1]", input.channels, {1, limits::channels});
     options.choice("--input-layout", "Of complex raw or .npy input [interleaved]", input.layout,
-                   layout_choices());
+                   layout_names);
     options.number("--rate", "HZ", "The sample rate, where the input lacks it", input.rate, Sign::positive);
     options.text("--column", "NAME|K", "Take one column of text, counted from 1", input.column);
 }
@@ -37,7 +34,7 @@ void declare_output_options(OptionList& options, JobOptions& job) {
         "--to", "The format, where the path does not say", formats,
         [&output, formats](std::size_t index) { output.format = output_format_named(formats[index]); });
     options.choice("--layout", "re, im, re, im, or each row's real parts first [interleaved]", job.layout,
-                   layout_choices());
+                   layout_names);
     options.choice("--bits", "Integer audio, rather than 32-bit float", output.bits,
                    Choices<int>{{"16", 16}, {"24", 24}});
 }
@@ -72,9 +69,8 @@ void declare_selection_options(OptionList& options, Selection& selection) {
 
 void declare_engine_options(OptionList& options, JobOptions& job) {
     options.group("General");
-    const Choices<Scalar> precisions{{"f16", Scalar::f16}, {"f32", Scalar::f32}, {"f64", Scalar::f64}};
     options.choice("--precision", "Of the result [f64 for f64 and text input, else f32]", job.precision,
-                   precisions);
+                   precision_names);
     options.choice("--schedule", "Force the GPU's or the CPU's kernel schedule", job.schedule,
                    Choices<Schedule>{{"group", Schedule::group}, {"serial", Schedule::serial}});
     options.choice("--outer-radix", "Force the classic plan for a power of two", job.classic,
@@ -98,9 +94,8 @@ void declare_frame_options(OptionList& options, FrameOptions& frames, const std:
     options.count("--hop", "N", "Samples from a frame to the next [a quarter of the window]", frames.hop,
                   {1, std::uint64_t{1} << 32});
     declare_window_option(options, frames.window);
-    options.choice(
-        "--pad", "What centres the frames; with none they are not centred [zeros]", frames.padding,
-        Choices<Padding>{{"zeros", Padding::zeros}, {"reflect", Padding::reflect}, {"none", Padding::none}});
+    options.choice("--pad", "What centres the frames; with none they are not centred [zeros]", frames.padding,
+                   padding_names);
 }
 
 int parse_axis(const std::string& text) {

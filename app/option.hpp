@@ -79,11 +79,12 @@ public:
                    [&target, sign](const std::string& value) { target = parse_number(value, sign); });
     }
 
-    template <typename Item, typename Target>
-    Option& choice(std::string names, std::string help, Target& target, Choices<Item> choices) {
+    /// `choices` are pairs of a word and its meaning, such as `Choices` or `Names`.
+    template <typename Target, typename Table>
+    Option& choice(std::string names, std::string help, Target& target, Table choices) {
         std::vector<std::string> words;
         words.reserve(choices.size());
-        for (const auto& each : choices) words.push_back(each.first);
+        for (const auto& each : choices) words.emplace_back(each.first);
         return one_of(
             std::move(names), std::move(help), words,
             [&target, choices = std::move(choices)](std::size_t index) { target = choices[index].second; });

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "core/arithmetic.hpp"
-#include "core/names.hpp"
+#include "core/spellings.hpp"
 #include "fftpipe/error.hpp"
 #include "io/limits.hpp"
 
@@ -19,13 +19,6 @@ using Json = nlohmann::json;
 constexpr std::uint64_t description_version = 1;
 constexpr int deepest_nesting = 8;
 
-constexpr Names<Scalar, 3> precision_names{
-    {{"f16", Scalar::f16}, {"f32", Scalar::f32}, {"f64", Scalar::f64}}};
-constexpr Names<Layout, 2> layout_names{{{"interleaved", Layout::interleaved}, {"block", Layout::block}}};
-constexpr Names<Norm, 4> norm_names{
-    {{"backward", Norm::backward}, {"ortho", Norm::ortho}, {"forward", Norm::forward}, {"none", Norm::none}}};
-constexpr Names<Padding, 3> padding_names{
-    {{"zeros", Padding::zeros}, {"reflect", Padding::reflect}, {"none", Padding::none}}};
 constexpr Names<Role, 6> role_names{{{"sample", Role::sample},
                                      {"frame", Role::frame},
                                      {"channel", Role::channel},

@@ -74,6 +74,14 @@ StridedAxis take_densest(std::vector<StridedAxis>& axes, std::uint64_t StridedAx
     return axis;
 }
 
+/// Pieces grow where small ones would pick a few bytes from every page of the input, many times over.
+std::uint64_t piece_budget(const StridedAxis& first) {
+    const std::uint64_t steps = std::min(bridged_gap_bytes / first.from_stride, first.size / 8);
+    return std::clamp(steps * first.to_stride, small_piece_bytes, large_piece_bytes);
+}
+
+}  // namespace
+
 void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, const std::byte* from,
                   std::byte* to) {
     std::erase_if(axes, [](const StridedAxis& axis) { return axis.size == 1; });
@@ -88,14 +96,6 @@ void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, cons
         copy(rows, columns, element_bytes, from + source, to + target);
     });
 }
-
-/// Pieces grow where small ones would pick a few bytes from every page of the input, many times over.
-std::uint64_t piece_budget(const StridedAxis& first) {
-    const std::uint64_t steps = std::min(bridged_gap_bytes / first.from_stride, first.size / 8);
-    return std::clamp(steps * first.to_stride, small_piece_bytes, large_piece_bytes);
-}
-
-}  // namespace
 
 Permutation::Permutation(const std::vector<std::uint64_t>& sizes, const std::vector<std::size_t>& order,
                          std::size_t value_bytes)

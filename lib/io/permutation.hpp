@@ -17,6 +17,10 @@ struct StridedAxis {
     std::uint64_t to_stride = 0;
 };
 
+/// Copies an element for each point of `axes`, which may come in any order.
+void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, const std::byte* from,
+                  std::byte* to);
+
 /// NumPy's `ascontiguousarray(transpose(array, order))`, reduced to the fewest loops.
 struct Permutation {
     /// `order` may leave out dimensions of size 1.

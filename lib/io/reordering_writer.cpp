@@ -26,6 +26,19 @@ void ReorderingWriter::write(std::span<const std::byte> steps) {
     if (spool_) return spool_->append(steps);
     sizes_.front() = 1;
     if (Permutation(sizes_, order_, value_bytes_).moves_nothing()) return consumer_(steps);
+    if (!partial_.empty()) {
+        const std::size_t count = std::min(steps.size(), step_bytes_ - partial_.size());
+        partial_.insert(partial_.end(), steps.begin(), steps.begin() + count);
+        steps = steps.subspan(count);
+        if (partial_.size() < step_bytes_) return;
+        write_permuted(partial_);
+    }
+    const std::size_t whole = steps.size() - steps.size() % step_bytes_;
+    write_permuted(steps.first(whole));
+    partial_.assign(steps.begin() + whole, steps.end());
+}
+
+void ReorderingWriter::write_permuted(std::span<const std::byte> steps) {
     while (!steps.empty()) {
         sizes_.front() = std::max<std::uint64_t>(1, std::min(scratch_bytes, steps.size()) / step_bytes_);
         scratch_.resize(sizes_.front() * step_bytes_);

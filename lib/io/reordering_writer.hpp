@@ -25,6 +25,8 @@ public:
     void finish(const ArrayInfo& whole);
 
 private:
+    void write_permuted(std::span<const std::byte> steps);
+
     std::vector<std::uint64_t> sizes_;
     std::vector<std::size_t> order_;
     std::size_t value_bytes_;
@@ -32,6 +34,7 @@ private:
     Consumer consumer_;
     std::optional<Spool> spool_;
     std::vector<std::byte> scratch_;
+    std::vector<std::byte> partial_;  ///< the start of a step
 };
 
 }  // namespace fftpipe

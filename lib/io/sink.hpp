@@ -11,7 +11,7 @@ namespace fftpipe {
 class Sink {
 public:
     virtual ~Sink() = default;
-    /// Takes whole steps of the first dimension. What can stream reaches a pipe before this returns.
+    /// Takes whole runs of the last dimension. What can stream reaches a pipe before this returns.
     virtual void write(std::span<const std::byte> values) = 0;
     /// `whole` is what the sink was opened with, now with the first dimension and the signal's length known.
     virtual void finish(const ArrayInfo& whole) = 0;

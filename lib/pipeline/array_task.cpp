@@ -31,13 +31,17 @@ bool has_rows(const ArrayInfo& array, const Indexes& order, const Indexes& trans
 }
 
 /// A Fortran-order array is the same problem with its axes reversed. It is put into NumPy's order only where
-/// that lets it stream, or where block layout must split NumPy's rows.
-Indexes working_order(const ArrayInfo& array, const Indexes& transformed, Layout output_layout) {
+/// that lets it stream, or where the output shows the order.
+Indexes working_order(const SourceInfo& input, const Indexes& transformed, const JobOptions& options) {
+    const ArrayInfo& array = input.array;
     Indexes flow(array.dimensions.size());
     std::iota(flow.begin(), flow.end(), 0);
     const bool streams_only_so =
         has_rows(array, array.numpy_order, transformed) && !has_rows(array, flow, transformed);
-    return streams_only_so || output_layout == Layout::block ? array.numpy_order : flow;
+    const bool order_shows =
+        options.layout == Layout::block ||
+        (input.kind == SourceKind::array && choose_format(output_for(input, options)) != OutputFormat::npy);
+    return streams_only_so || order_shows ? array.numpy_order : flow;
 }
 
 /// One step for each row, so that a chunk may end after any.
@@ -77,7 +81,7 @@ ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const 
     }
     Indexes dimensions;
     for (const std::size_t axis : axes) dimensions.push_back(source->info().array.numpy_order[axis]);
-    const Indexes order = working_order(source->info().array, dimensions, options.layout);
+    const Indexes order = working_order(source->info(), dimensions, options);
     const std::size_t row_start = row_start_in(order, dimensions);
     if (row_start == 0 || order.front() != 0) source = with_known_length(std::move(source));
 
