@@ -14,7 +14,6 @@
 namespace fftpipe {
 namespace {
 
-constexpr std::chrono::milliseconds live_wait{20};
 constexpr std::size_t read_ahead_bytes = 32 << 10;
 constexpr int pipe_bytes = 1 << 20;
 
@@ -33,7 +32,7 @@ Descriptor open_for_reading(const std::string& path) {
 
 std::chrono::milliseconds Patience::left() {
     const auto now = std::chrono::steady_clock::now();
-    if (!deadline_) deadline_ = now + live_wait;
+    if (!deadline_) deadline_ = now + span_;
     return std::chrono::ceil<std::chrono::milliseconds>(std::max(*deadline_, now) - now);
 }
 
@@ -60,6 +59,11 @@ std::string_view ByteInput::peek(std::size_t count) {
     return peek_at_least(count).substr(0, count);
 }
 
+std::string_view ByteInput::peek_from(std::size_t offset, std::size_t count) {
+    const std::string_view bytes = peek(offset + count);
+    return bytes.substr(std::min(offset, bytes.size()));
+}
+
 std::string_view ByteInput::peek_at_least(std::size_t count) {
     while (buffered() < count) {
         const std::size_t before = buffered();
@@ -71,8 +75,7 @@ std::string_view ByteInput::peek_at_least(std::size_t count) {
 
 bool ByteInput::await(std::size_t count, Patience& patience) {
     while (!size_ && !pipe_ended_ && buffered() < count) {
-        const auto left = patience.left().count();
-        if (left == 0 || !poll_pipe(static_cast<int>(left))) return false;
+        if (!poll_pipe(static_cast<int>(patience.left().count()))) return false;
         buffer_more(count);
     }
     return true;

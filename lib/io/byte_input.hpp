@@ -16,10 +16,12 @@ namespace fftpipe {
 /// How long a reader that holds some values goes on waiting for more of a live input.
 class Patience {
 public:
+    explicit Patience(std::chrono::milliseconds span = std::chrono::milliseconds(20)) : span_(span) {}
     /// The time left. The clock starts at the first call.
     std::chrono::milliseconds left();
 
 private:
+    std::chrono::milliseconds span_;
     std::optional<std::chrono::steady_clock::time_point> deadline_;
 };
 
@@ -38,7 +40,9 @@ public:
 
     /// The next `count` bytes, left unread: fewer only at the end. The view lasts until the next call.
     std::string_view peek(std::size_t count);
-    /// At least that, and whatever else has been buffered.
+    /// The same, from `offset` bytes further on.
+    std::string_view peek_from(std::size_t offset, std::size_t count);
+    /// `peek(count)`, and whatever else has been buffered.
     std::string_view peek_at_least(std::size_t count);
     bool at_end() { return peek(1).empty(); }
     /// Whether `peek(count)` would return at once, after waiting for that as long as `patience` lasts.
@@ -51,6 +55,7 @@ public:
     std::size_t read_steps(std::span<std::byte> buffer, std::size_t step);
     /// Returns the bytes skipped: fewer only at the end.
     std::uint64_t skip(std::uint64_t count);
+    std::uint64_t skip_rest() { return skip(~std::uint64_t{0}); }
 
     /// Bytes read or skipped so far.
     std::uint64_t position() const { return position_; }

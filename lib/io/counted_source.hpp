@@ -12,12 +12,15 @@ class CountedSource : public Source {
 public:
     const SourceInfo& info() const final { return info_; }
     std::size_t read(std::span<std::byte> buffer) final;
+    std::uint64_t skip(std::uint64_t steps) final;
 
 protected:
     explicit CountedSource(SourceInfo info) : info_(std::move(info)) {}
 
     /// As `read`. `buffer` holds a whole number of steps, and this is not called again after the end.
     virtual std::size_t produce(std::span<std::byte> buffer) = 0;
+    /// As `skip`.
+    virtual std::uint64_t pass_over(std::uint64_t /*steps*/) { return 0; }
 
     SourceInfo& mutable_info() { return info_; }
     /// The steps that earlier calls of `produce` gave.

@@ -14,6 +14,8 @@ constexpr std::size_t rank = 32;
 constexpr std::uint64_t values = std::uint64_t{1} << 48;
 /// The header of a .npy file or a stream, and a .npy.json file.
 constexpr std::size_t header_bytes = 1 << 20;
+/// What precedes the samples of an audio file, cover art included.
+constexpr std::size_t audio_header_bytes = 64 << 20;
 /// A .sigmf-meta file, which may hold many annotations.
 constexpr std::size_t sigmf_bytes = 256 << 20;
 /// A line of text.
@@ -22,5 +24,7 @@ constexpr std::size_t line_bytes = 4 << 20;
 constexpr std::uint64_t preamble_lines = 10000;
 /// The factor by which resampling may raise or lower a rate.
 constexpr double resampling_ratio = 4096;
+/// Channels that are resampled at once. Each has a filter's state.
+constexpr std::uint64_t resampled_channels = 256;
 
 }  // namespace fftpipe::limits

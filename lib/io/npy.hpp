@@ -18,7 +18,7 @@ inline std::string parameter_file_of(const std::string& array_path) {
 
 /// The dimensions are in the file's order, with every size known, and their role is `other` unless the
 /// parameter file of `path` gives one. Complex values are interleaved, whatever the file's layout.
-/// Of `options`, it obeys `layout` and `f64`.
+/// Of `options`, it obeys `layout`, `rate` and `f64`.
 std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const InputOptions& options,
                                  Reporter& reporter);
 

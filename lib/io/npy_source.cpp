@@ -185,6 +185,8 @@ std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const
 
     SourceInfo info{input.name(), SourceKind::array, axes.values(),
                     header.format.kind != NumberKind::floating};
+    if (!info.array.rate) info.array.rate = options.rate;
+    const ArrayInfo whole = info.array;
     const auto parts = axes.parts_dimension();
     if (parts) {
         info.array.type.complex = false;
@@ -193,7 +195,7 @@ std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const
     info.size_hint = info.array.dimensions.front().size;
     auto values = std::make_unique<NpyValues>(std::move(input), std::move(info), header.format);
     if (!parts) return values;
-    return interleave(std::move(values), *parts, axes.values());
+    return interleave(std::move(values), *parts, whole);
 }
 
 }  // namespace fftpipe

@@ -22,9 +22,9 @@ public:
         ArrayInfo& array = mutable_info().array;
         std::uint64_t& size = array.dimensions.front().size;
         declared_steps_ = size;
-        if (step_bytes(array) == 0 || size == 0) input_.fail("there are no samples in it");
+        if (array.step_bytes() == 0 || size == 0) input_.fail("there are no samples in it");
         if (const auto bytes = input_.remaining()) {
-            size = std::min(size, *bytes / (step_bytes(array) / size_of(array.type.scalar) * format.bytes));
+            size = std::min(size, *bytes / stored_step_bytes());
             if (size == 0) input_.fail("there are no samples in it");
         }
         if (size != unknown_size) mutable_info().size_hint = size;
@@ -34,7 +34,7 @@ public:
 
 private:
     std::size_t produce(std::span<std::byte> buffer) override {
-        const std::size_t step = step_bytes(info().array);
+        const std::size_t step = info().array.step_bytes();
         const std::uint64_t steps =
             std::min<std::uint64_t>(buffer.size() / step, declared_steps_ - steps_done());
         if (steps == 0) return 0;
@@ -45,11 +45,22 @@ private:
         return bytes;
     }
 
+    std::uint64_t pass_over(std::uint64_t steps) override {
+        if (!input_.size()) return 0;
+        steps = std::min(steps, info().array.dimensions.front().size - steps_done());
+        input_.skip(steps * stored_step_bytes());
+        return steps;
+    }
+
+    std::uint64_t stored_step_bytes() const {
+        return info().array.step_bytes() / size_of(info().array.type.scalar) * format_.bytes;
+    }
+
     void report_early_end() {
         if (declared_steps_ != unknown_size) {
             reporter_.warning(fmt::format("{}: the input ends early, after {} of {} rows", input_.name(),
                                           steps_done(), declared_steps_));
-        } else if (const std::uint64_t surplus = input_.skip(unknown_size); surplus > 0) {
+        } else if (const std::uint64_t surplus = input_.skip_rest(); surplus > 0) {
             reporter_.warning(fmt::format("{}: the input ends within a sample, whose {} bytes were left out",
                                           input_.name(), surplus));
         }

@@ -2,12 +2,6 @@
 
 namespace fftpipe {
 
-std::size_t step_bytes(const ArrayInfo& array) {
-    std::size_t bytes = array.type.bytes();
-    for (std::size_t i = 1; i < array.dimensions.size(); ++i) bytes *= array.dimensions[i].size;
-    return bytes;
-}
-
 ArrayInfo signal_array(SampleType type, std::uint64_t channels, std::optional<double> rate) {
     ArrayInfo array;
     array.type = type;

@@ -33,10 +33,10 @@ public:
     /// It waits for the first step, and returns early rather than wait long for more of a live input.
     /// Values are finite; NaN, infinity, damage and an input with no values throw `Error`.
     virtual std::size_t read(std::span<std::byte> buffer) = 0;
+    /// Passes over up to `steps` steps, as far as that is cheaper than reading them, and returns their
+    /// number.
+    virtual std::uint64_t skip(std::uint64_t /*steps*/) { return 0; }
 };
-
-/// The bytes in one step of the first dimension.
-std::size_t step_bytes(const ArrayInfo& array);
 
 /// A real or complex {sample, channel} signal of unknown length. Its NumPy shape is (channels, samples), or
 /// (samples,) for one channel.

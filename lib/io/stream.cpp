@@ -120,8 +120,9 @@ bool is_stream(ByteInput& input) {
     return input.peek(stream_signature.size()) == stream_signature;
 }
 
-std::unique_ptr<Source> open_stream(ByteInput input) {
+std::unique_ptr<Source> open_stream(ByteInput input, std::optional<double> rate) {
     SourceInfo info = read_stream_header(input);
+    if (!info.array.rate) info.array.rate = rate;
     return std::make_unique<StreamSource>(std::move(info), std::move(input));
 }
 

@@ -17,7 +17,8 @@ namespace fftpipe {
 /// Whether `input` starts as a stream does.
 bool is_stream(ByteInput& input);
 
-std::unique_ptr<Source> open_stream(ByteInput input);
+/// `rate` serves a stream that states none.
+std::unique_ptr<Source> open_stream(ByteInput input, std::optional<double> rate = std::nullopt);
 
 std::unique_ptr<Sink> open_stream_sink(OutputFile file, const ArrayInfo& array);
 

@@ -1,0 +1,30 @@
+// Each of these opens the part that starts at the input's position. Null leaves it to another.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "io/audio/decoder.hpp"
+#include "io/audio/splitter.hpp"
+#include "io/audio/virtual_file.hpp"
+
+namespace fftpipe::audio {
+
+/// WAV, RIFX, RF64, BW64 and Wave64, with the sizes of streamed and unfinished files repaired.
+std::unique_ptr<Decoder> open_wav(const Context& context);
+
+/// Linear AU, which streams. Null for other encodings.
+std::unique_ptr<Decoder> open_linear_au(const Context& context);
+
+/// FLAC, Ogg or MP3 through libsndfile, streaming. Null if it refuses.
+std::unique_ptr<Decoder> open_compressed(const Context& context, std::unique_ptr<Splitter> splitter);
+
+/// The rest of the input through libsndfile. A pipe is spooled first. Null if it refuses.
+/// `frames` overrules its count.
+std::unique_ptr<Decoder> open_whole_file(const Context& context, Patch patch = {},
+                                         std::optional<std::uint64_t> frames = {});
+
+/// The rest of the input through the ffmpeg on PATH. A pipe is spooled first.
+std::unique_ptr<Decoder> open_with_ffmpeg(const Context& context, std::string_view format_name);
+
+}  // namespace fftpipe::audio

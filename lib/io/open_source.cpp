@@ -1,0 +1,118 @@
+// Which reader an input gets: the one that --from or the extension names, else the one that knows its
+// content.
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "fftpipe/error.hpp"
+#include "io/ascii.hpp"
+#include "io/audio/audio_source.hpp"
+#include "io/npy.hpp"
+#include "io/packed_source.hpp"
+#include "io/raw_source.hpp"
+#include "io/source.hpp"
+#include "io/stream.hpp"
+#include "io/text/lines.hpp"
+#include "io/text/text_source.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::string_view raw_types_help = "u8, s8, s16, s32, f16, f32 or f64, with c in front for complex";
+
+/// In lower case, and without the dot.
+std::string input_extension(const std::string& path) {
+    const std::string extension = std::filesystem::path(path).extension().string();
+    return extension.empty() ? extension : lower_case(extension.substr(1));
+}
+
+[[noreturn]] void refuse_unknown_content(ByteInput& input) {
+    using Refusal = std::pair<std::string_view, std::string_view>;
+    static constexpr auto refusals = std::to_array<Refusal>({
+        {"\x1F\x8B\x08", "it is compressed. Pipe it through gzip -d"},
+        {"PK\3\4", "it is a ZIP archive, as .npz and .xlsx files are. Unpack it, or save it as .npy or CSV"},
+        {"\x89HDF", "it is an HDF5 file. Save the signal as .npy"},
+    });
+    const std::string_view start = input.peek(4);
+    for (const auto& [magic, cause] : refusals) {
+        if (start.starts_with(magic)) input.fail(cause);
+    }
+    const bool may_be_utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+    input.fail(fmt::format(
+        "its format is not known. For raw samples, give --from with their type: {}{}", raw_types_help,
+        may_be_utf16 ? ". For UTF-16 text, pipe it through iconv -f UTF-16 -t UTF-8" : ""));
+}
+
+std::unique_ptr<Source> open_by_content(ByteInput input, const std::string& path, const InputOptions& options,
+                                        Reporter& reporter) {
+    if (input.at_end()) input.fail("it is empty");
+    if (is_npy(input)) return open_npy(std::move(input), path, options, reporter);
+    if (is_stream(input)) return open_stream(std::move(input), options.rate);
+    audio::skip_leading_tags(input);
+    auto signature = audio::recognise(input);
+    if (!signature && input.position() == 0 && text::looks_like_text(input.peek_at_least(1).substr(0, 512))) {
+        return text::open_text(std::move(input), options, reporter);
+    }
+    if (!signature) signature = audio::resynchronise(input);
+    if (!signature) refuse_unknown_content(input);
+    return audio::open_audio(std::move(input), *signature, options.f64, reporter);
+}
+
+std::unique_ptr<Source> open_by_name(const std::string& path, const InputOptions& options,
+                                     Reporter& reporter) {
+    if (options.from == "text") return text::open_text(ByteInput(path), options, reporter);
+    const std::string extension = input_extension(path);
+    if (const auto type = raw_type_named(options.from.empty() ? extension : options.from)) {
+        ByteInput input(path);
+        SourceInfo info = describe_raw(input.name(), *type, options);
+        return open_packed(std::move(input), std::move(info), type->numbers, reporter);
+    }
+    if (!options.from.empty()) {
+        throw UsageError(fmt::format("--from {} is not known. Give text, or a raw type: {}", options.from,
+                                     raw_types_help));
+    }
+    if (extension == "sigmf-meta" || extension == "sigmf-data") return open_sigmf(path, options, reporter);
+    return open_by_content(ByteInput(path), path, options, reporter);
+}
+
+/// An option that the input overrules would otherwise be ignored without a word.
+void refuse_contradictions(const SourceInfo& source, const InputOptions& options) {
+    const ArrayInfo& array = source.array;
+    if (options.rate && array.rate && *array.rate != *options.rate) {
+        throw UsageError(fmt::format(
+            "{}: it states its own rate of {} Hz. To convert it, give --resample {} in place of --rate",
+            source.name, *array.rate, *options.rate));
+    }
+    if (!options.column.empty() && source.kind != SourceKind::text) {
+        throw UsageError(source.name + ": --column is for text. To pick a channel, give --channel");
+    }
+    const auto channel = array.find(Role::channel);
+    if (options.channels && source.kind != SourceKind::text &&
+        (!channel || array.dimensions[*channel].size != *options.channels)) {
+        throw UsageError(
+            source.name +
+            ": it states its own shape, and --channels is for raw input. To pick a channel, give --channel");
+    }
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(const std::string& path, const InputOptions& options,
+                                    Reporter& reporter) {
+    auto source = open_by_name(path.empty() ? "-" : path, options, reporter);
+    refuse_contradictions(source->info(), options);
+    return source;
+}
+
+bool has_signal_extension(const std::string& path) {
+    static constexpr auto extensions = std::to_array<std::string_view>(
+        {"aac", "ac3", "aif", "aifc", "aiff", "amr",  "ape", "au",  "bwf",       "caf",  "flac",
+         "m4a", "m4b", "mka", "mp2",  "mp3",  "mp4",  "oga", "ogg", "opus",      "rf64", "snd",
+         "sph", "voc", "w64", "wav",  "wave", "webm", "wma", "wv",  "sigmf-meta"});
+    const std::string extension = input_extension(path);
+    return raw_type_named(extension) || std::ranges::find(extensions, extension) != extensions.end();
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,123 @@
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "fftpipe/error.hpp"
+#include "io/limits.hpp"
+#include "io/packed_source.hpp"
+#include "io/raw_source.hpp"
+
+namespace fftpipe {
+namespace {
+
+struct SigmfMetadata {
+    RawType type;
+    std::uint64_t channels = 1;
+    std::optional<double> rate;
+    std::vector<double> frequencies;
+    /// The name of a data file that is not the usual one, and the bytes around its samples.
+    std::string dataset;
+    std::uint64_t header_bytes = 0;
+    std::uint64_t trailing_bytes = 0;
+};
+
+/// As in "cf32_le", "ri16_be" and "cu8".
+std::optional<RawType> sigmf_type_named(const std::string& name) {
+    for (const auto& [letter, kind] : {std::pair{'f', NumberKind::floating},
+                                       {'i', NumberKind::signed_integer},
+                                       {'u', NumberKind::unsigned_integer}}) {
+        for (std::size_t bytes = kind == NumberKind::floating ? 2 : 1; bytes <= 8; bytes *= 2) {
+            const std::string number = fmt::format("{}{}", letter, 8 * bytes);
+            const std::string rest = name.substr(std::min<std::size_t>(1, name.size()));
+            if (rest != number && rest != number + "_le" && rest != number + "_be") continue;
+            if (name.front() == 'c' || name.front() == 'r')
+                return raw_type({kind, bytes, name.ends_with("_be")}, name.front() == 'c');
+        }
+    }
+    return std::nullopt;
+}
+
+nlohmann::json parse_without_annotations(ByteInput& input) {
+    const std::string_view text =
+        input.size() > limits::sigmf_bytes ? "" : input.peek(limits::sigmf_bytes + 1);
+    if (input.size().value_or(text.size()) > limits::sigmf_bytes) {
+        input.fail(fmt::format("it is larger than the limit of {} MiB. Remove its annotations",
+                               limits::sigmf_bytes >> 20));
+    }
+    return nlohmann::json::parse(
+        text, [&](int depth, nlohmann::json::parse_event_t event, const nlohmann::json& value) {
+            if (depth > static_cast<int>(limits::rank))
+                input.fail("its JSON is nested too deeply to be SigMF");
+            return depth != 1 || event != nlohmann::json::parse_event_t::key || value != "annotations";
+        });
+}
+
+SigmfMetadata read_sigmf_metadata(ByteInput input) try {
+    const nlohmann::json document = parse_without_annotations(input);
+    const nlohmann::json& global = document.at("global");
+    const auto& datatype = global.at("core:datatype");
+    const auto type = sigmf_type_named(datatype.get<std::string>());
+    if (!type)
+        input.fail(fmt::format("core:datatype is {:.40}, which is not a SigMF type such as cf32_le",
+                               datatype.dump()));
+    SigmfMetadata metadata{*type, global.value("core:num_channels", std::uint64_t{1})};
+    if (const double rate = global.value("core:sample_rate", 0.0); rate > 0) metadata.rate = rate;
+    metadata.dataset = global.value("core:dataset", "");
+    metadata.trailing_bytes = global.value("core:trailing_bytes", std::uint64_t{0});
+    bool is_first = true;
+    for (const nlohmann::json& capture : document.value("captures", nlohmann::json::array())) {
+        if (capture.contains("core:frequency"))
+            metadata.frequencies.push_back(capture.at("core:frequency").get<double>());
+        const auto header_bytes = capture.value("core:header_bytes", std::uint64_t{0});
+        if (std::exchange(is_first, false)) {
+            metadata.header_bytes = header_bytes;
+        } else if (header_bytes > 0) {
+            input.fail("headers between its captures cannot be read. Save it as a conforming data set");
+        }
+    }
+    return metadata;
+} catch (const nlohmann::json::exception& error) {
+    const std::string_view cause = error.what();
+    input.fail(fmt::format("this is not valid SigMF metadata: {:.200}", cause.substr(cause.find(']') + 2)));
+}
+
+std::string with_sigmf_suffix(const std::string& path, const std::string& suffix,
+                              const std::string& upper_case) {
+    const bool is_upper = path.ends_with("META") || path.ends_with("DATA");
+    return path.substr(0, path.size() - suffix.size()) + (is_upper ? upper_case : suffix);
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_sigmf(const std::string& path, const InputOptions& options, Reporter& reporter) {
+    const SigmfMetadata metadata = read_sigmf_metadata(ByteInput(with_sigmf_suffix(path, "meta", "META")));
+    std::filesystem::path data_path = with_sigmf_suffix(path, "data", "DATA");
+    // The data file lies beside the metadata, whatever folder that names.
+    if (!metadata.dataset.empty())
+        data_path = std::filesystem::absolute(data_path).replace_filename(
+            std::filesystem::path(metadata.dataset).filename());
+    ByteInput data(data_path.string());
+    data.skip(metadata.header_bytes);
+
+    InputOptions stated = options;
+    stated.channels = static_cast<std::uint32_t>(std::min<std::uint64_t>(metadata.channels, UINT32_MAX));
+    stated.layout = Layout::interleaved;
+    if (metadata.rate) stated.rate = metadata.rate;
+    SourceInfo info = describe_raw(path, metadata.type, stated);
+    if (!metadata.frequencies.empty()) info.array.centre_frequency = metadata.frequencies.front();
+    if (std::ranges::adjacent_find(metadata.frequencies, std::not_equal_to()) != metadata.frequencies.end()) {
+        reporter.warning(path +
+                         ": its captures are tuned to different frequencies, and the axes follow the first");
+    }
+    if (const auto bytes = data.remaining(); bytes && metadata.trailing_bytes > 0) {
+        const std::uint64_t stored_step =
+            metadata.channels * metadata.type.numbers.bytes * (metadata.type.complex ? 2 : 1);
+        info.array.dimensions.front().size =
+            (*bytes - std::min(*bytes, metadata.trailing_bytes)) / stored_step;
+    }
+    return open_packed(std::move(data), std::move(info), metadata.type.numbers, reporter);
+}
+
+}  // namespace fftpipe

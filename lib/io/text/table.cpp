@@ -1,0 +1,95 @@
+#include "io/text/table.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/ascii.hpp"
+
+namespace fftpipe::text {
+namespace {
+
+/// As "1,234" does, and "0,234" or "1,23" do not.
+bool could_group_thousands(std::string_view cell) {
+    if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+    const std::size_t comma = cell.find(',');
+    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0' &&
+           std::ranges::all_of(cell.substr(comma + 1), is_digit);
+}
+
+}  // namespace
+
+Table::Table(ByteInput input, std::optional<bool> two_columns)
+    : input_(std::move(input)),
+      lines_(input_),
+      format_(find_table(lines_, two_columns)),
+      row_(format_.columns) {}
+
+std::span<const double> Table::next_row() {
+    while (const auto line = lines_.next()) {
+        split_cells(*line, format_.separator, cells_);
+        const bool is_comment = line->starts_with("# ") || *line == "#";
+        if (cells_.empty() || is_comment) continue;
+        parse_cells();
+        return row_;
+    }
+    if (possible_thousands_) {
+        lines_.fail(possible_thousands_->first,
+                    fmt::format("the comma in {} could be a decimal one or group thousands. Save the numbers "
+                                "with a decimal point and no grouping",
+                                possible_thousands_->second));
+    }
+    return {};
+}
+
+void Table::parse_cells() {
+    if (cells_.size() > format_.columns) {
+        fail(fmt::format(
+            "it has {} cells, and the first row of numbers has {}. Give every row the same columns",
+            cells_.size(), format_.columns));
+    }
+    cells_.resize(format_.columns);
+    for (std::size_t column = 0; column < format_.first_number; ++column) check_label(column);
+    for (std::size_t column = format_.first_number; column < format_.columns; ++column) {
+        const auto value = parse_number(cells_[column]);
+        if (!value || !std::isfinite(*value)) fail_at_cell(column);
+        check_decimal_mark(cells_[column]);
+        row_[column] = *value;
+    }
+}
+
+void Table::check_label(std::size_t column) const {
+    const std::string_view cell = cells_[column];
+    if (cell.empty() || (format_.has_dates && is_date(cell))) return;
+    fail(fmt::format(
+        "column {} holds {}, but {} in the first row of numbers. Correct or remove one of the two",
+        column + 1, excerpt(cell), format_.has_dates ? "a date" : "is empty"));
+}
+
+void Table::check_decimal_mark(std::string_view cell) {
+    const auto mark = std::ranges::find_if(cell, [](char letter) { return letter == '.' || letter == ','; });
+    if (mark == cell.end()) return;
+    if (decimal_mark_ == 0) {
+        decimal_mark_ = *mark;
+        // Semicolons are what spreadsheets write where the comma is decimal.
+        if (*mark == ',' && format_.separator != ';')
+            possible_thousands_.emplace(lines_.number(), excerpt(cell));
+    }
+    if (*mark != decimal_mark_) {
+        fail(
+            fmt::format("{} has a '{}' where earlier numbers have a '{}'. Save the numbers with one decimal "
+                        "mark and no grouping",
+                        excerpt(cell), *mark, decimal_mark_));
+    }
+    if (possible_thousands_ && !could_group_thousands(cell)) possible_thousands_.reset();
+}
+
+void Table::fail_at_cell(std::size_t column) const {
+    const std::string_view cell = cells_[column];
+    if (cell.empty()) fail(fmt::format("column {} is empty. Fill it in, or remove the row", column + 1));
+    fail(fmt::format("{} is not a {}number. Correct it, or remove the row", excerpt(cell),
+                     parse_number(cell) ? "finite " : ""));
+}
+
+}  // namespace fftpipe::text

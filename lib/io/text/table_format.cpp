@@ -1,0 +1,176 @@
+#include "io/text/table_format.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+
+#include "io/ascii.hpp"
+#include "io/limits.hpp"
+#include "io/text/cells.hpp"
+
+namespace fftpipe::text {
+namespace {
+
+struct PreambleLine {
+    std::uint64_t number;
+    std::string text;
+};
+
+/// The nearest first: a row of units and a row of names at most.
+using Preamble = std::deque<PreambleLine>;
+
+Cells cells_of(std::string_view line, char separator) {
+    Cells cells;
+    split_cells(line, separator, cells);
+    return cells;
+}
+
+/// pandas heads its index with nothing, and unnamed columns with 0, 1, 2 and so on.
+bool is_numbered_heading(const Cells& cells) {
+    for (std::size_t i = 1; i < cells.size(); ++i) {
+        if (cells[i] != std::to_string(i - 1)) return false;
+    }
+    return cells.size() > 1 && cells.front().empty();
+}
+
+/// An empty cell among the numbers is let through here, so that it is reported rather than skipped.
+std::optional<TableFormat> as_row(std::string_view line, char separator) {
+    const Cells cells = cells_of(line, separator);
+    const auto first =
+        std::ranges::find_if_not(cells, [](std::string_view cell) { return cell.empty() || is_date(cell); });
+    const auto fits = [](std::string_view cell) { return cell.empty() || parse_number(cell); };
+    if (first == cells.end() || !std::all_of(first, cells.end(), fits) || is_numbered_heading(cells))
+        return std::nullopt;
+    return TableFormat{separator, cells.size(), static_cast<std::size_t>(first - cells.begin()),
+                       std::any_of(cells.begin(), first, is_date)};
+}
+
+std::optional<TableFormat> as_row(std::string_view line) {
+    for (const char separator : {'\t', ';', '|', ',', blanks}) {
+        if (line.find(separator) == std::string_view::npos) continue;
+        if (auto format = as_row(line, separator)) return format;
+    }
+    return as_row(line, no_separator);
+}
+
+/// Whether `line` is like "12,5": one number with a decimal comma, or two integers.
+bool has_doubtful_comma(std::string_view line) {
+    const std::size_t comma = line.find(',');
+    return comma != std::string_view::npos && comma > 0 && comma + 1 < line.size() &&
+           is_digit(line[comma + 1]) && parse_number(line);
+}
+
+bool counts_evenly(const std::vector<double>& values) {
+    for (std::size_t i = 2; i < values.size(); ++i) {
+        if (values[i] - values[i - 1] != values[1] - values[0]) return false;
+    }
+    return values.size() > 2 && values[1] > values[0];
+}
+
+/// Settles a doubtful comma by the rows that follow, and then by the heading.
+std::optional<bool> comma_separates(Lines& lines, const Preamble& preamble) {
+    constexpr std::size_t rows_to_weigh = 100;
+    std::string rows(lines.look_ahead(rows_to_weigh));
+    std::ranges::replace(rows, '\r', '\n');
+    std::vector<double> first_cells;
+    for (const std::string_view row : cells_of(rows, '\n')) {
+        if (row.empty()) continue;
+        const std::size_t comma = row.find(',');
+        if (!has_doubtful_comma(row)) return comma != std::string_view::npos;
+        const bool leading_zero = row[comma + 1] == '0' && comma + 2 < row.size();
+        if (leading_zero || row.starts_with("-0,") || row.find_first_of("eE") != std::string_view::npos)
+            return false;
+        first_cells.push_back(parse_number(row.substr(0, comma)).value_or(0));
+        if (first_cells.size() == rows_to_weigh) break;
+    }
+    if (counts_evenly(first_cells)) return true;
+    if (preamble.empty()) return std::nullopt;
+    return cells_of(preamble.front().text, ',').size() > 1;
+}
+
+bool resembles_a_number(std::string_view cell) {
+    constexpr std::array<std::string_view, 6> missing{"na", "n/a", "#n/a", "null", "none", "-"};
+    return parse_number(cell) || std::ranges::find(missing, lower_case(cell)) != missing.end() ||
+           (cell.find_first_not_of("0123456789+-.,eE' ") == std::string_view::npos &&
+            std::ranges::any_of(cell, is_digit) && !is_date(cell));
+}
+
+/// A first row with a bad cell would otherwise pass for a heading, and be lost.
+void refuse_damaged_row(const Lines& lines, const PreambleLine& line, const TableFormat& format) {
+    const Cells cells = cells_of(line.text, format.separator);
+    if (cells.size() != format.columns || is_numbered_heading(cells) ||
+        !resembles_a_number(cells[format.first_number]))
+        return;
+    const auto bad = std::find_if_not(cells.begin() + format.first_number, cells.end(), parse_number);
+    lines.fail(line.number, fmt::format("{} is not a number. Correct or remove that row",
+                                        excerpt(bad == cells.end() ? cells.front() : *bad)));
+}
+
+std::vector<std::string> heading_row(std::string_view line, char separator) {
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of("#%")));
+    std::vector<std::string> names;
+    for (const std::string_view cell : cells_of(line, separator)) {
+        const bool is_unit = cell.starts_with('(') || cell.starts_with('[');
+        if (separator == blanks && is_unit && !names.empty() && is_letter(names.back().front())) {
+            names.back().append(1, blanks).append(cell);
+        } else if (separator != blanks || !cell.empty()) {
+            names.emplace_back(cell);
+        }
+    }
+    return names;
+}
+
+void add_headings(TableFormat& format, const Preamble& preamble) {
+    for (const PreambleLine& line : preamble) {
+        std::vector<std::string> names = heading_row(line.text, format.separator);
+        // Only the nearest row may lack cells. Further up, a short one is a title.
+        if (names.size() < format.columns && !format.headings.empty()) break;
+        names.resize(format.columns);
+        format.headings.push_back(std::move(names));
+    }
+}
+
+}  // namespace
+
+TableFormat find_table(Lines& lines, std::optional<bool> two_columns) {
+    Preamble preamble;
+    std::optional<TableFormat> format;
+    std::optional<std::string_view> line;
+    while (lines.number() <= limits::preamble_lines && (line = lines.next()) && !(format = as_row(*line))) {
+        if (line->find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
+        preamble.push_front({lines.number(), std::string(*line)});
+        if (preamble.size() > 2) preamble.pop_back();
+    }
+    if (!format) {
+        const PreambleLine last = preamble.empty() ? PreambleLine{1, ""} : preamble.front();
+        lines.fail(last.number, fmt::format("neither {} nor a line above it is a row of numbers. If the "
+                                            "input is raw samples, give their type with --from",
+                                            excerpt(last.text)));
+    }
+    if (format->columns > limits::channels) {
+        lines.fail(
+            lines.number(),
+            fmt::format("{} columns are more than the limit of {}. Put each sample on a line of its own",
+                        format->columns, limits::channels));
+    }
+    if (const Cells whole = cells_of(*line, no_separator);
+        format->columns == 2 && format->separator == ',' && has_doubtful_comma(whole.front())) {
+        const std::string shown = excerpt(*line);
+        if (!two_columns) two_columns = comma_separates(lines, preamble);
+        if (!two_columns) {
+            lines.fail(
+                lines.number(),
+                shown +
+                    " could be one number or two. Give --channels 1 for a decimal comma, or --channels 2");
+        }
+        if (!*two_columns) format = {no_separator, 1};
+    }
+    if (!preamble.empty()) refuse_damaged_row(lines, preamble.front(), *format);
+    add_headings(*format, preamble);
+    lines.repeat();
+    return *format;
+}
+
+}  // namespace fftpipe::text

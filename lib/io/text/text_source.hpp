@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "io/byte_input.hpp"
+#include "io/source.hpp"
+
+namespace fftpipe::text {
+
+/// Columns of numbers, as f64. It streams, unless it must see every row for the rate or the shape.
+std::unique_ptr<Source> open_text(ByteInput input, const InputOptions& options, Reporter& reporter);
+
+}  // namespace fftpipe::text
