@@ -96,9 +96,9 @@ public:
         }
         file_->commit();
         if ((header.format & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS) {
-            const std::size_t frames = leftover_opus_preskip(sound_.log(), part_.format.rate);
-            std::vector<std::byte> discarded(frames * part_.format.frame_bytes());
-            if (frames > 0) sound_.read(discarded.data(), part_.format.scalar, frames);
+            const std::size_t preskip = leftover_opus_preskip(sound_.log(), part_.format.rate);
+            std::vector<std::byte> discarded(preskip * part_.format.frame_bytes());
+            if (preskip > 0) sound_.read(discarded.data(), part_.format.scalar, preskip);
         }
         return true;
     }
