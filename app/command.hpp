@@ -84,6 +84,7 @@ JobCommandEntry istft_command();
 JobCommandEntry spectrogram_command();
 CommandEntry devices_command();
 CommandEntry plan_command();
+CommandEntry bench_command();
 
 /// Runs a job on one input.
 std::unique_ptr<Command> run_on_one_input(std::unique_ptr<JobCommand> job);

@@ -22,7 +22,8 @@ CommandEntry all_commands() {
                                    "fftpipe fft frames.cf32 -n 1024 --layout block > spectra.bin",
                                    "fftpipe spectrogram --help"}},
                          .subcommands = job_commands(run_on_one_input)};
-    for (const auto describe : {devices_command, plan_command}) program.subcommands.push_back(describe());
+    for (const auto describe : {devices_command, plan_command, bench_command})
+        program.subcommands.push_back(describe());
     return program;
 }
 

@@ -1,0 +1,225 @@
+// Times the device work of a transform command on noise, and checks the result.
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "command.hpp"
+#include "core/arithmetic.hpp"
+#include "fftpipe/error.hpp"
+#include "io/limits.hpp"
+#include "io/output_file.hpp"
+#include "job_options.hpp"
+#include "opencl/timing.hpp"
+#include "plan/shape.hpp"
+#include "reference/trial.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// The check samples long rows, so its estimate scatters around the true error.
+constexpr double allowance = 2;
+
+/// Describes an input, so that the command plans its work as it would for a real one.
+class DescribedSource final : public Source {
+public:
+    explicit DescribedSource(SourceInfo info) : info_(std::move(info)) {}
+    const SourceInfo& info() const override { return info_; }
+    std::size_t read(std::span<std::byte>) override {
+        throw UsageError("with these options the command reads all its input first, which bench cannot time");
+    }
+
+private:
+    SourceInfo info_;
+};
+
+struct Benchmark {
+    JobCommandEntry (*command)();
+    bool complex_input;
+    /// Without -n, the command transforms the whole input.
+    bool whole_by_default;
+    const char* example;
+};
+
+bool affects_device_work(const Option& option) {
+    constexpr std::string_view kept[] = {"--rate", "--channels", "--input-layout", "--layout", "--to"};
+    return (option.group != "Input" && option.group != "Output") ||
+           std::ranges::count(kept, option.names) > 0;
+}
+
+Choices<SampleType> sample_types() {
+    Choices<SampleType> types;
+    for (const auto& [name, scalar] : Choices<Scalar>{
+             {"s16", Scalar::s16}, {"f16", Scalar::f16}, {"f32", Scalar::f32}, {"f64", Scalar::f64}}) {
+        types.insert(types.end(), {{name, {scalar, false}}, {"c" + name, {scalar, true}}});
+    }
+    return types;
+}
+
+/// The whole frames in a signal of `points` samples, which is the output of an inverse transform.
+std::uint64_t frames_in(const Task& task, std::uint64_t points) {
+    const Rows one = task.feeder->rows(1);
+    const Axis& axis = task.problem.axes.front();
+    const bool forward = task.problem.direction == Direction::forward;
+    const std::uint64_t size = forward ? axis.input_size : axis.length;
+    const std::uint64_t hop = forward ? one.hop : task.problem.store.overlap_hop;
+    return (std::max(points / one.channels, size) - size) / (hop != 0 ? hop : size) + 1;
+}
+
+void require_room(const FftProblem& problem, const Rows& rows, const DeviceInfo& device) {
+    const std::uint64_t input = input_bytes(problem, rows);
+    const std::uint64_t output = output_bytes(problem, rows);
+    const DeviceLimits& limits = device.limits;
+    if (std::max(input, output) <= limits.buffer_bytes && input + output <= limits.memory_bytes) return;
+    throw Error(fmt::format("{} MB in and {} MB out do not fit {}, whose buffers hold {} MB; lower --points",
+                            input >> 20, output >> 20, device.name, limits.buffer_bytes >> 20));
+}
+
+class BenchCommand final : public Command {
+public:
+    explicit BenchCommand(const Benchmark& benchmark)
+        : benchmark_(benchmark), command_(benchmark.command().make()) {}
+
+    void declare(OptionList& options) override {
+        options.group("Benchmark");
+        options.count("--points", "P", "Samples in the signal [16777216]", points_, sample_counts);
+        if (benchmark_.whole_by_default) {
+            options.add("--shape", "AxBx...",
+                        "An array in place of the signal; --axis says what to transform",
+                        [this](const std::string& text) { set_shape(text); });
+        }
+        options.choice("--from", "The input's type [that of the result]", type_, sample_types());
+        options.flag("--json", "Print a line of JSON", json_);
+        options.flag("--paced", "Print 'ready' and 'timed' around the timing, and wait for a line after each",
+                     paced_);
+        OptionList all;
+        command_->declare(all);
+        for (const Option& option : all.options()) {
+            if (affects_device_work(option)) options.add({}, {}, {}, {}) = option;
+        }
+    }
+
+    int run(const Invocation& invocation, Console& console) override {
+        OutputOptions& output = command_->shared.output;
+        output.format = output.format.value_or(OutputFormat::npy);
+        const Job job = command_->job();
+        Reporter silent;
+        const Task task = job.make_task(std::make_unique<DescribedSource>(input_for(job.options, invocation)),
+                                        job.options, silent);
+        const FftProblem& problem = task.problem;
+        Rows rows = task.feeder->rows(shape_.empty() ? frames_in(task, points_)
+                                                     : task.feeder->expected_frames().value_or(1));
+        rows.pool = task.pool;
+
+        // With no transfers to pay for, `auto` is the device that computes fastest.
+        const Workload endless{.flops = 1e15, .needs_f64 = problem.store.scalar == Scalar::f64};
+        const DeviceInfo& info = choose_device(invocation.device, endless);
+        require_room(problem, rows, info);
+        device_ = std::make_unique<Device>(info);
+        const Transform transform(*device_, problem);
+        console.detail(describe(transform.plan()));
+
+        reference::Trial trial(problem, rows, paced_);
+        const DeviceTiming timing = trial.in_turn(
+            [&] { return time_on_device(*device_, transform, rows, trial.input(), trial.output()); });
+        report(problem, rows, timing, trial.relative_error());
+        return 0;
+    }
+
+private:
+    void set_shape(const std::string& text) {
+        double points = 1;
+        for (const std::string& size : split_list(text, 'x')) {
+            shape_.push_back(parse_count(size, sample_counts));
+            points *= static_cast<double>(shape_.back());
+        }
+        if (shape_.size() > limits::rank || points > sample_counts.highest)
+            throw UsageError("the array is too large");
+    }
+
+    SourceInfo input_for(const JobOptions& options, const Invocation& invocation) const {
+        const bool real_signal = benchmark_.command == fft_command && invocation.given.contains("--real");
+        const SampleType type = type_.value_or(
+            SampleType{options.precision.value_or(Scalar::f32), benchmark_.complex_input && !real_signal});
+        const std::uint32_t channels = options.input.channels.value_or(1);
+        const double rate = options.input.rate.value_or(options.selection.rate.value_or(44100));
+        SourceInfo input{.name = "the benchmark's input",
+                         .array = signal_array(type, channels, rate),
+                         .size_hint = ceil_div(points_, channels)};
+        ArrayInfo& array = input.array;
+        array.layout = options.input.layout.value_or(Layout::interleaved);
+        array.full_scale = true;
+        const bool framed = invocation.given.contains("-n");
+        if (benchmark_.whole_by_default && !framed) array.dimensions.front().size = *input.size_hint;
+        if (shape_.empty()) return input;
+
+        if (framed || invocation.given.contains("--points") || channels != 1) {
+            throw UsageError("--shape states all sizes; leave out -n, --points and --channels");
+        }
+        input.kind = SourceKind::array;
+        array.dimensions.clear();
+        array.numpy_order.clear();
+        for (const std::uint64_t size : shape_) {
+            array.numpy_order.push_back(array.dimensions.size());
+            array.dimensions.push_back({Role::other, size});
+        }
+        return input;
+    }
+
+    void report(const FftProblem& problem, const Rows& rows, const DeviceTiming& timing, double error) const {
+        std::uint64_t length = 1;
+        for (const Axis& axis : problem.axes) length *= std::max<std::uint64_t>(axis.length, 1);
+        const std::string& device = device_->info().name;
+        const std::uint64_t count = rows.frames * rows.channels;
+        const double rate =
+            static_cast<double>(input_bytes(problem, rows) + output_bytes(problem, rows)) / timing.seconds;
+        const double copy_rate = timing.copy_bytes_per_second;
+        const double bound = reference::accuracy_bound(problem);
+        const bool correct = error <= allowance * bound;
+        const nlohmann::ordered_json line{{"device", device},       {"n", length},
+                                          {"rows", count},          {"seconds", timing.seconds},
+                                          {"gb_per_s", rate / 1e9}, {"copy_gb_per_s", copy_rate / 1e9},
+                                          {"error", error},         {"correct", correct}};
+        OutputFile("-").write(
+            json_ ? line.dump() + "\n"
+                  : fmt::format(
+                        "{}: {} rows of {} in {:.4g} ms, {:.1f} GB/s ({:.0f}% of a copy), error {:.1e}\n",
+                        device, count, length, timing.seconds * 1e3, rate / 1e9, 100 * rate / copy_rate,
+                        error));
+        if (!correct)
+            throw Error(
+                fmt::format("{}: the error of {:.1e} is above the bound of {:.0e}", device, error, bound));
+    }
+
+    const Benchmark benchmark_;
+    const std::unique_ptr<JobCommand> command_;
+    std::uint64_t points_ = std::uint64_t{1} << 24;
+    std::vector<std::uint64_t> shape_;
+    std::optional<SampleType> type_;
+    bool json_ = false;
+    bool paced_ = false;
+    std::unique_ptr<Device> device_;
+};
+
+}  // namespace
+
+CommandEntry bench_command() {
+    constexpr Benchmark benchmarks[] = {
+        {spectrogram_command, false, false, "fftpipe bench spectrogram --mel 128"},
+        {fft_command, true, true, "fftpipe bench fft --shape 16x1024x1024 --axis 1,2 --json"},
+        {ifft_command, true, true, "fftpipe bench ifft -n 44100 --real --precision f64"},
+        {stft_command, false, false, "fftpipe bench stft -n 400 --hop 160 --from s16"},
+        {istft_command, true, false, "fftpipe bench istft -n 2048 --points 1e6"},
+    };
+    CommandEntry bench{.text = {"bench",
+                                "Time a command's device work on noise, and check the result",
+                                {"fftpipe bench fft -n 1024", "fftpipe bench spectrogram --mel 128 --json"}}};
+    for (const Benchmark& benchmark : benchmarks) {
+        const std::string name = benchmark.command().text.name;
+        bench.subcommands.push_back({{name, "Time the device work of " + name, {benchmark.example}},
+                                     [benchmark] { return std::make_unique<BenchCommand>(benchmark); }});
+    }
+    return bench;
+}
+
+}  // namespace fftpipe
