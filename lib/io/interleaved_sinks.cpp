@@ -14,17 +14,19 @@
 namespace fftpipe {
 namespace {
 
-/// The dimensions in their own order, except that `last` comes last.
-std::vector<std::size_t> order_ending_in(const ArrayInfo& array, std::optional<std::size_t> last) {
+/// The dimensions in their own order, except that those with one of `roles` come last.
+std::vector<std::size_t> order_ending_in(const ArrayInfo& array, const std::vector<Role>& roles) {
     std::vector<std::size_t> order(array.dimensions.size());
     std::iota(order.begin(), order.end(), 0);
-    if (last) std::rotate(order.begin() + *last, order.begin() + *last + 1, order.end());
+    std::stable_partition(order.begin(), order.end(), [&](std::size_t index) {
+        return std::count(roles.begin(), roles.end(), array.dimensions[index].role) == 0;
+    });
     return order;
 }
 
 class RawSink final : public Sink {
 public:
-    RawSink(OutputFile file, const ArrayInfo& array, std::optional<std::size_t> interleaved)
+    RawSink(OutputFile file, const ArrayInfo& array, const std::vector<Role>& interleaved)
         : file_(std::move(file)),
           writer_(array, order_ending_in(array, interleaved), [this](auto bytes) { file_.write(bytes); }) {}
 
@@ -41,16 +43,14 @@ private:
 };
 
 /// The rows of a bare array are channels too.
-std::optional<std::size_t> audio_channel_dimension(const ArrayInfo& array, const std::string& name) {
-    std::optional<std::size_t> found;
-    for (std::size_t index = 0; index < array.dimensions.size(); ++index) {
-        const auto [role, size] = array.dimensions[index];
-        if ((role != Role::channel && role != Role::other) || size == 1) continue;
-        if (found || size == unknown_size)
-            throw UsageError(name + ": audio cannot hold an array of this shape. Write a .npy file");
-        found = index;
+std::uint64_t audio_channels(const ArrayInfo& array) {
+    std::uint64_t channels = 1;
+    for (const auto [role, size] : array.dimensions) {
+        if (role != Role::channel && role != Role::other) continue;
+        if (size == unknown_size) return size;
+        channels *= size;
     }
-    return found;
+    return channels;
 }
 
 AudioEncoding audio_encoding(const ArrayInfo& array, bool flac, std::optional<int> bits,
@@ -60,8 +60,7 @@ AudioEncoding audio_encoding(const ArrayInfo& array, bool flac, std::optional<in
     if (array.type.complex)
         throw UsageError(name + ": audio cannot hold a complex signal. Use --real, or write a .npy file");
     if (!array.rate) throw UsageError(name + ": audio needs a sample rate. State it with --rate HZ");
-    const auto dimension = audio_channel_dimension(array, name);
-    const std::uint64_t channels = dimension ? array.dimensions[*dimension].size : 1;
+    const std::uint64_t channels = audio_channels(array);
     const std::uint64_t most_channels = flac ? 8 : 1024;
     const double highest_rate = flac ? 655350 : 0x7fffffff;
     const double rate = std::round(*array.rate);
@@ -81,7 +80,7 @@ public:
           encoding_(audio_encoding(array, flac, bits, file_.name())),
           scalar_(array.type.scalar),
           reporter_(reporter),
-          writer_(array, order_ending_in(array, audio_channel_dimension(array, file_.name())),
+          writer_(array, order_ending_in(array, {Role::channel, Role::other}),
                   [this](auto samples) { encode(samples); }) {
         if (std::abs(encoding_.rate / *array.rate - 1) > 1e-6) {
             reporter.warning(fmt::format("{}: the rate of {} Hz is stored as {} Hz", file_.name(),
@@ -149,7 +148,7 @@ std::unique_ptr<Sink> open_raw_sink(OutputFile file, const ArrayInfo& array) {
     const bool interleaved =
         array.find(Role::sample) && !(array.type.complex && array.layout == Layout::block);
     return std::make_unique<RawSink>(std::move(file), array,
-                                     interleaved ? array.find(Role::channel) : std::nullopt);
+                                     interleaved ? std::vector{Role::channel} : std::vector<Role>());
 }
 
 std::unique_ptr<Sink> open_audio_sink(OutputFile file, OutputFormat format, std::optional<int> bits,
