@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|parser)\\.cpp$")
 add_library(fftpipe_commands STATIC ${sources})
 target_include_directories(fftpipe_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -11,3 +11,4 @@ target_link_libraries(fftpipe PRIVATE fftpipe_commands CLI11::CLI11)
 # CLI11 is large and runs once, so size matters more than speed.
 set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_DEFINITIONS FFTPIPE_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -Os)
+set_source_files_properties(manual/man_page.cpp PROPERTIES COMPILE_DEFINITIONS FFTPIPE_VERSION="${PROJECT_VERSION}")

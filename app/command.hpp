@@ -82,7 +82,9 @@ JobCommandEntry ifft_command();
 JobCommandEntry stft_command();
 JobCommandEntry istft_command();
 JobCommandEntry spectrogram_command();
+JobCommandEntry psd_command();
 CommandEntry devices_command();
+CommandEntry manual_command();
 CommandEntry plan_command();
 CommandEntry bench_command();
 

@@ -6,7 +6,7 @@ namespace fftpipe {
 std::vector<CommandEntry> job_commands(const JobHost& host) {
     std::vector<CommandEntry> entries;
     for (const auto describe :
-         {spectrogram_command, fft_command, ifft_command, stft_command, istft_command}) {
+         {spectrogram_command, psd_command, fft_command, ifft_command, stft_command, istft_command}) {
         JobCommandEntry job = describe();
         entries.push_back({std::move(job.text), [host, make = std::move(job.make)] { return host(make()); }});
     }
@@ -22,7 +22,7 @@ CommandEntry all_commands() {
                                    "fftpipe fft frames.cf32 -n 1024 --layout block > spectra.bin",
                                    "fftpipe spectrogram --help"}},
                          .subcommands = job_commands(run_on_one_input)};
-    for (const auto describe : {devices_command, plan_command, bench_command})
+    for (const auto describe : {devices_command, plan_command, bench_command, manual_command})
         program.subcommands.push_back(describe());
     return program;
 }

@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "job_options.hpp"
+#include "picture_options.hpp"
 
 namespace fftpipe {
 namespace {
@@ -16,8 +17,9 @@ Choices<const Recipe*> preset_choices() {
 
 class SpectrogramCommand final : public JobCommand {
     void declare_own(OptionList& options) override {
-        declare_frame_options(options, given_.frames, "2048");
+        declare_frame_options(options, given_.frames, "2048, or what suits a picture");
         declare_number_options(options);
+        declare_picture_options(options, picture_);
         declare_signal_axis(options, given_.axis);
         declare_selection_options(options, shared.selection);
     }
@@ -40,9 +42,12 @@ class SpectrogramCommand final : public JobCommand {
                        Sign::not_negative);
     }
 
-    Job make_job(JobOptions options) const override { return spectrogram_job(given_, std::move(options)); }
+    Job make_job(JobOptions options) const override {
+        return picture_or_numbers(given_, picture_, std::move(options));
+    }
 
     SpectrogramOptions given_;
+    PictureOptions picture_;
 };
 
 }  // namespace

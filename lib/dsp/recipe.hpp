@@ -22,6 +22,8 @@ struct FrameRecipe {
     /// A frame is only as long as its window, and is padded on the right to `length`.
     bool pad_right = false;
     bool drop_last_frame = false;
+    /// Pad further, so that the last frame is centred at or past the end.
+    bool reach_last_sample = false;
     /// Scales the samples.
     double gain = 1;
     bool remove_mean = false;

@@ -18,6 +18,8 @@ struct FrameCut {
     /// Unless dropped, the hop must be the frame's size.
     Remainder remainder = Remainder::dropped;
     bool drop_last_frame = false;
+    /// More padding at the end than at the start.
+    std::uint64_t extra_padding = 0;
 
     static FrameCut consecutive(std::uint64_t size, Remainder remainder) {
         return {.size = size, .hop = size, .remainder = remainder};
@@ -26,7 +28,8 @@ struct FrameCut {
     std::uint64_t padding_before() const { return padding == Padding::none ? 0 : size / 2; }
 
     std::uint64_t padding_after(std::uint64_t samples) const {
-        return remainder == Remainder::zero_padded ? (size - samples % size) % size : padding_before();
+        return remainder == Remainder::zero_padded ? (size - samples % size) % size
+                                                   : padding_before() + extra_padding;
     }
 
     /// The padded samples that must be there before this many frames are certain.

@@ -50,25 +50,6 @@ double rate_for(const SourceInfo& input, const char* purpose) {
     throw UsageError(fmt::format("{}: {} the sample rate; state it with --rate HZ", input.name, purpose));
 }
 
-void use_mel_bands(Task& task, const MelBank& bank, Reporter& reporter) {
-    const SourceInfo& input = task.source->info();
-    if (input.array.type.complex)
-        throw UsageError(input.name + ": mel bands need a real signal, and this is complex");
-    if (bank.lowest < 0) throw UsageError("mel bands need an --fmin of 0 or more");
-    const double rate = rate_for(input, "mel bands need");
-    require_range(bank.lowest, bank.highest.value_or(rate / 2));
-    std::vector<Band>& bands = task.problem.store.bands;
-    bands = mel_bands(bank, rate, task.problem.axes.front().length);
-    task.output.band_frequencies = mel_centres(bank, rate);
-
-    const auto empty =
-        std::count_if(bands.begin(), bands.end(), [](const Band& band) { return band.weights.empty(); });
-    if (empty == 0) return;
-    reporter.warning(fmt::format("{}: {} of {} mel bands are empty, as no bin falls in them; {}", input.name,
-                                 empty, bands.size(),
-                                 bank.highest > rate / 2 ? "lower --fmax" : "lower --mel or raise -n"));
-}
-
 /// Keeps the bins from `--fmin` to `--fmax`, as bands of one bin each.
 void keep_frequencies(Task& task, const SpectrogramOptions& options) {
     const SourceInfo& input = task.source->info();
@@ -139,6 +120,25 @@ Task spectrogram_task(std::unique_ptr<Source> source, const SpectrogramOptions& 
 }
 
 }  // namespace
+
+void use_mel_bands(Task& task, const MelBank& bank, Reporter& reporter) {
+    const SourceInfo& input = task.source->info();
+    if (input.array.type.complex)
+        throw UsageError(input.name + ": mel bands need a real signal, and this is complex");
+    if (bank.lowest < 0) throw UsageError("mel bands need an --fmin of 0 or more");
+    const double rate = rate_for(input, "mel bands need");
+    require_range(bank.lowest, bank.highest.value_or(rate / 2));
+    std::vector<Band>& bands = task.problem.store.bands;
+    bands = mel_bands(bank, rate, task.problem.axes.front().length);
+    task.output.band_frequencies = mel_centres(bank, rate);
+
+    const auto empty =
+        std::count_if(bands.begin(), bands.end(), [](const Band& band) { return band.weights.empty(); });
+    if (empty == 0) return;
+    reporter.warning(fmt::format("{}: {} of {} mel bands are empty, as no bin falls in them; {}", input.name,
+                                 empty, bands.size(),
+                                 bank.highest > rate / 2 ? "lower --fmax" : "lower --mel or raise -n"));
+}
 
 Recipe recipe_of(const SpectrogramOptions& options) {
     Recipe recipe = options.preset != nullptr ? *options.preset : Recipe{};

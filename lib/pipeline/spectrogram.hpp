@@ -19,6 +19,9 @@ struct SpectrogramOptions {
     std::optional<std::uint32_t> mfcc;
 };
 
+/// Has the device sum the bins into the bands of `bank`, and warns of empty ones.
+void use_mel_bands(Task& task, const MelBank& bank, Reporter& reporter);
+
 /// Throws `UsageError` for options that contradict each other.
 Recipe recipe_of(const SpectrogramOptions& options);
 

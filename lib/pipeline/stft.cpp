@@ -38,7 +38,8 @@ FrameCut cut_of(const FrameRecipe& recipe) {
     return {.size = recipe.pad_right ? framing.window_length : recipe.length,
             .hop = framing.hop,
             .padding = recipe.padding,
-            .drop_last_frame = recipe.drop_last_frame};
+            .drop_last_frame = recipe.drop_last_frame,
+            .extra_padding = recipe.reach_last_sample ? std::min(framing.hop - 1, recipe.length) : 0};
 }
 
 std::vector<double> window_of(const FrameRecipe& recipe) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
 #include "render/plot_axis.hpp"
 
 namespace fftpipe::render {
@@ -58,7 +59,7 @@ void keep_greatest(std::span<Level> kept, const Level* others) {
 
 LevelGrid::LevelGrid(const std::vector<double>& bin_positions, int channels, Size panel,
                      std::uint64_t least_frames)
-    : panel_(panel), channels_(channels) {
+    : panel_(panel), channels_(channels), frames_per_column_(frames_per_column(least_frames, panel.width)) {
     while (first_bin_ + 1 < bin_positions.size() && bin_positions[first_bin_ + 1] <= 0) ++first_bin_;
     for (std::size_t bin = first_bin_; bin < bin_positions.size(); ++bin) {
         const double position = std::max(bin_positions[bin], -1.0);
@@ -68,8 +69,11 @@ LevelGrid::LevelGrid(const std::vector<double>& bin_positions, int channels, Siz
         cells_.back().end_bin = bin + 1;
         if (position >= 1) break;
     }
-    while (least_frames > frames_per_column_ * 2 * panel.width) frames_per_column_ *= 2;
     levels_.reserve(column_size() * 2 * panel.width);
+}
+
+std::uint64_t LevelGrid::frames_per_column(std::uint64_t frames, int width) {
+    return std::bit_ceil(ceil_div(frames, 2 * width));
 }
 
 template <typename Real>
@@ -121,13 +125,12 @@ void LevelGrid::paint(Canvas& canvas, Rect area, int channel, const Shading& sha
                       double last) const {
     std::vector<double> places;
     for (std::uint64_t start = 0; start < frames_; start += frames_per_column_) {
-        const double middle =
-            static_cast<double>(start + std::min(start + frames_per_column_, frames_) - 1) / 2;
+        const double middle = static_cast<double>(2 * start + frames_per_column_ - 1) / 2;
         places.push_back(pixel_at((middle - first) / (last - first), area.width) + 0.5);
     }
     const std::vector<Tap> column_taps = taps_for(places, area.width);
     places.clear();
-    for (const Cell& cell : cells_) places.push_back(cell.row);
+    for (const Cell& cell : cells_) places.push_back(cell.row * area.height / panel_.height);
     const std::vector<Tap> row_taps = taps_for(places, area.height);
 
     const int floor = level_of_decibels(shading.floor);

@@ -26,7 +26,7 @@ public:
               std::uint64_t least_frames = 0);
 
     /// A power of two. It doubles, as the columns merge in pairs, whenever they get too many.
-    std::uint64_t frames_per_column() const { return frames_per_column_; }
+    static std::uint64_t frames_per_column(std::uint64_t frames, int width);
 
     /// Takes the greatest powers of the next `frames` frames, channel by channel. They lie within one column.
     template <typename Real>
@@ -56,7 +56,7 @@ private:
     std::size_t first_bin_ = 0;
     std::vector<Cell> cells_;
     std::uint64_t frames_ = 0;
-    std::uint64_t frames_per_column_ = 1;
+    std::uint64_t frames_per_column_;
     std::vector<Level> levels_;  ///< by column, channel and cell
 };
 

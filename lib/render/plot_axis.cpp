@@ -128,7 +128,8 @@ std::vector<Tick> decade_ticks(const PlotAxis& axis, int length, const LabelRoom
 
 double PlotAxis::position(double value) const {
     const auto warp = [&](double x) {
-        return scale == Scale::linear ? x : scale == Scale::log ? std::log(x) : std::log1p(x / 700);
+        if (scale == Scale::linear) return x;
+        return std::log(std::max(x, 0.0) + (scale == Scale::mel ? 700 : 0));
     };
     return (warp(value) - warp(low)) / (warp(high) - warp(low));
 }

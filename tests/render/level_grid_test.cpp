@@ -65,7 +65,7 @@ TEST_CASE("knowing the length and pooling ahead change no pixel") {
         constexpr int bins = 9;
         LevelGrid one_by_one(even_positions(bins), 1, panel_size);
         LevelGrid pooled(even_positions(bins), 1, panel_size, frames);
-        const auto pool = static_cast<int>(pooled.frames_per_column());
+        const auto pool = static_cast<int>(LevelGrid::frames_per_column(frames, panel_size.width));
         for (int first = 0; first < frames; first += pool) {
             std::vector<double> greatest(bins), powers(bins);
             const int count = std::min(pool, frames - first);
