@@ -28,4 +28,8 @@ fftpipe_suite(io fftpipe_io)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 fftpipe_suite(render fftpipe_render PkgConfig::stb)
 
-fftpipe_suite(pipeline fftpipe_pipeline)
+fftpipe_suite(pipeline fftpipe_pipeline fftpipe_reference)
+
+fftpipe_suite(cli fftpipe_dsp)
+add_dependencies(cli_tests fftpipe)
+target_compile_definitions(cli_tests PRIVATE FFTPIPE_PROGRAM_FOLDER="$<TARGET_FILE_DIR:fftpipe>")

@@ -1,0 +1,74 @@
+#include <doctest/doctest.h>
+
+#include "cli/shell.hpp"
+
+namespace fftpipe::test {
+namespace {
+
+/// With no runtime to load, a command that touched OpenCL would fail with status 1.
+const std::string without_opencl =
+    "mkdir -p none; export OCL_ICD_VENDORS=$PWD/none; unset OCL_ICD_FILENAMES; ";
+
+TEST_CASE("help and the version need no device") {
+    const Shell shell;
+    CHECK(shell.run(without_opencl + "fftpipe --version").out.starts_with("fftpipe 0."));
+    const std::string overview = shell.run(without_opencl + "fftpipe --help").out;
+    for (const std::string name : {"fft", "ifft", "stft", "istft", "spectrogram", "devices", "plan"}) {
+        CHECK(mentions(overview, "  " + name + " "));
+        const std::string line = "fftpipe " + name;
+        const std::string help = shell.run(without_opencl + line + " --help").out;
+        CHECK(mentions(help.substr(help.find("Examples:")), line));
+    }
+}
+
+TEST_CASE("wrong usage has status 2, names the option, and needs no device") {
+    const Shell shell;
+    const std::pair<const char*, const char*> cases[] = {
+        {"", "spectrogram"},
+        {"transform", "transform"},
+        {"fft --bogus", "--bogus"},
+        {"fft -n 0", "-n"},
+        {"fft -n 1.5", "-n"},
+        {"fft --norm unit", "ortho"},
+        {"fft --axis x", "--axis"},
+        {"fft -p --to csv", "-p"},
+        {"fft -o result.xyz", "--to"},
+        {"fft --mono --channel 1", "--mono"},
+        {"stft --hop 0", "--hop"},
+        {"stft --window hanning", "hann"},
+        {"stft --window kaiser:", "beta"},
+        {"stft -n 64 --win-length 65", "--win-length"},
+        {"stft -n 1e12", "limit"},
+        {"spectrogram --mel 20 --mfcc 21", "--mfcc"},
+        {"spectrogram --value power --top-db 80", "--top-db"},
+        {"spectrogram --value phase --mel 8", "--value"},
+        {"spectrogram --fmin 100 --fmax 50", "--fmin"},
+        {"plan", "-n"},
+    };
+    for (const auto& [arguments, word] : cases) {
+        const std::string message = shell.refused(without_opencl + "fftpipe " + arguments, 2);
+        CHECK_MESSAGE(mentions(message, word), message);
+    }
+}
+
+TEST_CASE("without a device, the error says what to install") {
+    const Shell shell;
+    CHECK(mentions(shell.refused(without_opencl + "seq 8 | fftpipe fft", 1), "pocl"));
+}
+
+TEST_CASE("devices lists what --device takes, which wins over the environment") {
+    const Shell shell;
+    CHECK(shell.run("fftpipe devices").out.starts_with("0 "));
+    CHECK(mentions(shell.attempt("FFTPIPE_DEVICE=abacus fftpipe plan -n 64").err, "abacus"));
+    CHECK(mentions(shell.run("FFTPIPE_DEVICE=abacus fftpipe plan -n 64 --device 0 --json").out,
+                   "\"launches\""));
+}
+
+TEST_CASE("the classic plan is a tile and outer passes") {
+    const std::string plan = Shell().run("fftpipe plan -n 32768 --outer-radix 4 --json").out;
+    CHECK(mentions(plan, "\"tile\""));
+    CHECK(mentions(plan, "\"outer\""));
+}
+
+}  // namespace
+}  // namespace fftpipe::test

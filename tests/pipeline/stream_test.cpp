@@ -1,0 +1,62 @@
+#include "pipeline/stream.hpp"
+
+#include <doctest/doctest.h>
+
+#include "fftpipe/error.hpp"
+#include "pipeline/memory.hpp"
+#include "pipeline/spectrogram.hpp"
+#include "pipeline/stages.hpp"
+#include "reference/numbers.hpp"
+
+namespace fftpipe::test {
+namespace {
+
+struct Arrival {
+    std::uint64_t chunk_bytes;
+    Pace pace;
+    bool read_ahead;
+};
+
+class FullDisk final : public SinkFilter {
+public:
+    using SinkFilter::SinkFilter;
+    void write(std::span<const std::byte>) override { throw Error("full"); }
+};
+
+std::vector<float> stereo_stft(const Arrival& arrival, const std::vector<Stage>& last_stages = {}) {
+    static Device device(choose_device("auto", {}));
+    Reporter silent;
+    const FftProblem noise = rfft(2 * 5000);
+    auto source = std::make_unique<MemorySignal>(numbers_of<float>(reference::random_input(noise, {}, 7)), 2,
+                                                 arrival.pace == Pace::full, 333);
+    const Job job = spectrogram_job({.frames = {.length = 64}, .value = ValueChoice{}}, {});
+    Task task = job.make_task(std::move(source), job.options, silent);
+    std::vector<float> result;
+    task.open_output = [&](const ArrayInfo&) { return std::make_unique<MemorySink>(result); };
+    task.stages.insert(task.stages.end(), last_stages.begin(), last_stages.end());
+
+    Delivery delivery(task);
+    Stream stream(task, arrival.pace, silent);
+    if (arrival.read_ahead) stream.read_ahead();
+    stream.run(device, Transform(device, task.problem), arrival.chunk_bytes, delivery);
+    const ArrayInfo whole = delivery.finish();
+    CHECK(whole.numpy_shape() == std::vector<std::uint64_t>{2, 33, 313});
+    CHECK(whole.parameters->signal_length == 5000);
+    return result;
+}
+
+TEST_CASE("the result's bytes do not depend on the chunks") {
+    const std::vector<float> in_one = stereo_stft({1 << 24, Pace::full, false});
+    REQUIRE(in_one.size() == 2 * 33 * 313 * 2);
+    for (const Arrival& arrival : {Arrival{1, Pace::full, false}, Arrival{9000, Pace::full, false},
+                                   Arrival{9000, Pace::full, true}, Arrival{50000, Pace::prompt, true}}) {
+        CHECK((stereo_stft(arrival) == in_one));
+    }
+}
+
+TEST_CASE("an error of the writer stops the reader and reaches the caller") {
+    CHECK_THROWS_WITH_AS(stereo_stft({9000, Pace::full, false}, {stage_of<FullDisk>()}), "full", Error);
+}
+
+}  // namespace
+}  // namespace fftpipe::test
