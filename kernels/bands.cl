@@ -1,0 +1,41 @@
+// A filter bank, such as mel bands: each output is a weighted sum of a few neighbouring values.
+// The weights come in pieces of PIECE. For each run of bands, `job->bands` has the number of pieces a band,
+// the place of the first piece in `job->weights`, and the first bin of each band.
+
+#if LANES == 1
+#define PIECE 4
+typedef real4 Piece;
+#else
+#define PIECE LANES
+typedef reals Piece;
+#endif
+
+// The kernel says where the values are.
+#if TILE
+typedef const local real* Values;
+#else
+typedef const global INPUT* Values;
+#endif
+INLINE Piece piece_at(const Job* job, Values values, int first);
+
+INLINE reals sum_pieces(Piece* sums) {
+#if LANES == 1
+    return (sums->x + sums->y) + (sums->z + sums->w);
+#else
+    transpose_lanes(sums);
+    reals total = sums[0];
+    EACH_LANE(lane) if (lane > 0) total += sums[lane];
+    return total;
+#endif
+}
+
+INLINE void store_bands(const Job* job, Values values, const int run) {
+    const global int* entry = job->bands + run * (2 + LANES);
+    const global Piece* weights = (const global Piece*)job->weights + entry[1];
+    Piece sums[LANES];
+    EACH_LANE(lane) sums[lane] = 0;
+    for (int piece = 0; piece < entry[0]; ++piece) {
+        EACH_LANE(lane) sums[lane] += weights[piece * LANES + lane] * piece_at(job, values, entry[2 + lane] + piece * PIECE);
+    }
+    write_reals(job->output, run * LANES, compress(job, sum_pieces(sums)), 0, job->shape.output_size);
+}

@@ -1,0 +1,96 @@
+// One Stockham pass of radix TILE through global memory, for long rows and for the slower axes of an array.
+// With k = j % span, column j reads the points j + r * columns, turns them by the roots to the power k r
+// (TWIDDLED), transforms them, and writes them to (j - k) * TILE + k + r * span. In a row's first pass the span
+// is 1, so each column comes out contiguous (TRANSPOSED).
+
+typedef struct {
+    uint row;
+    index_t first;
+    int count;  // columns in this run; 0 for a surplus task
+} Columns;
+
+struct Task {
+    Job job;
+    Columns source, target;
+    Complex steps[5];  // the twiddles of 1, 2, 4... strides within a first butterfly
+};
+
+// A run stays within one span, so that its results are neighbours too.
+INLINE Columns columns_of(const Job* job, const uint wanted) {
+    const uint task = LESSER(wanted, job->extent.tasks - 1);
+    const uint width = TRANSPOSED ? job->shape.columns : job->shape.span;
+    const uint runs = DIVIDE_UP(width, LANES), spans = (uint)job->shape.columns / width;
+    const uint offset = task % runs * LANES;
+    const Columns columns = {task / runs / spans, task / runs % spans * width + offset,
+                             task == wanted ? LESSER(LANES, width - offset) : 0};
+    return columns;
+}
+
+// The twiddle of `point` in each source column. A root is coarse * (1 + fine), from two short tables.
+INLINE Complex twiddle_of(const Task* task, const int point) {
+    const Shape* shape = &task->job.shape;
+    const global real2* fine_roots = (const global real2*)task->job.roots;
+    const global real2* coarse_roots = fine_roots + (1 << shape->root_bits);
+    const uint span = shape->span, first = (uint)task->source.first % span;
+    Complex coarse, fine;
+    EACH_LANE(lane) {
+        const uint k = LESSER(first + lane, span - 1) / (uint)shape->inner;
+        const uint power = k * point * (uint)shape->root_step;
+        const real2 c = coarse_roots[power >> shape->root_bits], f = fine_roots[power & ((1 << shape->root_bits) - 1)];
+        LANE(coarse.re, lane) = c.x, LANE(coarse.im, lane) = c.y;
+        LANE(fine.re, lane) = f.x, LANE(fine.im, lane) = f.y;
+    }
+    return add(coarse, multiply(coarse, fine));
+}
+
+INLINE int lowest_bit(const int r) { return r % 2 ? 0 : r % 4 ? 1 : r % 8 ? 2 : r % 16 ? 3 : 4; }
+
+INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const int first, const int stride) {
+    UNROLL for (int r = 0; r < radix; ++r) {
+        v[r] = load_run(&task->job, task->source.first + (first + r * stride) * task->job.shape.columns);
+    }
+#if TWIDDLED
+    Complex twiddles[FIRST_RADIX];
+    UNROLL for (int r = 0; r < radix; ++r) {
+        if (r == 0) {
+            twiddles[0] = stride == 1 ? complex_of((reals)1, (reals)0) : twiddle_of(task, first);
+        } else {
+            twiddles[r] = multiply(twiddles[r & (r - 1)], task->steps[lowest_bit(r)]);
+        }
+        v[r] = multiply(v[r], twiddles[r]);
+    }
+#endif
+}
+
+INLINE Complex tile_filter(const Task* task, const int point) {
+    return interleaved_table(task->job.filter, task->source.first + point * task->job.shape.columns);
+}
+
+INLINE void tile_output(const Task* task, const int lane, const int point, const Complex z) {
+    const Job* job = &task->job;
+    if (lane >= task->target.count) return;
+#if TRANSPOSED
+    const index_t start = (task->target.first + lane) * TILE;
+    store_run(job, start + point, z, start, start + TILE);
+#else
+    const index_t k = (uint)task->target.first % (uint)job->shape.span;
+    const index_t first = (task->target.first - k) * TILE + k + point * job->shape.span;
+    const index_t end = LESSER(first + (LANES == 1 ? 1 : task->target.count), stored_points(job));
+    if (first < end) store_run(job, first, unchirp(job, first, z), first, end);
+#endif
+}
+
+KERNEL {
+    local Workspace workspace;
+    const Job whole = OPEN_JOB;
+    EACH_TASK(first_task, extent) {
+        Task task = {whole, columns_of(&whole, first_task + input_seat().slot),
+                     columns_of(&whole, first_task + output_seat().slot)};
+        select_input(&task.job, task.source.row);
+        select_output(&task.job, task.target.row);
+        UNROLL for (int bit = 0; bit < 5; ++bit) {
+            if (TWIDDLED && 1 << bit < FIRST_RADIX) task.steps[bit] = twiddle_of(&task, TILE / FIRST_RADIX << bit);
+        }
+        transform_tile(&task.job, &task, &workspace);
+    }
+}

@@ -1,0 +1,63 @@
+// Runs of numbers to a stored row of any type. Only what falls within [low, high) is written.
+
+INLINE void write_number(global OUTPUT* row, const index_t i, const real x) {
+#if OUTPUT_IS_HALF
+    vstore_half_rte(x, i, row);
+#else
+    row[i] = x;
+#endif
+}
+
+#if LANES == 1
+
+INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, const index_t low, const index_t high) {
+    if (first >= low && first < high) write_number(row, first, x);
+}
+
+INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high) {
+    if (first < low || first >= high) return;
+#if OUTPUT_IS_HALF
+    uint bits;
+    vstore_half2_rte((real2)(z.re, z.im), 0, (half*)&bits);
+    ((global uint*)row)[first] = bits;
+#else
+    ((global real2*)row)[first] = (real2)(z.re, z.im);
+#endif
+}
+
+#else
+
+INLINE void write_whole_run(global OUTPUT* run, const reals x) {
+#if OUTPUT_IS_HALF
+    JOIN(WIDE(vstore_half), _rte)(x, 0, run);
+#else
+    *(global unaligned_reals*)run = x;
+#endif
+}
+
+static __attribute__((noinline, cold)) void write_edge(global OUTPUT* row, const index_t first, const real* numbers,
+                                                       const index_t low, const index_t high) {
+    for (index_t i = low; i < high; ++i) write_number(row, i, numbers[i - first]);
+}
+
+INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, const index_t low, const index_t high) {
+    if (first >= low && first + LANES <= high) {
+        write_whole_run(row + first, x);
+    } else if (first + LANES > low && first < high) {
+        const reals edge = x;
+        write_edge(row, first, (const real*)&edge, GREATER(first, low), LESSER(first + LANES, high));
+    }
+}
+
+INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high) {
+    const reals lower = zip(z.re, z.im, LANES, 1, 0), upper = zip(z.re, z.im, LANES, 1, 1);
+    if (first >= low && first + LANES <= high) {
+        write_whole_run(row + 2 * first, lower);
+        write_whole_run(row + 2 * first + LANES, upper);
+    } else if (first + LANES > low && first < high) {
+        const reals edge[2] = {lower, upper};
+        write_edge(row, 2 * first, (const real*)edge, 2 * GREATER(first, low), 2 * LESSER(first + LANES, high));
+    }
+}
+
+#endif

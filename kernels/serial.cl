@@ -1,0 +1,155 @@
+// The serial schedule, for CPUs: one work-item, no barriers, and LANES transforms at once in SIMD lanes.
+// In an outer pass the lanes are neighbouring columns. A row makes its own lanes: a first pass of radix SPLIT
+// leaves SPLIT shorter transforms, whose results side by side are consecutive bins. So a row is transposed
+// once, and its work stays in the first-level cache.
+// The passes decimate in time, in place; `job->order` has the digit-reversed place of each input.
+
+#define DEPTH (TILE / SPLIT)
+#define STASH_STRIDE (COLUMNS ? LANES : 1)
+#define STASH_SIZE ((STASHED || CONVOLVE ? TILE * STASH_STRIDE : 0) + 2 * LANES)
+
+typedef struct {
+    Complex work[DEPTH];
+    reals re[DIVIDE_UP(STASH_SIZE, LANES)], im[DIVIDE_UP(STASH_SIZE, LANES)];
+} Workspace;
+
+typedef struct {
+    int slot, item;
+} Seat;
+
+INLINE Seat input_seat(void) {
+    const Seat only = {0, 0};
+    return only;
+}
+
+INLINE Seat output_seat(void) { return input_seat(); }
+
+#define EACH_TASK(task, extent) \
+    for (uint task = get_group_id(0) * BATCH, end = LESSER(task + BATCH, (extent).tasks); task < end; ++task)
+
+INLINE local real2* tile_memory(local Workspace* workspace, const int slot) { return (local real2*)workspace->work; }
+
+// The tile in order, with room for a run to reach past either end.
+INLINE void stash(local Workspace* workspace, const int point, const Complex z) {
+    *(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE) = z.re;
+    *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE) = z.im;
+}
+
+INLINE Complex stashed(local Workspace* workspace, const int point) {
+    return complex_of(*(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE),
+                      *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE));
+}
+
+// A convolution runs twice; `opening` and `final` say whether this run meets the kernel's input or output.
+typedef struct {
+    const Job* job;
+    const Task* task;
+    local Workspace* workspace;
+    bool opening, final;
+} Round;
+
+INLINE void take(const Round round, Complex* v, const int radix, const int first) {
+    if (round.opening) {
+        tile_inputs(round.task, v, radix, first, TILE / radix);
+    } else {
+        UNROLL for (int r = 0; r < radix; ++r) v[r] = stashed(round.workspace, first + r * (TILE / radix));
+    }
+}
+
+INLINE void give(const Round round, const int point, const Complex z) {
+    if (round.final) {
+        tile_output(round.task, 0, point, z);
+    } else {
+        stash(round.workspace, point, filtered(round.task, point, z));
+    }
+}
+
+// Whether the last pass can hand over its results as they come, out of order.
+INLINE bool gives_directly(const Round round) { return COLUMNS ? !(TRANSPOSED && round.final) : SPLIT == LANES; }
+
+INLINE void split_into_lanes(const Round round) {
+    for (int first = 0; first < DEPTH; first += LANES) {
+        Complex v[LANES];
+        EACH_LANE(r) v[r] = zero();
+        take(round, v, SPLIT, first);
+        dft(v, SPLIT);
+        apply_twiddles(v, SPLIT, round.job->roots, first, DEPTH, (SPLIT - 1) * DEPTH);
+        transpose(v);
+        EACH_LANE(i) {
+            if (DEPTH % LANES == 0 || first + i < DEPTH) round.workspace->work[round.job->order[first + i]] = v[i];
+        }
+    }
+}
+
+INLINE void put_back(const Round round, const Complex* v, const int radix, const int span, const int first) {
+    UNROLL for (int r = 0; r < radix; ++r) {
+        if (span * radix == DEPTH && gives_directly(round)) {
+            give(round, (first + r * span) * SPLIT, v[r]);
+        } else {
+            round.workspace->work[first + r * span] = v[r];
+        }
+    }
+}
+
+INLINE void first_pass_of_columns(const Round round) {
+    for (int b = 0; b < TILE / FIRST_RADIX; ++b) {
+        Complex v[FIRST_RADIX];
+        take(round, v, FIRST_RADIX, b);
+        dft(v, FIRST_RADIX);
+        put_back(round, v, FIRST_RADIX, 1, TILE == FIRST_RADIX ? 0 : round.job->order[b]);
+    }
+}
+
+INLINE void pass(const Round round, const int begin, const int size, const int radix, const int span, const int twiddles) {
+    if (COLUMNS && span == 1) return;
+    const global real2* table = (const global real2*)round.job->twiddles + twiddles;
+    for (int block = begin; block < begin + size; block += span * radix) {
+        for (int k = 0; k < span; ++k) {
+            Complex v[MAX_RADIX];
+            UNROLL for (int r = 0; r < radix; ++r) {
+                v[r] = round.workspace->work[block + k + r * span];
+                if (span > 1 && r > 0) v[r] = multiply(v[r], broadcast(table[k * (radix - 1) + r - 1]));
+            }
+            dft(v, radix);
+            put_back(round, v, radix, span, block + k);
+        }
+    }
+}
+
+INLINE void give_transposed(const Round round) {
+    for (int point = 0; point < TILE; point += LANES) {
+        Complex v[LANES];
+        EACH_LANE(i) v[i] = round.workspace->work[LESSER(point + i, TILE - 1)];
+        transpose(v);
+        EACH_LANE(lane) tile_output(round.task, lane, point, v[lane]);
+    }
+}
+
+INLINE void run_round(const Round round) {
+    if (COLUMNS) {
+        first_pass_of_columns(round);
+    } else {
+        split_into_lanes(round);
+    }
+    // The early passes finish one CACHED_BLOCK at a time, while it is in the first-level cache.
+#define EARLY_PASS(radix, span, twiddles, previous, padding) \
+    if (span * radix <= CACHED_BLOCK) pass(round, begin, CACHED_BLOCK, radix, span, twiddles);
+#define LATE_PASS(radix, span, twiddles, previous, padding) \
+    if (span * radix > CACHED_BLOCK) pass(round, 0, DEPTH, radix, span, twiddles);
+    for (int begin = 0; begin < DEPTH; begin += CACHED_BLOCK) {
+        PASSES(EARLY_PASS)
+    }
+    PASSES(LATE_PASS)
+    if (gives_directly(round)) return;
+    if (COLUMNS) {
+        give_transposed(round);
+    } else {
+        // In rising order, each run overwrites the unused lanes of the one before.
+        for (int k = 0; k < DEPTH; ++k) give(round, k * SPLIT, round.workspace->work[k]);
+    }
+}
+
+INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace) {
+    if (CONVOLVE) run_round((Round){job, task, workspace, true, false});
+    run_round((Round){job, task, workspace, !CONVOLVE, true});
+}

@@ -1,0 +1,73 @@
+// The store stage: from the transform's result to a stored row.
+
+INLINE reals binary_logarithm(const reals x) {
+#if REAL_IS_DOUBLE
+    return log2(x);
+#elif LANES == 1
+    return native_log2(x);
+#else
+    // CPU runtimes call a library for this. With x = m 2^e and m near 1, ln m = 2 atanh((m - 1) / (m + 1)).
+    const WIDE(int) bits = JOIN(as_, WIDE(int))(x), exponent = (bits - 0x3f3504f3) >> 23;
+    const reals m = JOIN(as_, WIDE(float))(bits - (exponent << 23));
+    const reals s = (m - 1) / (m + 1), square = s * s;
+    const reals series = 2.88539008f + square * (0.961796694f + square * (0.577078016f + square * 0.4329f));
+    return x == INFINITY ? x : TO_REALS(exponent) + s * series;
+#endif
+}
+
+INLINE reals compress(const Job* job, const reals x) {
+#if LOGARITHM
+    return job->log_factor * binary_logarithm(x > job->log_floor ? x : (reals)job->log_floor);
+#else
+    return x;
+#endif
+}
+
+INLINE reals measure(const Complex z) {
+#if VALUE_POWER
+    return z.re * z.re + z.im * z.im;
+#elif VALUE_MAGNITUDE
+    return sqrt(z.re * z.re + z.im * z.im);
+#elif VALUE_PHASE
+    // Adding 0 turns -0 into 0, so that a negative real bin has the phase pi, as in NumPy.
+    return atan2(z.im + 0, z.re + 0);
+#else
+    return z.re;
+#endif
+}
+
+INLINE Complex normalize(const Job* job, Complex z) {
+    if (STORE_CONJUGATED) z = conjugate(z);
+    return SCALED ? scale(z, (reals)job->scale) : z;
+}
+
+// With real output, `z.re` is the finished value.
+INLINE void write_values(const Job* job, const index_t first, const Complex z, const index_t low, const index_t high) {
+#if STORE_PACKED || (OUTPUT_IS_COMPLEX && !OUTPUT_IS_BLOCK)
+    write_pairs(job->output, first, z, low, high);
+#else
+    write_reals(job->output, first, z.re, low, high);
+    if (OUTPUT_IS_BLOCK) write_reals(job->output + job->shape.output_size, first, z.im, low, high);
+#endif
+}
+
+// Stores the run from `first`, as far as it falls within [low, high).
+INLINE void store_run(const Job* job, const index_t first, Complex z, const index_t low, const index_t high) {
+    z = normalize(job, z);
+    if (!OUTPUT_IS_COMPLEX && !STORE_PACKED) z.re = compress(job, measure(z));
+#if STORE_ROTATED
+    const index_t ahead = job->shape.output_rotation, size = job->shape.output_size, back = ahead - size;
+    write_values(job, first + ahead, z, low + ahead, LESSER(high + ahead, size));
+    write_values(job, first + back, z, GREATER(low + back, 0), high + back);
+#else
+    write_values(job, first, z, low, high);
+#endif
+}
+
+// How many points of the sequence reach the output: a real signal of odd length keeps only half.
+INLINE index_t stored_points(const Job* job) { return LESSER(job->shape.points, job->shape.output_size); }
+
+// The last step of Bluestein's algorithm, where there is one.
+INLINE Complex unchirp(const Job* job, const index_t point, const Complex z) {
+    return STORE_CHIRP ? times_chirp(job, point, conjugate(z)) : z;
+}

@@ -1,0 +1,22 @@
+// The contract between a schedule, which transforms tiles of TILE points, and a kernel, which feeds it.
+// A task is one tile: a row, or one run of columns of an outer pass. A work-group does BATCH tasks.
+//
+// PASSES(X) lists the passes as X(radix, span, twiddles, previous_radix, padding): `span` is the product of the
+// earlier radices, and `twiddles` the pass's place in that table.
+// With CONVOLVE, the tile is transformed, filtered and transformed again.
+
+typedef struct Task Task;
+
+// v[r] = the tile's point `first + r * stride`.
+INLINE void tile_inputs(const Task* task, Complex* v, int radix, int first, int stride);
+
+// The filter's value for a point of the tile.
+INLINE Complex tile_filter(const Task* task, int point);
+
+// Takes a result. With TRANSPOSED it is a run of points of the column `lane`.
+INLINE void tile_output(const Task* task, int lane, int point, Complex z);
+
+// Conjugating first makes the second forward transform an inverse one.
+INLINE Complex filtered(const Task* task, const int point, const Complex z) {
+    return multiply(conjugate(z), tile_filter(task, point));
+}
