@@ -4,11 +4,21 @@
 #include <vector>
 
 #include "plan/device_limits.hpp"
+#include "plan/launch.hpp"
 
 namespace fftpipe {
 
+/// The first launch reads the input and the last writes the output. Between them, results alternate
+/// between two scratch buffers.
 struct FftGpuPlan {
     FftProblem problem;
+    std::vector<Launch> launches;
+
+    Schedule schedule() const {
+        return launches.front().tile.lanes == 1 ? Schedule::group : Schedule::serial;
+    }
+    /// What one row of the problem needs of scratch buffer 0 or 1.
+    std::uint64_t scratch_bytes(std::size_t buffer) const;
 };
 
 /// A pure function. Throws `UsageError` for a problem that contradicts itself, and `Error` for one that

@@ -35,8 +35,10 @@ std::uint64_t output_bytes(const FftProblem& problem, const Rows& rows) {
     if (rows.frames == 0) return 0;
     const StoreStage& store = problem.store;
     const std::uint64_t row = product(output_shape(problem));
-    const std::uint64_t frames = store.pooling == Pooling::none ? rows.frames : ceil_div(rows.frames, rows.pool);
-    const std::uint64_t values = store.overlap_hop == 0 ? frames * row : (frames - 1) * store.overlap_hop + row;
+    const std::uint64_t frames =
+        store.pooling == Pooling::none ? rows.frames : ceil_div(rows.frames, rows.pool);
+    const std::uint64_t values =
+        store.overlap_hop == 0 ? frames * row : (frames - 1) * store.overlap_hop + row;
     return values * rows.channels * size_of(store.scalar) * (has_complex_output(problem) ? 2 : 1);
 }
 

@@ -1,0 +1,29 @@
+// Ways to write a length as a product.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace fftpipe {
+
+using Radices = std::vector<std::uint32_t>;
+
+/// Whether the butterflies cover all of its prime factors, which go up to 13.
+bool is_smooth(std::uint64_t length);
+
+/// The ways to write a smooth length as falling radices of at most `largest`, in close to the fewest passes.
+std::vector<Radices> factorizations(std::uint32_t length, std::uint32_t largest);
+
+/// Arithmetic instructions a point in a butterfly.
+double butterfly_cost(std::uint32_t radix);
+
+/// The fewest factors, at least `fewest`, that `fits` accepts, as equal as they can be. Empty if there are
+/// none.
+Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t largest,
+                         const std::function<bool(std::uint32_t)>& fits);
+
+/// The cheapest smooth length for the convolution of Bluestein's algorithm.
+std::uint64_t convolution_length(std::uint64_t points, bool power_of_two);
+
+}  // namespace fftpipe

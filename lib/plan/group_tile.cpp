@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <limits>
+
+#include "core/arithmetic.hpp"
+#include "plan/banks.hpp"
+#include "plan/factors.hpp"
+#include "plan/knob.hpp"
+#include "plan/tile.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::uint32_t warp = 32;
+constexpr std::uint32_t max_group_radix = 32;
+// Data of one work-item, and of one work-group. The rest of the registers serve the arithmetic.
+constexpr std::uint32_t item_register_bytes = 256;
+constexpr std::uint32_t group_register_bytes = 128 << 10;
+constexpr std::uint32_t memory_line_bytes = 128;
+constexpr std::uint32_t memory_sector_bytes = 32;
+
+std::uint32_t points_held(const Tile& tile, std::uint32_t radix) {
+    return ceil_div(tile.size / radix, tile.items) * radix;
+}
+
+/// Instructions a point, roughly. Work-items without a butterfly in a pass cost as much as the others.
+double group_cost(const Tile& tile, const TileRequest& request) {
+    double cost = 0;
+    for (const std::uint32_t radix : tile.radices) {
+        cost += (butterfly_cost(radix) + 14) * points_held(tile, radix) * tile.items / tile.size;
+    }
+    const double point_bytes = 2.0 * request.real_bytes;
+    // Few work-items to a row read it in short pieces, and many points to each leave room for few of them.
+    if (!request.columns || request.transposed)
+        cost += 8 * std::max(0.0, memory_line_bytes / (tile.items * point_bytes) - 1);
+    cost +=
+        knob("REGCOST", 6) * std::max(0.0, 2 * tile.points_per_item * point_bytes / item_register_bytes - 1);
+    if (request.convolves && tile.radices.front() != tile.radices.back()) cost += 5;
+    return cost;
+}
+
+std::optional<Tile> cheapest_passes(const TileRequest& request, std::uint32_t max_items) {
+    const std::uint32_t max_points = knob("POINTS", item_register_bytes / (2 * request.real_bytes));
+    std::optional<Tile> best;
+    double best_cost = std::numeric_limits<double>::infinity();
+    auto all = factorizations(request.size, std::min(max_group_radix, max_points));
+    if (auto forced = knob_list(std::to_string(request.size).insert(0, 1, 'R')); !forced.empty())
+        all = {forced};
+    for (Radices radices : all) {
+        // The two largest go first and last, where a convolution wants them equal.
+        if (radices.size() > 2 && all.size() > 1)
+            std::rotate(radices.begin() + 1, radices.begin() + 2, radices.end());
+        for (const std::uint32_t radix : radices) {
+            for (std::uint32_t turns = 1; turns * radix <= max_points; ++turns) {
+                Tile tile{.size = request.size, .radices = radices};
+                tile.items = ceil_div(request.size / radix, turns);
+                for (const std::uint32_t each : radices) {
+                    tile.points_per_item = std::max(tile.points_per_item, points_held(tile, each));
+                }
+                if (tile.items > max_items || tile.points_per_item > max_points) continue;
+                if (tile.items != knob(std::to_string(request.size).insert(0, 1, 'I').c_str(), tile.items))
+                    continue;
+                const double cost = group_cost(tile, request);
+                if (cost >= best_cost) continue;
+                best_cost = cost;
+                best = std::move(tile);
+            }
+        }
+    }
+    return best;
+}
+
+bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limits) {
+    const std::uint64_t local =
+        (2 * std::uint64_t{tile.stride} + tile.value_stride) * tile.batch * request.real_bytes;
+    const std::uint64_t held = std::uint64_t{tile.points_per_item} * 2 * request.real_bytes;
+    return local <= limits.local_bytes && round_up(tile.group_size(), warp) * held <= group_register_bytes;
+}
+
+/// Enough rows to fill whole warps, and enough columns to fill a line of memory.
+std::uint32_t wanted_batch(const Tile& tile, const TileRequest& request) {
+    if (request.columns) {
+        const std::uint32_t line = knob("COLUMNS", memory_line_bytes / (2 * request.real_bytes));
+        return line * std::max(1U, 128 / (line * tile.items));
+    }
+    const std::uint32_t items = knob("GROUP", 128);
+    std::uint32_t batch = std::max(1U, items / tile.items);
+    const auto idle_share = [&](std::uint32_t rows) {
+        return 1 - 1.0 * rows * tile.items / round_up(rows * tile.items, warp);
+    };
+    for (std::uint32_t rows = batch + 1; rows * tile.items <= 2 * items && idle_share(batch) > 0.05; ++rows) {
+        if (idle_share(rows) < idle_share(batch)) batch = rows;
+    }
+    return batch;
+}
+
+}  // namespace
+
+std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& limits) {
+    const std::uint32_t fewest =
+        request.columns && !request.insist ? memory_sector_bytes / (2 * request.real_bytes) : 1;
+    std::optional<Tile> tile = cheapest_passes(request, limits.group_size / fewest);
+    if (!tile) return std::nullopt;
+    // Four banks apart, the rows' pieces for one band load without collisions.
+    if (request.bins != 0) tile->value_stride = round_up(request.bins, warp) + 4;
+    for (tile->batch = wanted_batch(*tile, request); tile->batch >= fewest; tile->batch /= 2) {
+        if (tile->group_size() > limits.group_size) continue;
+        spread_over_banks(*tile, request);
+        if (fits(*tile, request, limits)) return tile;
+    }
+    return std::nullopt;
+}
+
+}  // namespace fftpipe

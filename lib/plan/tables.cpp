@@ -1,0 +1,214 @@
+#include "plan/tables.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <type_traits>
+
+#include "core/arithmetic.hpp"
+#include "plan/band_layout.hpp"
+#include "plan/roots.hpp"
+
+namespace fftpipe {
+namespace {
+
+using Sizes = std::vector<std::uint64_t>;
+
+/// Builds the tables of one launch in the precision `Real`.
+template <typename Real>
+class Tables {
+public:
+    Tables(const Launch& launch, const FftProblem& problem)
+        : launch_(launch), tile_(launch.tile), problem_(problem) {}
+
+    std::array<std::optional<Table>, table_slots> all() const {
+        std::array<std::optional<Table>, table_slots> tables;
+        const auto at = [&](TableSlot slot) -> std::optional<Table>& {
+            return tables[static_cast<std::size_t>(slot)];
+        };
+        if (tile_.radices.size() > 1) at(TableSlot::twiddles) = twiddles();
+        if (tile_.size != 0 && serial()) at(TableSlot::order) = order();
+        if (tile_.split > 1) at(TableSlot::roots) = split_twiddles();
+        if (launch_.twiddled) at(TableSlot::roots) = outer_roots();
+        if (launch_.load.windowed) at(TableSlot::window) = analysis_window();
+        if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = synthesis_window();
+        if (launch_.store.untangled) at(TableSlot::halves) = halves(launch_.shape.points / 2 + 1);
+        if (launch_.load.form == LoadForm::tangled) at(TableSlot::halves) = halves(launch_.shape.points);
+        if (launch_.load.factor == Factor::chirp || launch_.store.chirp) at(TableSlot::chirp) = chirp();
+        if (launch_.load.factor == Factor::filter) at(TableSlot::chirp) = filter();
+        if (launch_.convolves) at(TableSlot::filter) = filter();
+        if (launch_.store.bands) {
+            BandLayout layout = lay_out_bands(problem_.store.bands, launch_.bins, tile_);
+            at(TableSlot::bands) = numbers<std::int32_t>({TableSlot::bands}, std::move(layout.entries));
+            at(TableSlot::weights) = numbers<Real>({TableSlot::weights}, std::move(layout.weights));
+        }
+        return tables;
+    }
+
+private:
+    using Wide = std::conditional_t<std::is_same_v<Real, float>, double, long double>;
+    using Root = std::complex<Wide>;
+
+    bool serial() const { return tile_.lanes > 1; }
+
+    template <typename Stored, typename Given>
+    static Table numbers(Table::Identity identity, std::vector<Given> values) {
+        const std::size_t bytes = (values.size() + TABLE_PADDING) * sizeof(Stored);
+        return {std::move(identity), bytes, [values = std::move(values)](std::span<std::byte> memory) {
+                    Stored* end =
+                        std::copy(values.begin(), values.end(), reinterpret_cast<Stored*>(memory.data()));
+                    std::fill_n(end, TABLE_PADDING, 0);
+                }};
+    }
+
+    /// `generate(put)` calls `put(value)` for each of the `size` values in turn. They go straight into the
+    /// device's memory, since some tables are as long as the signal.
+    template <typename Generate>
+    static Table complex_table(Table::Identity identity, std::uint64_t size, bool planar, Generate generate) {
+        identity.sizes.push_back(planar);
+        return {std::move(identity), 2 * (size + TABLE_PADDING) * sizeof(Real),
+                [=](std::span<std::byte> memory) {
+                    Real* next = reinterpret_cast<Real*>(memory.data());
+                    const std::size_t imaginary = planar ? size + TABLE_PADDING : 1;
+                    const auto put = [&](Root value) {
+                        next[0] = static_cast<Real>(value.real());
+                        next[imaginary] = static_cast<Real>(value.imag());
+                        next += planar ? 1 : 2;
+                    };
+                    generate(put);
+                    for (int i = 0; i < TABLE_PADDING; ++i) put({});
+                }};
+    }
+
+    Sizes radix_sizes() const { return {tile_.radices.begin(), tile_.radices.end()}; }
+
+    /// For each pass after the first, w^(k r) with k below the span and r from 1. A GPU's work-items differ
+    /// in k, and a CPU takes all r for one k.
+    Table twiddles() const {
+        const std::uint64_t depth = product(tile_.radices);
+        Sizes sizes = radix_sizes();
+        sizes.push_back(serial());
+        return complex_table(
+            {TableSlot::twiddles, sizes}, depth - tile_.radices[0], false, [*this, depth](auto put) {
+                const UnitRoots<Wide> root(depth);
+                std::uint64_t span = tile_.radices[0];
+                for (std::size_t pass = 1; pass < tile_.radices.size(); span *= tile_.radices[pass++]) {
+                    const std::uint64_t powers = tile_.radices[pass] - 1;
+                    for (std::uint64_t i = 0; i < span * powers; ++i) {
+                        const std::uint64_t k = serial() ? i / powers : i % span;
+                        const std::uint64_t r = 1 + (serial() ? i % powers : i / span);
+                        put(root(k * r * (depth / span / (powers + 1))));
+                    }
+                }
+            });
+    }
+
+    Table order() const {
+        std::vector<std::int32_t> places{0};
+        std::uint32_t span = product(tile_.radices);
+        // The last pass sorts by the lowest digit of a position.
+        for (auto radix = tile_.radices.rbegin(); radix != tile_.radices.rend(); ++radix) {
+            span /= *radix;
+            const std::size_t known = places.size();
+            for (std::size_t i = known; i < known * *radix; ++i) places.push_back(places[i - known] + span);
+        }
+        return numbers<std::int32_t>({TableSlot::order, radix_sizes()}, std::move(places));
+    }
+
+    Table split_twiddles() const {
+        const std::uint64_t split = tile_.split;
+        const std::uint64_t depth = tile_.size / split;
+        return complex_table({TableSlot::roots, {split, depth}}, (split - 1) * depth, true, [=](auto put) {
+            const UnitRoots<Wide> root(split * depth);
+            for (std::uint64_t r = 1; r < split; ++r) {
+                for (std::uint64_t k = 0; k < depth; ++k) put(root(k * r));
+            }
+        });
+    }
+
+    /// The fine roots are stored less 1, which keeps their product with a coarse one accurate.
+    Table outer_roots() const {
+        const Shape& shape = launch_.shape;
+        const std::uint64_t order = shape.columns / shape.inner * tile_.size;
+        const std::uint64_t fine = std::uint64_t{1} << shape.root_bits;
+        return complex_table({TableSlot::roots, {order}}, fine + ceil_div(order, fine), false, [=](auto put) {
+            for (std::uint64_t k = 0; k < fine; ++k) put(Root(unit_root(k, order) - 1.0L));
+            for (std::uint64_t k = 0; k < order; k += fine) put(Root(unit_root(k, order)));
+        });
+    }
+
+    Table analysis_window() const {
+        const std::uint64_t points = launch_.shape.points;
+        const bool packed = launch_.load.form == LoadForm::packed;
+        std::vector<double> weights(packed ? 2 * points : points);
+        for (std::int64_t i = 0; i < launch_.shape.input_used; ++i) {
+            weights[i] = launch_.scale * (problem_.window.empty() ? 1 : problem_.window[i]);
+        }
+        if (!packed) return numbers<Real>({TableSlot::window}, std::move(weights));
+        return complex_table({TableSlot::window}, points, serial(), [weights = std::move(weights)](auto put) {
+            for (std::size_t i = 0; i < weights.size(); i += 2) put({weights[i], weights[i + 1]});
+        });
+    }
+
+    Table synthesis_window() const {
+        std::vector<double> weights(TABLE_PADDING);
+        weights.insert(weights.end(), problem_.window.begin(), problem_.window.end());
+        weights.resize(TABLE_PADDING + launch_.shape.input_size, 1);
+        return numbers<Real>({TableSlot::window}, std::move(weights));
+    }
+
+    Table halves(std::uint64_t size) const {
+        const std::uint64_t length = 2 * launch_.shape.points;
+        return complex_table({TableSlot::halves, {length, size}}, size, serial(), [=](auto put) {
+            const UnitRoots<Wide> root(length);
+            for (std::uint64_t k = 0; k < size; ++k) put(4 * k == length ? Root(0, -1) : root(k));
+        });
+    }
+
+    /// exp(-pi i k^2 / n) for k from `first` on. The square is kept modulo 2n in integers, where it is exact.
+    template <typename Put>
+    static void put_chirp(const UnitRoots<Wide>& root, std::uint64_t n, std::uint64_t first,
+                          std::uint64_t count, Put put) {
+        std::uint64_t square = first * first % (2 * n);
+        for (std::uint64_t k = first; k < first + count; ++k) {
+            put(root(square));
+            square += 2 * k + 1;
+            while (square >= 2 * n) square -= 2 * n;
+        }
+    }
+
+    Table chirp() const {
+        const std::uint64_t n = launch_.chirp_length;
+        return complex_table({TableSlot::chirp, {n}}, n, false,
+                             [=](auto put) { put_chirp(UnitRoots<Wide>(2 * n), n, 0, n, put); });
+    }
+
+    /// The chirp, wrapped around to both sides of 0, with the scale of the convolution's inverse transform.
+    Table filter() const {
+        const std::uint64_t n = launch_.chirp_length;
+        const std::uint64_t length = launch_.convolution_length;
+        Table table = complex_table({TableSlot::filter, {n, length}}, length, false, [=](auto put) {
+            const UnitRoots<Wide> root(2 * n);
+            const auto put_scaled = [&, scale = Wide(1) / length](Root value) { put(value * scale); };
+            const std::uint64_t wrapped = std::min(n - 1, length - n);
+            put_chirp(root, n, 0, n, put_scaled);
+            for (std::uint64_t k = n; k < length - wrapped; ++k) put({});
+            // The chirp has the period 2n, so this is k from -wrapped to -1.
+            put_chirp(root, n, 2 * n - wrapped, wrapped, put_scaled);
+        });
+        table.transform_length = length;
+        return table;
+    }
+
+    const Launch& launch_;
+    const Tile& tile_;
+    const FftProblem& problem_;
+};
+
+}  // namespace
+
+std::array<std::optional<Table>, table_slots> tables_of(const Launch& launch, const FftProblem& problem) {
+    return problem.store.scalar == Scalar::f64 ? Tables<double>(launch, problem).all()
+                                               : Tables<float>(launch, problem).all();
+}
+
+}  // namespace fftpipe

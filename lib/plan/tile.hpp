@@ -1,0 +1,29 @@
+// How one work-group transforms a tile, in each schedule.
+#pragma once
+
+#include <optional>
+
+#include "plan/device_limits.hpp"
+#include "plan/launch.hpp"
+
+namespace fftpipe {
+
+struct TileRequest {
+    std::uint32_t size = 0;  ///< a smooth length
+    std::uint32_t real_bytes = 4;
+    bool columns = false;
+    bool transposed = false;
+    bool convolves = false;
+    bool stashed = false;    ///< the spectrum passes through local memory
+    std::uint64_t bins = 0;  ///< values to keep for a filter bank
+    /// Accept a tile that wastes memory bandwidth rather than none.
+    bool insist = false;
+};
+
+/// Nothing, if the tile does not fit the device.
+std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& limits);
+std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& limits);
+
+std::uint32_t native_lanes(std::uint32_t real_bytes, const DeviceLimits& limits);
+
+}  // namespace fftpipe
