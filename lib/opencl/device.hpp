@@ -7,6 +7,8 @@
 
 #include "plan/device_limits.hpp"
 
+struct _cl_command_queue;
+
 namespace fftpipe {
 
 struct DeviceInfo {
@@ -36,6 +38,8 @@ const DeviceInfo& choose_device(const std::string& wanted, const Workload& workl
 class Device {
 public:
     explicit Device(const DeviceInfo& info);
+    /// The device and the context of a caller's queue.
+    explicit Device(_cl_command_queue* queue);
     ~Device();
     const DeviceInfo& info() const;
 

@@ -1,0 +1,4 @@
+find_package(OpenCL REQUIRED)
+fftpipe_layer(opencl fftpipe_plan OpenCL::OpenCL)
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
+fftpipe_embed(fftpipe_opencl kernels ${kernels})

@@ -1,0 +1,56 @@
+#include "opencl/binary_cache.hpp"
+
+#include <fcntl.h>
+#include <spdlog/fmt/fmt.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "opencl/cache_folder.hpp"
+
+namespace fftpipe {
+namespace {
+
+std::uint64_t checksum(const std::vector<unsigned char>& binary) {
+    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(binary.data()), binary.size()});
+}
+
+}  // namespace
+
+CachedBinary::CachedBinary(std::string_view identity) {
+    if (cache_folder().empty()) return;
+    path_ = cache_folder() / fmt::format("{:016x}.bin", std::hash<std::string_view>{}(identity));
+}
+
+CachedBinary::~CachedBinary() {
+    if (lock_ >= 0) ::close(lock_);
+}
+
+std::vector<unsigned char> CachedBinary::read() const {
+    std::uint64_t expected = 0;
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(path_, error);
+    if (error || size <= sizeof expected) return {};
+    std::vector<unsigned char> binary(size - sizeof expected);
+    std::ifstream file(path_, std::ios::binary);
+    file.read(reinterpret_cast<char*>(&expected), sizeof expected);
+    file.read(reinterpret_cast<char*>(binary.data()), static_cast<std::streamsize>(binary.size()));
+    if (!file || checksum(binary) != expected) return {};
+    return binary;
+}
+
+void CachedBinary::lock() {
+    lock_ = ::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (lock_ >= 0) ::flock(lock_, LOCK_EX);
+}
+
+// In place and under the lock: a reader that sees half an entry finds it damaged, and waits for the lock.
+void CachedBinary::write(const std::vector<unsigned char>& binary) const {
+    const std::uint64_t sum = checksum(binary);
+    std::ofstream file(path_, std::ios::binary);
+    file.write(reinterpret_cast<const char*>(&sum), sizeof sum);
+    file.write(reinterpret_cast<const char*>(binary.data()), static_cast<std::streamsize>(binary.size()));
+}
+
+}  // namespace fftpipe
