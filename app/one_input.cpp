@@ -4,7 +4,7 @@
 #include "command.hpp"
 #include "fftpipe/error.hpp"
 #include "io/output_file.hpp"
-#include "pipeline/runner.hpp"
+#include "pipeline/task_runner.hpp"
 
 namespace fftpipe {
 namespace {
@@ -35,7 +35,7 @@ public:
         if (path_ == "-" && isatty(STDIN_FILENO) != 0) {
             console.note("no input was named, so reading numbers from the keyboard until Ctrl-D");
         }
-        runner_ = std::make_unique<Runner>(invocation.device);
+        runner_ = std::make_unique<TaskRunner>(invocation.device);
         Task task = job.make_task(open_source(path_, job.options.input, console), job.options, console);
         runner_->run(task, pace_for(path_), console);
         return 0;
@@ -45,7 +45,7 @@ private:
     const std::unique_ptr<JobCommand> command_;
     std::string path_ = "-";
     bool stream_ = false;
-    std::unique_ptr<Runner> runner_;
+    std::unique_ptr<TaskRunner> runner_;
 };
 
 }  // namespace

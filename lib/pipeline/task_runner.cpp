@@ -1,4 +1,4 @@
-#include "pipeline/runner.hpp"
+#include "pipeline/task_runner.hpp"
 
 #include <spdlog/fmt/fmt.h>
 #include <sys/stat.h>
@@ -6,18 +6,19 @@
 
 namespace fftpipe {
 
-Runner::Runner(std::string device)
+TaskRunner::TaskRunner(std::string device)
     : wanted_(std::move(device)), listing_(std::async(std::launch::async, [] { list_devices(); })) {}
 
-void Runner::open_device(const FftProblem& problem, const Workload& workload) {
+void TaskRunner::open_device(const FftProblem& problem, const Workload& workload) {
     listing_.get();
     device_ = std::make_unique<Device>(choose_device(wanted_, workload));
     transform_ = std::make_unique<Transform>(*device_, problem);
 }
 
-void Runner::run(Task& task, Pace pace, Reporter& reporter) {
+void TaskRunner::run(Task& task, Pace pace, Reporter& reporter) {
     Delivery delivery(task);
-    opening_ = std::async(std::launch::async, &Runner::open_device, this, task.problem, workload_of(task));
+    opening_ =
+        std::async(std::launch::async, &TaskRunner::open_device, this, task.problem, workload_of(task));
     Stream stream(task, pace, reporter);
     // A live input could keep us waiting, with an error of the device unreported.
     if (pace == Pace::full) stream.read_ahead();

@@ -10,10 +10,10 @@ namespace fftpipe {
 
 /// Runs one task, with the device's start-up hidden behind the opening and decoding of the input.
 /// Destroying it waits for that start-up and tears the device down, which a process about to exit can spare.
-class Runner {
+class TaskRunner {
 public:
     /// Starts loading the OpenCL runtimes. `device` is as `choose_device` takes it.
-    explicit Runner(std::string device);
+    explicit TaskRunner(std::string device);
 
     void run(Task& task, Pace pace, Reporter& reporter);
 
