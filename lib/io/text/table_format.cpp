@@ -13,6 +13,9 @@
 namespace fftpipe::text {
 namespace {
 
+/// In the order that they are tried.
+constexpr std::array separators{'\t', ';', '|', ',', blanks};
+
 struct PreambleLine {
     std::uint64_t number;
     std::string text;
@@ -48,7 +51,7 @@ std::optional<TableFormat> as_row(std::string_view line, char separator) {
 }
 
 std::optional<TableFormat> as_row(std::string_view line) {
-    for (const char separator : {'\t', ';', '|', ',', blanks}) {
+    for (const char separator : separators) {
         if (line.find(separator) == std::string_view::npos) continue;
         if (auto format = as_row(line, separator)) return format;
     }
@@ -90,22 +93,79 @@ std::optional<bool> comma_separates(Lines& lines, const Preamble& preamble) {
     return cells_of(preamble.front().text, ',').size() > 1;
 }
 
+bool is_value(std::string_view cell) {
+    return parse_number(cell) || is_date(cell);
+}
+
+/// A number, a malformed one, or what programs write for a missing one.
 bool resembles_a_number(std::string_view cell) {
-    constexpr std::array<std::string_view, 6> missing{"na", "n/a", "#n/a", "null", "none", "-"};
-    return parse_number(cell) || std::ranges::find(missing, lower_case(cell)) != missing.end() ||
+    constexpr std::array<std::string_view, 4> missing{"na", "n/a", "#n/a", "null"};
+    const bool is_spreadsheet_error = cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
+    return parse_number(cell) || is_spreadsheet_error ||
+           std::ranges::find(missing, lower_case(cell)) != missing.end() ||
            (cell.find_first_not_of("0123456789+-.,eE' ") == std::string_view::npos &&
             std::ranges::any_of(cell, is_digit) && !is_date(cell));
 }
 
-/// A first row with a bad cell would otherwise pass for a heading, and be lost.
-void refuse_damaged_row(const Lines& lines, const PreambleLine& line, const TableFormat& format) {
-    const Cells cells = cells_of(line.text, format.separator);
-    if (cells.size() != format.columns || is_numbered_heading(cells) ||
-        !resembles_a_number(cells[format.first_number]))
+/// Whether the line above the numbers is a row of them with a bad cell, rather than a heading or a setting.
+bool is_damaged_row(const Preamble& preamble, const TableFormat& format) {
+    const Cells cells = cells_of(preamble.front().text, format.separator);
+    if (format.has_dates && cells.size() == format.first_number && preamble.size() > 1) {
+        const Cells above = cells_of(preamble.back().text, format.separator);
+        return above.size() == format.columns && is_date(cells.front());
+    }
+    if (cells.size() != format.columns || is_numbered_heading(cells)) return false;
+    if (resembles_a_number(cells[format.first_number]) || (format.has_dates && is_date(cells.front())))
+        return true;
+    // A setting, as in "Sample rate,1000", has a plain name and no heading above it.
+    const Cells above = cells_of(preamble.back().text, format.separator);
+    const bool has_plain_name = std::ranges::none_of(
+        cells.front(), [](char letter) { return is_digit(letter) || (letter & 0x80) != 0; });
+    return !has_plain_name && std::ranges::any_of(cells, is_value) && above.size() == format.columns &&
+           std::ranges::none_of(above, is_value);
+}
+
+/// Such a row would otherwise be skipped, and its sample lost.
+void refuse_damaged_row(const Lines& lines, const Preamble& preamble, const TableFormat& format) {
+    if (preamble.empty() || !is_damaged_row(preamble, format)) return;
+    Cells cells = cells_of(preamble.front().text, format.separator);
+    cells.resize(format.columns);
+    const auto bad = std::ranges::find_if_not(cells, is_value);
+    lines.fail(preamble.front().number, fmt::format("{} is not a number. Correct it, or remove the row",
+                                                    excerpt(bad == cells.end() ? cells.front() : *bad)));
+}
+
+[[noreturn]] void refuse_text_without_rows(const Lines& lines, const Preamble& preamble) {
+    const PreambleLine last = preamble.empty() ? PreambleLine{1, ""} : preamble.front();
+    for (const char separator : separators) {
+        const Cells cells = cells_of(last.text, separator);
+        const auto word =
+            std::find_if_not(std::ranges::find_if_not(cells, is_date), cells.end(), parse_number);
+        if (separator != blanks && word != cells.end() && std::any_of(cells.begin(), cells.end(), parse_number)) {
+            lines.fail(last.number, fmt::format("{} in column {} is not a number, and no row above is all "
+                                                "numbers. Remove that column, as with cut",
+                                                excerpt(*word), word - cells.begin() + 1));
+        }
+    }
+    lines.fail(last.number, fmt::format("neither {} nor a line above it is a row of numbers. If the input is "
+                                        "raw samples, give their type with --from",
+                                        excerpt(last.text)));
+}
+
+/// Makes one column of two, if their comma is a decimal one.
+void settle_doubtful_comma(TableFormat& format, std::string_view line, Lines& lines, const Preamble& preamble,
+                           std::optional<bool> two_columns) {
+    if (format.columns != 2 || format.separator != ',' ||
+        !has_doubtful_comma(cells_of(line, no_separator).front()))
         return;
-    const auto bad = std::find_if_not(cells.begin() + format.first_number, cells.end(), parse_number);
-    lines.fail(line.number, fmt::format("{} is not a number. Correct or remove that row",
-                                        excerpt(bad == cells.end() ? cells.front() : *bad)));
+    const std::string shown = excerpt(line);
+    if (!two_columns) two_columns = comma_separates(lines, preamble);
+    if (!two_columns) {
+        lines.fail(
+            lines.number(),
+            shown + " could be one number or two. Give --channels 1 for a decimal comma, or --channels 2");
+    }
+    if (!*two_columns) format = {no_separator, 1};
 }
 
 std::vector<std::string> heading_row(std::string_view line, char separator) {
@@ -143,31 +203,15 @@ TableFormat find_table(Lines& lines, std::optional<bool> two_columns) {
         preamble.push_front({lines.number(), std::string(*line)});
         if (preamble.size() > 2) preamble.pop_back();
     }
-    if (!format) {
-        const PreambleLine last = preamble.empty() ? PreambleLine{1, ""} : preamble.front();
-        lines.fail(last.number, fmt::format("neither {} nor a line above it is a row of numbers. If the "
-                                            "input is raw samples, give their type with --from",
-                                            excerpt(last.text)));
-    }
+    if (!format) refuse_text_without_rows(lines, preamble);
     if (format->columns > limits::channels) {
         lines.fail(
             lines.number(),
             fmt::format("{} columns are more than the limit of {}. Put each sample on a line of its own",
                         format->columns, limits::channels));
     }
-    if (const Cells whole = cells_of(*line, no_separator);
-        format->columns == 2 && format->separator == ',' && has_doubtful_comma(whole.front())) {
-        const std::string shown = excerpt(*line);
-        if (!two_columns) two_columns = comma_separates(lines, preamble);
-        if (!two_columns) {
-            lines.fail(
-                lines.number(),
-                shown +
-                    " could be one number or two. Give --channels 1 for a decimal comma, or --channels 2");
-        }
-        if (!*two_columns) format = {no_separator, 1};
-    }
-    if (!preamble.empty()) refuse_damaged_row(lines, preamble.front(), *format);
+    settle_doubtful_comma(*format, *line, lines, preamble, two_columns);
+    refuse_damaged_row(lines, preamble, *format);
     add_headings(*format, preamble);
     lines.repeat();
     return *format;

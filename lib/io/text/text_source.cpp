@@ -41,17 +41,16 @@ std::size_t find_column(const Table& table, const std::string& wanted) {
                                  excerpt(wanted), format.first_number + 1, format.columns));
 }
 
-/// The first column of numbers, and a second that is headed as time, as after a spreadsheet's index.
-std::vector<TimeColumn> possible_axes(const TableFormat& format, std::size_t value_columns) {
+/// The first column of numbers, and a later one that is headed as time, as after a spreadsheet's index.
+std::vector<TimeColumn> possible_axes(const TableFormat& format, bool complex) {
     std::vector<TimeColumn> axes;
-    const std::size_t first = format.first_number;
-    if (first + value_columns < format.columns) {
-        const TimeColumn column(format, first);
-        if (!format.has_dates || column.is_named()) axes.push_back(column);
-    }
-    if (!axes.empty() && !axes.front().is_named_time() && first + 1 + value_columns < format.columns) {
-        const TimeColumn column(format, first + 1);
-        if (column.is_named_time()) axes.push_back(column);
+    const std::size_t end = format.columns - (complex ? 2 : 0);
+    if (format.columns == format.first_number + 1) return axes;
+    for (std::size_t column = format.first_number; column < end; ++column) {
+        const bool is_first = column == format.first_number && !format.has_dates;
+        const TimeColumn candidate(format, column, is_first);
+        if (is_first || candidate.is_headed_as_time()) axes.push_back(candidate);
+        if (candidate.is_headed_as_time()) break;
     }
     return axes;
 }
@@ -59,7 +58,7 @@ std::vector<TimeColumn> possible_axes(const TableFormat& format, std::size_t val
 /// Reads ahead until the axes, and the rate if it is wanted, are known.
 void study_axes(RowSource& rows, std::vector<TimeColumn>& axes, bool wants_rate) {
     const auto is_known = [&](const TimeColumn& axis) {
-        return axis.is_settled() || (axis.is_named() && !wants_rate);
+        return axis.is_settled() || (axis.is_axis_by_name() && !wants_rate);
     };
     while (!std::ranges::all_of(axes, is_known)) {
         const std::span<const double> row = rows.read_ahead();
@@ -85,11 +84,12 @@ std::unique_ptr<Source> open_text(ByteInput input, const InputOptions& options, 
     std::vector<std::size_t> columns;
     if (!options.column.empty()) columns.push_back(find_column(rows->table(), options.column));
     const bool complex = columns.empty() && has_complex_values(format);
-    std::vector<TimeColumn> axes = possible_axes(format, complex ? 2 : 1);
+    std::vector<TimeColumn> axes = possible_axes(format, complex);
     // Stating what to take and at which rate, or that every column is a channel, leaves nothing to find out.
     const bool all_are_channels = options.channels == format.columns - format.first_number && !complex;
     if (all_are_channels || (options.rate && !columns.empty())) axes.clear();
     study_axes(*rows, axes, !options.rate);
+    if (axes.size() == format.columns - format.first_number) axes.pop_back();
 
     if (columns.empty()) {
         for (std::size_t column = complex ? format.columns - 2 : format.first_number; column < format.columns;

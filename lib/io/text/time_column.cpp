@@ -96,7 +96,8 @@ std::vector<std::string> bracketed_words(std::string_view heading) {
 
 }  // namespace
 
-TimeColumn::TimeColumn(const TableFormat& format, std::size_t column) : column_(column) {
+TimeColumn::TimeColumn(const TableFormat& format, std::size_t column, bool is_first)
+    : column_(column), is_first_(is_first) {
     // Names stand above units, and the nearest row has the last word.
     for (auto row = format.headings.rbegin(); row != format.headings.rend(); ++row)
         read_heading((*row)[column]);
@@ -141,7 +142,7 @@ void TimeColumn::add(double value) {
 
 bool TimeColumn::is_axis() const {
     // Times that were rounded may repeat.
-    return is_named() || (least_step_ >= 0 && 2 * rises_ >= count_ && rises_ > 0);
+    return is_axis_by_name() || (least_step_ >= 0 && 2 * rises_ >= count_ && rises_ > 0);
 }
 
 bool TimeColumn::is_settled() const {

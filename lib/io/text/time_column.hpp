@@ -14,12 +14,14 @@ namespace fftpipe::text {
 /// values decide.
 class TimeColumn {
 public:
-    TimeColumn(const TableFormat& format, std::size_t column);
+    /// A heading is trusted in the table's first column. A later "response time" must also rise.
+    TimeColumn(const TableFormat& format, std::size_t column, bool is_first);
 
     std::size_t column() const { return column_; }
-    /// Whether the heading alone makes it an axis.
-    bool is_named() const { return meaning_ == Meaning::time || meaning_ == Meaning::no_clock; }
-    bool is_named_time() const { return meaning_ == Meaning::time; }
+    bool is_axis_by_name() const {
+        return is_first_ && (meaning_ == Meaning::time || meaning_ == Meaning::no_clock);
+    }
+    bool is_headed_as_time() const { return meaning_ == Meaning::time; }
 
     void add(double value);
     /// By the values so far.
@@ -37,6 +39,7 @@ private:
     std::optional<double> seconds_a_unit() const;
 
     std::size_t column_;
+    bool is_first_;
     Meaning meaning_ = Meaning::unknown;
     std::optional<double> stated_unit_;
     std::uint64_t count_ = 0;

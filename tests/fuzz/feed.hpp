@@ -1,0 +1,54 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "fftpipe/error.hpp"
+#include "io/descriptor.hpp"
+#include "io/numbers.hpp"
+#include "io/source.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
+
+namespace fftpipe::fuzz {
+
+/// Aborts where `source` breaks one of its promises.
+inline void drain(Source& source) {
+    constexpr std::size_t largest_step = 1 << 22;
+    const ArrayInfo& array = source.info().array;
+    const std::uint64_t announced = array.dimensions.front().size;
+    const std::size_t step = array.step_bytes();
+    if (step > largest_step) return;
+    std::vector<std::byte> buffer(step < 1000 ? 100 * step : step);
+    std::uint64_t steps = 0;
+    while (const std::size_t bytes = source.read(buffer)) {
+        if (bytes % step != 0 || find_non_finite(std::span(buffer).first(bytes), array.type.scalar))
+            std::abort();
+        steps += bytes / step;
+    }
+    if (steps == 0 || steps != array.dimensions.front().size ||
+        (announced != unknown_size && announced != steps))
+        std::abort();
+}
+
+/// Reads `signature` and then `data` as a file. The only failure allowed is an `Error`.
+inline int feed(std::string_view signature, const std::uint8_t* data, std::size_t size,
+                const InputOptions& options = {}) {
+    const Descriptor file(memfd_create("input", MFD_CLOEXEC));
+    write_temporary(file, std::as_bytes(std::span(signature)));
+    write_temporary(file, std::as_bytes(std::span(data, size)));
+    Reporter quiet;
+    try {
+        drain(*open_source("/dev/fd/" + std::to_string(file.get()), options, quiet));
+    } catch (const Error&) {
+        return 0;
+    }
+    return 0;
+}
+
+}  // namespace fftpipe::fuzz

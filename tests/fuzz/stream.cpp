@@ -1,0 +1,5 @@
+#include "feed.hpp"
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    return fftpipe::fuzz::feed("\211FFTPIPE", data, size);
+}
