@@ -3,6 +3,7 @@ project(fftpipe VERSION 0.1.0 DESCRIPTION "FFTs and spectrograms for shell pipel
 
 option(FFTPIPE_BUILD_TESTS "Build the test suites" ON)
 option(FFTPIPE_WERROR "Treat compiler warnings as errors" OFF)
+option(FFTPIPE_FUZZ "Build the libFuzzer programs in tests/fuzz (needs Clang)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -14,6 +15,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${FFTPIPE_WERROR}>:-Werror>)
+if(FFTPIPE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(cmake/embed.cmake)
 

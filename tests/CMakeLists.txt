@@ -33,3 +33,7 @@ fftpipe_suite(pipeline fftpipe_pipeline fftpipe_reference)
 fftpipe_suite(cli fftpipe_dsp)
 add_dependencies(cli_tests fftpipe)
 target_compile_definitions(cli_tests PRIVATE FFTPIPE_PROGRAM_FOLDER="$<TARGET_FILE_DIR:fftpipe>")
+
+if(FFTPIPE_FUZZ)
+  add_subdirectory(fuzz)
+endif()

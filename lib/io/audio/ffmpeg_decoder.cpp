@@ -66,10 +66,10 @@ public:
             const std::string messages = ffmpeg_.messages();
             if (messages.find("matches no streams") != std::string::npos)
                 context.input.fail("there is no audio in it");
-            context.input.fail(
-                fmt::format("it starts like {}, but cannot be read (ffmpeg: {}). If it is raw samples, give "
-                            "their type with --from",
-                            format_name, first_error(messages)));
+            context.input.fail(fmt::format(
+                "it starts like {}, but is damaged or incomplete (ffmpeg: {}). If it is raw samples, give "
+                "their type with --from",
+                format_name, first_error(messages)));
         }
         samples_ = open_wav({output_, context.reporter, context.f64});
     }

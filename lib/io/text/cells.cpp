@@ -63,7 +63,8 @@ std::optional<double> parse_number(std::string_view cell) {
     if (const auto value = parse_plain_number(cell)) return value;
     std::array<char, 64> copy;
     const std::size_t comma = cell.find(',');
-    if (comma >= cell.size() - 1 || cell.empty() || cell.size() > copy.size()) return std::nullopt;
+    if (comma == 0 || comma >= cell.size() - 1 || cell.empty() || cell.size() > copy.size())
+        return std::nullopt;
     std::ranges::copy(cell, copy.begin());
     copy[comma] = '.';
     return parse_plain_number({copy.data(), cell.size()});

@@ -141,7 +141,8 @@ void refuse_damaged_row(const Lines& lines, const Preamble& preamble, const Tabl
         const Cells cells = cells_of(last.text, separator);
         const auto word =
             std::find_if_not(std::ranges::find_if_not(cells, is_date), cells.end(), parse_number);
-        if (separator != blanks && word != cells.end() && std::any_of(cells.begin(), cells.end(), parse_number)) {
+        if (separator != blanks && word != cells.end() &&
+            std::any_of(cells.begin(), cells.end(), parse_number)) {
             lines.fail(last.number, fmt::format("{} in column {} is not a number, and no row above is all "
                                                 "numbers. Remove that column, as with cut",
                                                 excerpt(*word), word - cells.begin() + 1));

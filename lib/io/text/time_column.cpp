@@ -122,7 +122,7 @@ void TimeColumn::read_heading(const std::string& heading) {
         meaning_ = says_time ? Meaning::no_clock : Meaning::other_unit;
     } else if (says_time) {
         meaning_ = Meaning::time;
-    } else if (words.back() == "hz" || words.front().starts_with("freq") || words.front() == "sample") {
+    } else if (words.back() == "hz" || words.front().starts_with("freq") || spells(words.back(), "sample")) {
         meaning_ = Meaning::other_unit;
     }
 }
