@@ -27,7 +27,7 @@ INLINE Complex multiply(const Complex a, const Complex b) {
 }
 
 #if LANES > 1
-INLINE Complex unzip_pairs(const reals a, const reals b) { return complex_of(unzip(a, b, 0), unzip(a, b, 1)); }
+INLINE Complex unzip_pairs(const reals a, const reals b) { return complex_of(even_lanes(a, b), odd_lanes(a, b)); }
 
 INLINE void transpose(Complex* rows) {
     reals re[LANES], im[LANES];

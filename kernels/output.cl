@@ -50,7 +50,7 @@ INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, 
 }
 
 INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high) {
-    const reals lower = zip(z.re, z.im, LANES, 1, 0), upper = zip(z.re, z.im, LANES, 1, 1);
+    const reals lower = zip_lower(z.re, z.im), upper = zip_upper(z.re, z.im);
     if (first >= low && first + LANES <= high) {
         write_whole_run(row + 2 * first, lower);
         write_whole_run(row + 2 * first + LANES, upper);

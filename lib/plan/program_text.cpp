@@ -145,8 +145,8 @@ std::string program_header(const Launch& launch, const FftProblem& problem) {
 }
 
 std::vector<const char*> program_files(const Launch& launch) {
-    std::vector<const char*> files{"lanes.cl", "arguments.h", "complex.cl", "input.cl",   "output.cl",
-                                   "job.cl",   "load.cl",     "store.cl",   "untangle.cl"};
+    std::vector<const char*> files{"lanes.cl",  "shuffles.cl", "arguments.h", "complex.cl", "input.cl",
+                                   "output.cl", "job.cl",      "load.cl",     "store.cl",   "untangle.cl"};
     if (launch.store.bands) files.push_back("bands.cl");
     if (launch.tile.size == 0) {
         files.push_back("slices.cl");
