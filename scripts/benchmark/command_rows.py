@@ -1,0 +1,98 @@
+"""The whole commands to time, with their targets."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_options
+from .results import BEST, OURS, Target
+from .samples import CLIP_FORMAT, ENCODED, RATE, WRITERS, Samples
+from .settings import Settings
+from .whole_commands import Command, Contest
+
+CLIPS = 2000
+BATCH_NAME = f"{CLIPS} {CLIP_FORMAT} clips (3.3 h) to log-mel"
+
+
+def cold_and_warm(jobs: Jobs) -> Commands:
+    warm = jobs.picture(3, 800, 513)[OURS]
+    cache = jobs.samples.folder / "cache"
+    variables = dict.fromkeys(["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"], str(cache))
+    return {OURS: replace(warm, removed=[*warm.removed, cache], environment=variables), "warm caches": warm}
+
+
+def everyday_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
+    jobs = Jobs(settings.fftpipe, samples, "cpu")
+    yield Contest(
+        "10 min WAV to log-mel", (Target("librosa", 20), Target(megabytes=200)), partial(jobs.log_mel, 600)
+    )
+    yield Contest("10 min WAV to 1600x513 PNG", (Target("sox", 3),), partial(jobs.picture, 600, 1600, 513))
+    yield Contest("3 s WAV to PNG", (Target("sox", 1 / 1.8),), partial(jobs.picture, 3, 800, 513))
+    yield Contest(BATCH_NAME, (Target("librosa", 4),), partial(jobs.batch, CLIPS))
+    draw = random.Random(settings.seed)
+    level = Target("NumPy", average="median", family="fft of a new length")
+    for seventh in range(7):
+        length = round(10 ** (3 + 3 * (seventh + draw.random()) / 7))
+        yield Contest(
+            f"fft of a new length, {length}", (level,), partial(jobs.whole_fft, length, first_sight=True)
+        )
+    yield Contest(
+        "first run, empty caches", (Target("warm caches", seconds=2.5),), partial(cold_and_warm, jobs)
+    )
+
+
+def auto_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
+    def on_each_device(job: Callable[[Jobs], Commands]) -> Commands:
+        devices = {OURS: "auto", "--device cpu": "cpu", "--device gpu": "gpu"}
+        return {name: job(Jobs(settings.fftpipe, samples, device))[OURS] for name, device in devices.items()}
+
+    cases: dict[str, Callable[[Jobs], Commands]] = {
+        "3 s WAV to PNG": lambda jobs: jobs.picture(3, 800, 513),
+        "10 min WAV to log-mel": lambda jobs: jobs.log_mel(600),
+        "2 h WAV to log-mel": lambda jobs: jobs.log_mel(7200),
+        "fft of 10^7 samples": lambda jobs: jobs.whole_fft(10**7 // settings.shrink),
+        **{f"{size} MB of raw frames": partial(Jobs.raw_frames, megabytes=size) for size in (64, 512, 4096)},
+        BATCH_NAME: lambda jobs: jobs.batch(CLIPS),
+    }
+    for name, job in cases.items():
+        yield Contest(name, (Target(BEST, 1 / 1.15),), partial(on_each_device, job))
+
+
+def variant(jobs: Jobs, seconds: int, words: str, source: str, output: str) -> Commands:
+    """Beside the plainest job on the same signal, to show what a command, preset or format costs.
+
+    Only the form of the result is checked: the numbers are checked as device work.
+    """
+    target = jobs.samples.folder / f"out.{output}"
+    rate = ["--rate", RATE] if source in ("npy", "s16", "f32", "csv") else []
+    if words.startswith("i"):
+        forward = jobs.ours(*words[1:].split(), jobs.samples.recording(seconds), "-o")
+        path = jobs.samples.made_by(forward, f"{seconds}s {words}.npy")
+        line = jobs.ours(words.split()[0], path, "-o", target)
+    else:
+        line = jobs.ours(*words.split(), jobs.samples.recording(seconds, source), *rate, "-o", target)
+    return {
+        OURS: Command(line, partial(check_form, target), [target]),
+        "WAV to log-mel": jobs.log_mel(seconds)[OURS],
+    }
+
+
+def variant_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
+    jobs = Jobs(settings.fftpipe, samples, settings.device)
+    mel = " ".join(map(str, ["spectrogram", *mel_options(*MUSIC_MEL)]))
+    commands = ["fft", "fft -n 1024 --layout block", "stft", "stft --precision f16", "stft --precision f64"]
+    commands += ["ifft --real -n 1024", "spectrogram", "spectrogram --mel 128 --mfcc 20"]
+    commands += [f"spectrogram --preset {name}" for name in ("librosa", "torchaudio", "whisper", "kaldi")]
+    variants = [(words, "wav", "npy") for words in commands]
+    variants += [(mel, source, "npy") for source in [*WRITERS, *ENCODED] if source != "wav"]
+    variants += [(mel, "wav", output) for output in ("raw", "csv")]
+    variants += [("spectrogram", "wav", "png"), ("psd", "wav", "csv"), ("psd", "wav", "png")]
+    variants += [("istft", "npy", output) for output in ("wav", "flac")]
+    for seconds in 3, 180:
+        for words, source, output in variants:
+            name = f"{seconds} s {source} to {output}: {'log-mel' if words == mel else words}"
+            yield Contest(name, (Target(BEST),), partial(variant, jobs, seconds, words, source, output))
+
+
+COMMAND_ROWS = {"commands": everyday_rows, "auto": auto_rows, "wide": variant_rows}

@@ -1,0 +1,34 @@
+# A program for each library that is installed, so that a missing one costs only its own column.
+add_library(peer_main STATIC main.cpp)
+target_link_libraries(peer_main PUBLIC fftpipe_reference)
+
+find_package(OpenCL REQUIRED)
+add_library(peer_opencl STATIC opencl_peer.cpp)
+target_link_libraries(peer_opencl PUBLIC peer_main OpenCL::OpenCL)
+target_compile_definitions(peer_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
+                                              CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)
+
+# Static where possible, so that the program can be copied to a machine without FFTW.
+foreach(name fftw3_threads fftw3f_threads fftw3 fftw3f)
+  find_library(${name}_LIBRARY NAMES lib${name}.a ${name})
+  list(APPEND fftw_libraries ${${name}_LIBRARY})
+endforeach()
+if(NOT fftw_libraries MATCHES NOTFOUND)
+  add_executable(peer_fftw fftw.cpp)
+  target_link_libraries(peer_fftw PRIVATE peer_main ${fftw_libraries})
+endif()
+
+find_library(CLFFT_LIBRARY clFFT)
+if(CLFFT_LIBRARY)
+  add_executable(peer_clfft clfft.cpp)
+  target_link_libraries(peer_clfft PRIVATE peer_opencl ${CLFFT_LIBRARY})
+endif()
+
+find_path(VKFFT_INCLUDE_DIR vkFFT.h)
+if(VKFFT_INCLUDE_DIR)
+  add_executable(peer_vkfft vkfft.cpp)
+  target_include_directories(peer_vkfft SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
+  target_link_libraries(peer_vkfft PRIVATE peer_opencl)
+  # Its host code only writes the kernels, and takes minutes to optimise.
+  target_compile_options(peer_vkfft PRIVATE -O0 -w)
+endif()
