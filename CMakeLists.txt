@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(fftpipe VERSION 0.1.0 DESCRIPTION "FFTs and spectrograms for shell pipelines, on OpenCL" LANGUAGES CXX)
 
 option(FFTPIPE_BUILD_TESTS "Build the test suites" ON)
+option(FFTPIPE_BUILD_PEERS "Build the benchmark's programs for FFTW, clFFT and VkFFT" OFF)
 option(FFTPIPE_WERROR "Treat compiler warnings as errors" OFF)
 option(FFTPIPE_FUZZ "Build the libFuzzer programs in tests/fuzz (needs Clang)" OFF)
 
@@ -35,11 +36,15 @@ function(fftpipe_layer name)
   target_link_libraries(fftpipe_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(folder lib/core lib/plan lib/reference lib/dsp lib/opencl lib/io lib/render lib/pipeline app)
+foreach(folder lib/core lib/plan lib/reference lib/dsp lib/opencl lib/io lib/render lib/pipeline lib/api app)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+if(FFTPIPE_BUILD_PEERS)
+  add_subdirectory(scripts/benchmark/native)
+endif()
 
 if(FFTPIPE_BUILD_TESTS)
   enable_testing()

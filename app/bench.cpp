@@ -111,9 +111,9 @@ public:
                                                      : task.feeder->expected_frames().value_or(1));
         rows.pool = task.pool;
 
-        // With no transfers to pay for, `auto` is the device that computes fastest.
-        const Workload endless{.flops = 1e15, .needs_f64 = problem.store.scalar == Scalar::f64};
-        const DeviceInfo& info = choose_device(invocation.device, endless);
+        Workload workload = endless_work;
+        workload.needs_f64 = problem.store.scalar == Scalar::f64;
+        const DeviceInfo& info = choose_device(invocation.device, workload);
         require_room(problem, rows, info);
         device_ = std::make_unique<Device>(info);
         const Transform transform(*device_, problem);

@@ -92,7 +92,7 @@ void declare_frame_options(OptionList& options, FrameOptions& frames, const std:
     options.count("-n", "N", "The transform's length [" + default_length + "]", frames.length, frame_lengths);
     options.count("--win-length", "N", "The window's length [n]", frames.window_length, frame_lengths);
     options.count("--hop", "N", "Samples from a frame to the next [a quarter of the window]", frames.hop,
-                  {1, std::uint64_t{1} << 32});
+                  {1, limits::hop});
     declare_window_option(options, frames.window);
     options.choice("--pad", "What centres the frames; with none they are not centred [zeros]", frames.padding,
                    padding_names);

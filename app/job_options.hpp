@@ -1,6 +1,7 @@
 // Options that several commands declare.
 #pragma once
 
+#include "io/limits.hpp"
 #include "option.hpp"
 #include "pipeline/stft.hpp"
 
@@ -11,8 +12,7 @@ void declare_selection_options(OptionList& options, Selection& selection);
 /// `--precision`, `--schedule` and `--outer-radix`.
 void declare_engine_options(OptionList& options, JobOptions& job);
 
-/// Longer windows would take gigabytes on the host.
-constexpr CountRange frame_lengths{1, std::uint64_t{1} << 26};
+constexpr CountRange frame_lengths{1, limits::frame_length};
 /// Sizes in bytes then stay far from overflow.
 constexpr CountRange sample_counts{1, std::uint64_t{1} << 40};
 

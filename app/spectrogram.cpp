@@ -7,7 +7,7 @@
 namespace fftpipe {
 namespace {
 
-constexpr CountRange band_counts{1, 4096};
+constexpr CountRange band_counts{1, limits::bands};
 
 Choices<const Recipe*> preset_choices() {
     Choices<const Recipe*> choices;

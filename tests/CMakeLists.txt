@@ -19,9 +19,10 @@ fftpipe_suite(dsp fftpipe_dsp)
 
 fftpipe_suite(reference fftpipe_reference)
 
-if(TARGET fftpipe_opencl)
-  fftpipe_suite(engine fftpipe_opencl fftpipe_reference)
-endif()
+fftpipe_suite(engine fftpipe_opencl fftpipe_reference)
+
+find_package(OpenCL REQUIRED)
+fftpipe_suite(api fftpipe::fftpipe fftpipe_reference OpenCL::OpenCL)
 
 fftpipe_suite(io fftpipe_io)
 

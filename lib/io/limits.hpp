@@ -26,5 +26,11 @@ constexpr std::uint64_t preamble_lines = 10000;
 constexpr double resampling_ratio = 4096;
 /// Channels that are resampled at once. Each has a filter's state.
 constexpr std::uint64_t resampled_channels = 256;
+/// The length of a window. Longer ones would take gigabytes on the host.
+constexpr std::uint64_t frame_length = 1 << 26;
+/// Samples from a frame to the next.
+constexpr std::uint64_t hop = std::uint64_t{1} << 32;
+/// Mel bands, and cepstral coefficients.
+constexpr std::uint64_t bands = 4096;
 
 }  // namespace fftpipe::limits

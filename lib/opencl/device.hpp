@@ -29,6 +29,9 @@ struct Workload {
     bool needs_f64 = false;
 };
 
+/// So much work that only the speed of a device counts, and not its start-up.
+constexpr Workload endless_work{.flops = 1e15};
+
 Workload workload_of(const FftProblem& problem, const Rows& rows);
 
 /// `wanted` is auto, gpu, cpu, an index, or a part of a name.

@@ -18,8 +18,7 @@ namespace {
 
 const DeviceInfo& wanted_device() {
     const char* wanted = std::getenv("FFTPIPE_DEVICE");
-    const Workload heavy{.flops = 1e15};  // so that `auto` takes a GPU where there is one
-    const DeviceInfo& info = choose_device(wanted != nullptr ? wanted : "auto", heavy);
+    const DeviceInfo& info = choose_device(wanted != nullptr ? wanted : "auto", endless_work);
     fmt::print("device: {} ({})\n", info.name, info.platform);
     return info;
 }

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "opencl/slot.hpp"
+#include "pipeline/job.hpp"
+
+namespace fftpipe {
+
+/// Runs a job with f32 results on a signal that is pushed into it. A task pulls its input, so it lives on a
+/// thread of its own that takes turns with the caller's: only one of the two runs at a time.
+class PushedTask {
+public:
+    PushedTask(std::shared_ptr<Device> device, const Job& job, SourceInfo input);
+    ~PushedTask();
+
+    const ArrayInfo& output() const { return task_.output; }
+
+    /// Returns the output that these whole steps of the input lead to.
+    std::vector<float> push(std::span<const std::byte> values);
+    std::vector<float> finish();
+
+private:
+    class Inlet;
+    class Outlet;
+    enum class Input { open, ended, abandoned };
+    enum class Turn { caller, task };
+
+    std::vector<float> take_turn(Input input);
+    void hand_over(Input input);
+    /// Returns once the turn has come back.
+    void pass_turn(std::unique_lock<std::mutex>& lock, Turn next);
+    std::size_t read_pushed(std::span<std::byte> buffer);
+    void work();
+    void run_chunks();
+
+    const std::shared_ptr<Device> device_;
+    Reporter silent_;
+    Task task_;
+    const Transform transform_;
+
+    std::span<const std::byte> pushed_;
+    std::vector<float> results_;
+    Input input_ = Input::open;
+    bool stopped_ = false;
+    std::exception_ptr failure_;
+
+    Turn turn_ = Turn::caller;
+    std::mutex mutex_;
+    std::condition_variable turn_changed_;
+    /// Held by the task's thread whenever it runs.
+    std::unique_lock<std::mutex> task_lock_{mutex_, std::defer_lock};
+    std::thread thread_;
+};
+
+}  // namespace fftpipe
