@@ -7,6 +7,7 @@
 #include "command.hpp"
 #include "core/arithmetic.hpp"
 #include "fftpipe/error.hpp"
+#include "io/counted_source.hpp"
 #include "io/limits.hpp"
 #include "io/output_file.hpp"
 #include "job_options.hpp"
@@ -20,17 +21,18 @@ namespace {
 /// The check samples long rows, so its estimate scatters around the true error.
 constexpr double allowance = 2;
 
-/// Describes an input, so that the command plans its work as it would for a real one.
-class DescribedSource final : public Source {
+/// Stands for the input while the command plans its work, for which a picture reads ahead.
+class Silence final : public CountedSource {
 public:
-    explicit DescribedSource(SourceInfo info) : info_(std::move(info)) {}
-    const SourceInfo& info() const override { return info_; }
-    std::size_t read(std::span<std::byte>) override {
-        throw UsageError("with these options the command reads all its input first, which bench cannot time");
-    }
+    explicit Silence(SourceInfo info) : CountedSource(std::move(info)) {}
 
 private:
-    SourceInfo info_;
+    std::size_t produce(std::span<std::byte> buffer) override {
+        const std::uint64_t left = (info().size_hint.value_or(0) - steps_done()) * info().array.step_bytes();
+        const std::size_t bytes = std::min<std::uint64_t>(buffer.size(), left);
+        std::fill_n(buffer.begin(), bytes, std::byte{});
+        return bytes;
+    }
 };
 
 struct Benchmark {
@@ -104,8 +106,8 @@ public:
         output.format = output.format.value_or(OutputFormat::npy);
         const Job job = command_->job();
         Reporter silent;
-        const Task task = job.make_task(std::make_unique<DescribedSource>(input_for(job.options, invocation)),
-                                        job.options, silent);
+        const Task task =
+            job.make_task(std::make_unique<Silence>(input_for(job.options, invocation)), job.options, silent);
         const FftProblem& problem = task.problem;
         Rows rows = task.feeder->rows(shape_.empty() ? frames_in(task, points_)
                                                      : task.feeder->expected_frames().value_or(1));
@@ -157,6 +159,7 @@ private:
             throw UsageError("--shape states all sizes; leave out -n, --points and --channels");
         }
         input.kind = SourceKind::array;
+        input.size_hint = shape_.front();
         array.dimensions.clear();
         array.numpy_order.clear();
         for (const std::uint64_t size : shape_) {
