@@ -5,5 +5,5 @@ source "$(dirname "$0")/setup.sh"
 
 install_missing ffmpeg
 set_up -DFFTPIPE_BUILD_TESTS=ON "$@"
-build
+build --target all
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
