@@ -14,17 +14,15 @@ Rows = Iterator[tuple[Work, tuple[Target, ...]]]
 GPU_POINTS = 1 << 27
 CPU_POINTS = 1 << 24
 
-H100_MILLISECONDS: dict[tuple[str, str], dict[int | tuple[int, ...], float]] = {
-    ("fft", "f32"): {
-        **{1 << bits: 0.74 for bits in range(4, 13)},
-        **{400: 0.76, 1000: 0.76, 8192: 0.76, 16384: 0.80, 32768: 1.0, 44100: 1.48, 48000: 1.48},
-        **{1 << 16: 1.47, 1 << 18: 1.47, 1 << 20: 1.47, 1 << 22: 1.7, 1 << 24: 1.9, 1 << 26: 2.25},
-        **{1009: 1.15, 65537: 5.0, (1024, 1024): 1.5, (512, 512, 512): 2.25},
-    },
-    ("rfft", "f32"): {400: 0.42, 1024: 0.38, 1 << 20: 0.80},
-    ("fft", "f64"): {1024: 1.48, 1 << 20: 3.0},
-    ("fft", "f16"): {1024: 0.40, 1 << 20: 1.2},
-}
+H100_MILLISECONDS: list[tuple[str, str, dict[int | tuple[int, ...], float]]] = [
+    ("fft", "f32", {1 << bits: 0.74 for bits in range(4, 13)}),
+    ("fft", "f32", {400: 0.76, 1000: 0.76, 8192: 0.76, 16384: 0.80, 32768: 1.0, 44100: 1.48, 48000: 1.48}),
+    ("fft", "f32", {1 << 16: 1.47, 1 << 18: 1.47, 1 << 20: 1.47, 1 << 22: 1.7, 1 << 24: 1.9, 1 << 26: 2.25}),
+    ("fft", "f32", {1009: 1.15, 65537: 5.0, (1024, 1024): 1.5, (512, 512, 512): 2.25}),
+    ("rfft", "f32", {400: 0.42, 1024: 0.38, 1 << 20: 0.80}),
+    ("fft", "f64", {1024: 1.48, 1 << 20: 3.0}),
+    ("fft", "f16", {1024: 0.40, 1 << 20: 1.2}),
+]
 
 FUSED_SPEEDUPS = {
     "stft": (Target("torch.compile", 2.5), Target("torch", 3.6)),
@@ -36,7 +34,7 @@ FUSED_SPEEDUPS = {
 
 def gpu_rows(settings: Settings) -> Rows:
     points = GPU_POINTS // settings.shrink
-    for (kind, precision), targets in H100_MILLISECONDS.items():
+    for kind, precision, targets in H100_MILLISECONDS:
         for size, milliseconds in targets.items():
             shape = size if isinstance(size, tuple) else (size,)
             target = Target(seconds=milliseconds / 1e3) if points == GPU_POINTS else Target(BEST)
