@@ -95,7 +95,7 @@ ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const 
 
     const std::uint64_t steps_per_row = row_start > 0 ? 1 : task.output.dimensions.front().size;
     task.feeder =
-        feed_rows(*task.source, FrameCut::consecutive(steps_per_row, Remainder::refused), 1, reporter);
+        feed_rows(*task.source, FrameCut::consecutive(steps_per_row, Remainder::dropped), 1, reporter);
 }
 
 }  // namespace fftpipe

@@ -43,7 +43,10 @@ void finish_forward(Task& task, const FftOptions& fft, const std::vector<std::si
 Task array_fft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
                     Reporter& reporter) {
     const std::vector<std::size_t> axes = fft.axes_of(source->info(), Role::sample);
+    // The rate of a spectrum is its signal's, which says nothing about its bins or frames.
+    const bool stale_rate = source->info().array.parameters && !options.input.rate;
     ArrayTask array(std::move(source), axes, fft, options, reporter);
+    if (stale_rate) array.task.output.rate.reset();
     finish_forward(array.task, fft, array.transformed, axes);
     return std::move(array.task);
 }
@@ -64,7 +67,7 @@ Task signal_fft_task(View signal, const FftOptions& fft, const JobOptions& optio
     const ArrayInfo& input = task.source->info().array;
     const std::uint64_t samples = input.dimensions.front().size;
     const auto cut = FrameCut::consecutive(fft.frame.value_or(samples),
-                                           block ? Remainder::refused : Remainder::zero_padded);
+                                           block ? Remainder::unexpected : Remainder::zero_padded);
     task.feeder = block ? feed_rows(*task.source, cut, signal.channels.count(), reporter)
                         : feed_signal(*task.source, cut, reporter);
     if (input.rate) task.frame_seconds = static_cast<double>(cut.size) / *input.rate;

@@ -6,8 +6,8 @@
 
 namespace fftpipe {
 
-/// What becomes of the samples after the last whole frame.
-enum class Remainder { dropped, zero_padded, refused };
+/// What becomes of the samples after the last whole frame. `unexpected` ones are dropped with a warning.
+enum class Remainder { dropped, zero_padded, unexpected };
 
 /// Where the frames lie in a signal. Distances count steps of the source's first dimension.
 struct FrameCut {

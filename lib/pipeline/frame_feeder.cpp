@@ -107,12 +107,6 @@ private:
     }
 
     void require_frames(std::uint64_t samples) const {
-        if (samples == unknown_size) return;
-        if (cut_.remainder == Remainder::refused && samples % cut_.size != 0) {
-            throw Error(
-                fmt::format("{}: it ends inside a frame, after {} of {} values; check -n and --channels",
-                            input_.name, samples % cut_.size, cut_.size));
-        }
         if (cut_.frames_of(samples) > 0) return;
         throw Error(fmt::format("{}: {} samples are too few for a frame, which needs {}; use a smaller {}",
                                 input_.name, samples, cut_.extent_of(1) - 2 * cut_.padding_before(),
@@ -121,10 +115,13 @@ private:
 
     void check_end() const {
         require_frames(signal_.samples());
-        const std::uint64_t missing = cut_.padding_after(signal_.samples());
-        if (cut_.remainder != Remainder::zero_padded || missing == 0) return;
-        reporter_.note(fmt::format("{}: the last frame has {} of {} values, and was padded with zeros",
-                                   input_.name, cut_.size - missing, cut_.size));
+        const std::uint64_t rest = signal_.samples() % cut_.size;
+        if (rest == 0 || cut_.remainder == Remainder::dropped) return;
+        const std::string fact =
+            fmt::format("{}: the last frame has {} of {} values", input_.name, rest, cut_.size);
+        if (cut_.remainder == Remainder::zero_padded)
+            return reporter_.note(fact + ", and was padded with zeros");
+        reporter_.warning(fact + ", and was left out; check -n and --channels");
     }
 
     const SourceInfo& input_;

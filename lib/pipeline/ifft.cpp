@@ -141,7 +141,7 @@ private:
         const bool in_rows = input.array.layout == Layout::block ||
                              (input.kind == SourceKind::raw && bins.channels.count() > 1);
         const auto cut = FrameCut::consecutive(fft_.frame ? bins_of_frame() : size,
-                                               in_rows ? Remainder::refused : Remainder::zero_padded);
+                                               in_rows ? Remainder::unexpected : Remainder::zero_padded);
         task.feeder = in_rows ? feed_rows(*task.source, cut, bins.channels.count(), reporter_)
                               : feed_signal(*task.source, cut, reporter_);
         task.problem.axes = {{.input_size = cut.size}};

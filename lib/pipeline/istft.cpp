@@ -129,7 +129,7 @@ public:
         const std::uint64_t after = std::max(start + samples, covered_end) - covered_end;
         if (before + after > 0) {
             reporter_.warning(
-                fmt::format("{}: no frame covers {} samples at the start and {} at the end, so they are 0",
+                fmt::format("{}: samples that no frame covers are 0: {} at the start and {} at the end",
                             input_.name, before, after));
         }
         return samples;
@@ -159,8 +159,8 @@ Task istft_task(std::unique_ptr<Source> source, const IstftOptions& istft, const
     end_task(task);
 
     const FrameCut cut = cut_of(recipe);
-    const FrameCut reading =
-        FrameCut::consecutive(is_flat(input) ? task.problem.axes.front().input_size : 1, Remainder::refused);
+    const FrameCut reading = FrameCut::consecutive(is_flat(input) ? task.problem.axes.front().input_size : 1,
+                                                   Remainder::unexpected);
     const SignalExtent extent(task, istft, cut, reporter);
     const auto length = [extent, reading, &input] {
         return extent.length(reading.frames_of(input.array.dimensions.front().size));

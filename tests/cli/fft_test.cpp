@@ -40,9 +40,10 @@ TEST_CASE("raw spectra of several channels come back interleaved, in both layout
             " | fftpipe ifft --from cf32 --channels 2 -n 64 --real --input-layout " + layout;
         CHECK(relative_error(numbers_of<float>(shell.run(forward + back).out), stereo) < 1e-6);
     }
-    CHECK(
-        mentions(shell.refused("head -c 1000 a.f32 | fftpipe ifft --from cf32 -n 64 --input-layout block", 1),
-                 "inside a frame"));
+    const Outcome cut =
+        shell.run("head -c 1000 a.f32 | fftpipe ifft --from cf32 -n 64 --real --input-layout block");
+    CHECK(mentions(cut.err, "26 of 33"));
+    CHECK(cut.out.size() == 3 * 64 * sizeof(float));
 }
 
 TEST_CASE("an array gives the same result in C and in Fortran order") {
