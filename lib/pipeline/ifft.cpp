@@ -34,8 +34,9 @@ public:
         const ArrayInfo& array = source->info().array;
         const std::size_t bin = array.numpy_order[axes_.back()];
         const std::optional<std::size_t> frame = array.find(Role::frame);
-        if (axes_.size() == 1 && frame && *frame != bin)
+        if (axes_.size() == 1 && frame && *frame != bin) {
             return framed_task(view_as_spectra(std::move(source), frame, bin));
+        }
         const bool rows_are_frames =
             !fft_.frame || parameters_ ||
             (array.numpy_order.size() > 1 && array.dimensions[bin].size == bins_of_frame());
@@ -64,6 +65,22 @@ private:
         return real() ? length / 2 + 1 : length;
     }
 
+    /// The length of the transform along the `index`th axis.
+    std::uint64_t length_of(std::size_t index, std::uint64_t bins) const {
+        if (parameters_) return fft_.length_of(index, parameters_->lengths[index]);
+        const bool one_sided = real() && index + 1 == axes_.size();
+        const std::uint64_t length =
+            fft_.length_of(index, fft_.frame.value_or(one_sided ? 2 * (bins - 1) : bins));
+        if (length == 0) throw UsageError(name_ + ": one bin gives no length for --real; state --length 1");
+        return length;
+    }
+
+    /// How much of that length is signal, and not the padding of `fft --length`.
+    std::uint64_t samples_of(std::size_t index, std::uint64_t length) const {
+        const bool as_recorded = parameters_ && fft_.lengths.empty();
+        return std::min(length, as_recorded ? parameters_->input_sizes[index] : fft_.frame.value_or(length));
+    }
+
     /// Sets the lengths of the `transformed` axes of the problem, and returns how much of a row is signal.
     Excerpt set_problem(Task& task, const std::vector<std::size_t>& transformed) const {
         FftProblem& problem = task.problem;
@@ -78,15 +95,8 @@ private:
         Excerpt row{.kept = output_shape(problem)};
         for (std::size_t i = 0; i < transformed.size(); ++i) {
             Axis& axis = problem.axes[transformed[i]];
-            const std::uint64_t natural =
-                problem.real_axis == transformed[i] ? 2 * (axis.input_size - 1) : axis.input_size;
-            axis.length =
-                fft_.length_of(i, parameters_ ? parameters_->lengths[i] : fft_.frame.value_or(natural));
-            if (axis.length == 0)
-                throw UsageError(name_ + ": one bin gives no length for --real; state --length 1");
-            const bool as_recorded = parameters_ && fft_.lengths.empty();
-            row.kept[transformed[i]] = std::min(
-                axis.length, as_recorded ? parameters_->input_sizes[i] : fft_.frame.value_or(axis.length));
+            axis.length = length_of(i, axis.input_size);
+            row.kept[transformed[i]] = samples_of(i, axis.length);
         }
         row.shape = output_shape(problem);
         row.order.resize(row.shape.size());
@@ -131,8 +141,7 @@ private:
         return task;
     }
 
-    /// Bins that come as one long run a channel. Raw ones go frame by frame, and within it channel by
-    /// channel.
+    /// Bins that come as a signal's samples do. Raw ones go frame by frame, and then channel by channel.
     Task flat_task(View bins) const {
         if (!fft_.frame) bins.source = with_known_length(std::move(bins.source));
         Task task = begin_task(std::move(bins.source), options_, reporter_);
@@ -162,8 +171,9 @@ private:
                            Dimension{Role::sample, samples});
             return;
         }
-        if (channels.count() > 1)
-            frame = {{channels.count(), frame.shape.front()}, {channels.count(), samples}, {1, 0}};
+        if (const std::uint64_t count = channels.count(); count > 1) {
+            frame = {.shape = {count, frame.shape.front()}, .kept = {count, samples}, .order = {1, 0}};
+        }
         add_excerpt(task, frame);
         const bool as_recorded = parameters_ && parameters_->input_sizes.front() == samples;
         const auto length = [&input = task.source->info().array, as_recorded,
