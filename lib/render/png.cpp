@@ -1,12 +1,14 @@
 // An indexed PNG is four chunks around a zlib stream. They are written here because libpng is tied to zlib,
-// which takes several times as long as libdeflate.
+// which takes several times as long as ISA-L.
 #include "render/png.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 
 namespace fftpipe::render {
 namespace {
@@ -21,7 +23,8 @@ void append_chunk(std::string& file, std::string_view type, std::string_view bod
     file += big_endian(body.size());
     const std::size_t start = file.size();
     file.append(type).append(body);
-    file += big_endian(libdeflate_crc32(0, &file[start], file.size() - start));
+    file += big_endian(
+        crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&file[start]), file.size() - start));
 }
 
 /// Each row as its difference from the one above: small numbers, since the palette's neighbours look alike.
@@ -38,15 +41,25 @@ std::vector<std::uint8_t> filtered_rows(const Canvas& canvas) {
     return rows;
 }
 
-std::string compressed(const std::vector<std::uint8_t>& bytes) {
-    constexpr int fastest = 1;
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(fastest), libdeflate_free_compressor);
-    if (!compressor) throw std::bad_alloc();
-    std::string stream(libdeflate_zlib_compress_bound(compressor.get(), bytes.size()), '\0');
-    stream.resize(
-        libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), stream.data(), stream.size()));
-    return stream;
+void append_image(std::string& file, std::vector<std::uint8_t> rows) {
+    // What does not compress is stored, at five bytes more for each 64 KiB.
+    const std::size_t room = rows.size() + rows.size() / 1024 + 1024;
+    const auto compressed = std::make_unique_for_overwrite<char[]>(room);
+    const auto workspace = std::make_unique_for_overwrite<std::uint8_t[]>(ISAL_DEF_LVL1_DEFAULT);
+    const auto stream = std::make_unique<isal_zstream>();
+    isal_deflate_stateless_init(stream.get());
+    stream->level = 1;
+    stream->level_buf = workspace.get();
+    stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->end_of_stream = 1;
+    stream->next_in = rows.data();
+    stream->avail_in = rows.size();
+    stream->next_out = reinterpret_cast<std::uint8_t*>(compressed.get());
+    stream->avail_out = room;
+    if (isal_deflate_stateless(stream.get()) != COMP_OK)
+        throw std::logic_error("a picture outgrew its buffer");
+    append_chunk(file, "IDAT", {compressed.get(), stream->total_out});
 }
 
 }  // namespace
@@ -60,7 +73,7 @@ std::string encode_png(const Canvas& canvas) {
     std::string file = "\x89PNG\r\n\x1a\n";
     append_chunk(file, "IHDR", big_endian(canvas.size().width) + big_endian(canvas.size().height) + format);
     append_chunk(file, "PLTE", palette);
-    append_chunk(file, "IDAT", compressed(filtered_rows(canvas)));
+    append_image(file, filtered_rows(canvas));
     append_chunk(file, "IEND", "");
     return file;
 }
