@@ -35,14 +35,14 @@ render::Size terminal_window() {
 
 }  // namespace
 
-void declare_plot_options(OptionList& options, PlotOptions& plot, const std::string& default_range) {
+void declare_plot_options(OptionList& options, PlotOptions& plot) {
     using render::Scale;
     options.group("Pictures");
     options.add("--size", "WxH", "Pixels of the plot area, all channels together [1200x512 for one]",
                 [&plot](const std::string& text) { plot.size = parse_size(text); });
     options.choice("--scale", "Of the frequency axis [linear]", plot.scale,
                    Choices<Scale>{{"linear", Scale::linear}, {"log", Scale::log}, {"mel", Scale::mel}});
-    options.add("--range", "DB", "Decibels from the top of the scale to its bottom [" + default_range + "]",
+    options.add("--range", "DB", "Fix the scale of levels at this many decibels [fitted to them]",
                 [&plot](const std::string& text) { plot.range = parse_range(text); });
     options.add("--title", "TEXT", "A line above the picture", [&plot](const std::string& text) {
         render::printable_characters(text);
@@ -51,7 +51,7 @@ void declare_plot_options(OptionList& options, PlotOptions& plot, const std::str
 }
 
 void declare_picture_options(OptionList& options, PictureOptions& picture) {
-    declare_plot_options(options, picture.plot, "110");
+    declare_plot_options(options, picture.plot);
     const std::vector<std::string> names = render::colormap_names();
     options.one_of("--colormap", "[" + names.front() + "]", names,
                    [&picture, names](std::size_t index) { picture.colormap = names[index]; });

@@ -5,8 +5,7 @@
 
 namespace fftpipe {
 
-/// `default_range` is how the help states the default of `--range`.
-void declare_plot_options(OptionList& options, PlotOptions& plot, const std::string& default_range);
+void declare_plot_options(OptionList& options, PlotOptions& plot);
 void declare_picture_options(OptionList& options, PictureOptions& picture);
 
 /// The picture's job if the output is a PNG file or a terminal, and otherwise that of the numbers.

@@ -24,7 +24,7 @@ class PsdCommand final : public JobCommand {
         options.count("--peaks", "K", "List the K strongest tones, with their peak amplitudes", given_.peaks,
                       {1, 10000});
 
-        declare_plot_options(options, given_.plot, "to fit");
+        declare_plot_options(options, given_.plot);
         options.number("--fmin", "HZ", "The plot's lowest frequency", given_.limits.lowest, Sign::any);
         options.number("--fmax", "HZ", "The plot's highest frequency", given_.limits.highest, Sign::any);
         declare_signal_axis(options, given_.axis);

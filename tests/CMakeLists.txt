@@ -31,9 +31,10 @@ fftpipe_suite(render fftpipe_render PkgConfig::stb)
 
 fftpipe_suite(pipeline fftpipe_pipeline fftpipe_reference)
 
-fftpipe_suite(cli fftpipe_dsp)
+fftpipe_suite(cli fftpipe_dsp PkgConfig::stb)
 add_dependencies(cli_tests fftpipe)
-target_compile_definitions(cli_tests PRIVATE FFTPIPE_PROGRAM_FOLDER="$<TARGET_FILE_DIR:fftpipe>")
+target_compile_definitions(cli_tests PRIVATE FFTPIPE_PROGRAM_FOLDER="$<TARGET_FILE_DIR:fftpipe>"
+                                             FFTPIPE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 if(FFTPIPE_FUZZ)
   add_subdirectory(fuzz)

@@ -15,7 +15,8 @@
 namespace fftpipe {
 namespace {
 
-constexpr double default_range = 110;
+/// With no colour bar to tell the scale, it does not follow the levels.
+constexpr double bare_range = 110;
 
 struct PictureRequest {
     SpectrogramOptions spectrogram;
@@ -58,7 +59,9 @@ public:
         const double first_frame =
             plan_.cut.padding == Padding::none ? static_cast<double>(plan_.cut.size) / (-2 * hop) : 0;
         const auto colors = render::colormap(options.colormap.value_or(render::colormap_names().front()));
-        const render::PlotAxis levels = level_axis();
+        const render::PlotAxis levels =
+            render::level_axis(grid_, plan_.signal->array.full_scale,
+                               options.bare ? options.plot.range.value_or(bare_range) : options.plot.range);
         plan_.labels.x = time_axis(samples);
         const render::HeatMap map{grid_,  plan_.labels, levels,
                                   colors, first_frame,  first_frame + samples / hop};
@@ -76,14 +79,6 @@ private:
         const std::optional<double> rate = plan_.signal->array.rate;
         if (!rate) return {"Time (samples)", render::Unit::other, 0, samples};
         return {"Time", render::Unit::seconds, plan_.start_seconds, plan_.start_seconds + samples / *rate};
-    }
-
-    render::PlotAxis level_axis() const {
-        const bool full_scale = plan_.signal->array.full_scale;
-        const render::Level peak = full_scale ? 0 : grid_.peak();
-        const double top = peak == 0 ? 0 : std::round(render::decibels_of(peak)) + 0.0;  // never -0
-        return {full_scale ? "dBFS" : "dB", render::Unit::other,
-                top - plan_.options.plot.range.value_or(default_range), top};
     }
 
     OutputFile file_;

@@ -41,7 +41,10 @@ FrameRecipe frames_for_picture(std::unique_ptr<Source>& signal, const FrameOptio
     const double samples_per_pixel = static_cast<double>(samples) / panel.width;
 
     // A short input shares the blur evenly: a click gets as wide as a tone gets thick.
-    const auto balanced = round_up(static_cast<std::uint64_t>(std::sqrt(sharp * samples_per_pixel)) + 1, 16);
+    const auto even = static_cast<std::uint64_t>(std::sqrt(sharp * samples_per_pixel));
+    // Under 256 samples, though, even a voice's harmonics run together.
+    const std::uint64_t balanced =
+        round_up(std::max(even + 1, std::min<std::uint64_t>(samples / 16, 256)), 16);
     const std::uint64_t window =
         given.window_length.value_or(given.length.value_or(is_long ? longest : std::min(balanced, longest)));
     // Each sample then lies where some window has at least about half of its height.

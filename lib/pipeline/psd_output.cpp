@@ -119,6 +119,8 @@ std::string tone_table(const Welch& welch, const Spectra& spectra, Reporter& rep
         std::min(1.0, static_cast<double>(cut_of(welch.recipe).hop) / static_cast<double>(window.size()));
     const double averages = 1 + static_cast<double>(welch.segments() - 1) * fresh_share;
     const std::uint32_t wanted = welch.options.peaks.value_or(0);
+    const double thousandth_bin = signal.rate.value_or(1) / static_cast<double>(window.size()) / 1000;
+    const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(thousandth_bin))));
     const bool several = spectra.size() > 1;
     std::string table =
         fmt::format("frequency_{},amplitude,amplitude_{}{}\n", signal.rate ? "hz" : "cycles_per_sample",
@@ -130,7 +132,7 @@ std::string tone_table(const Welch& welch, const Spectra& spectra, Reporter& rep
             const double frequency = signal.rate
                                          ? signal.centre_frequency + tone.cycles_per_sample * *signal.rate
                                          : tone.cycles_per_sample;
-            table += fmt::format("{:.12g},{:.6g},{:.2f}{}\n", frequency, tone.amplitude,
+            table += fmt::format("{:.{}f},{:.6g},{:.2f}{}\n", frequency, decimals, tone.amplitude,
                                  20 * std::log10(tone.amplitude), several ? fmt::format(",{}", channel) : "");
         }
         if (tones.size() == wanted) continue;

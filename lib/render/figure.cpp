@@ -50,7 +50,7 @@ std::vector<Rect> stacked_panels(Rect area, int count, int gap) {
 }
 
 Figure::Figure(const Labels& labels, Size plot, int panel_count, int right_margin)
-    : x_ticks_(labels.x.ticks(plot.width, [](std::string_view label) { return Pen{}.width(label) + 40; })),
+    : x_ticks_(labels.x.ticks(plot.width, [](std::string_view label) { return Pen{}.width(label) + 54; })),
       y_ticks_(vertical_ticks(labels.y, plot.height / panel_count)),
       panels_(stacked_panels(plot_area(labels, plot, y_ticks_), panel_count, line_height + 4)),
       canvas_({panels_.back().right() + right_margin, panels_.back().bottom() + bottom_margin}),
@@ -130,7 +130,7 @@ void Figure::draw_color_bar(Ramp colors, const PlotAxis& levels) {
     }
     draw_frame(bar);
     draw_y_ticks(vertical_ticks(levels, bar.height), bar, Align::start);
-    pen_.write(canvas_, levels.title(), bar.x - 1, bar.bottom() + label_offset + 10, Align::start);
+    pen_.write(canvas_, levels.title(), bar.x - 1, bar.y - 18, Align::start);
 }
 
 }  // namespace fftpipe::render

@@ -1,7 +1,22 @@
 #include "render/heat_map.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace fftpipe::render {
 namespace {
+
+constexpr double widest_range = 120;
+constexpr double narrowest_range = 70;
+/// Keeps the hiss of a silent recording dark.
+constexpr double lowest_top_dbfs = -30;
+
+/// The peak, rounded up to a multiple of `step` decibels.
+double top_of(const LevelGrid& grid, double step) {
+    const Level peak = grid.peak();
+    // The margin keeps a level's own rounding from adding a step, and adding zero turns -0 into 0.
+    return peak == 0 ? 0 : step * std::ceil((decibels_of(peak) - 0.1) / step) + 0.0;
+}
 
 Ramp paint_panels(const HeatMap& map, Canvas& canvas, const std::vector<Rect>& panels) {
     const Shading shading{canvas.add_ramp(map.colors, Figure::free_colors), map.levels.low, map.levels.high};
@@ -12,6 +27,20 @@ Ramp paint_panels(const HeatMap& map, Canvas& canvas, const std::vector<Rect>& p
 }
 
 }  // namespace
+
+PlotAxis level_axis(const LevelGrid& grid, bool full_scale, std::optional<double> range) {
+    PlotAxis axis{.name = full_scale ? "dBFS" : "dB", .high = 0};
+    if (!full_scale) axis.high = top_of(grid, 1);
+    if (range) {
+        axis.low = axis.high - *range;
+        return axis;
+    }
+    const double deepest = axis.high - widest_range;
+    if (full_scale) axis.high = std::max(top_of(grid, 5), lowest_top_dbfs);
+    const double background = decibels_of(grid.quantile_above(level_of_decibels(deepest), 0.15));
+    axis.low = std::max(std::min(5 * std::floor(background / 5), axis.high - narrowest_range), deepest);
+    return axis;
+}
 
 Canvas draw_bare(const HeatMap& map, Size plot) {
     Canvas canvas(plot);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <optional>
 
 #include "render/figure.hpp"
 #include "render/level_grid.hpp"
@@ -17,6 +17,10 @@ struct HeatMap {
     double first_frame = 0;
     double last_frame = 1;
 };
+
+/// The scale of levels that spends the colours on what `grid` holds. With `range` it is that many decibels
+/// down from full scale or, where there is none, from the peak.
+PlotAxis level_axis(const LevelGrid& grid, bool full_scale, std::optional<double> range);
 
 /// The plot area alone: the channels' panels with nothing between them.
 Canvas draw_bare(const HeatMap& map, Size plot);

@@ -110,15 +110,29 @@ void LevelGrid::merge_columns() {
 }
 
 Level LevelGrid::peak() const {
-    // A bin out of view counts only where no bin is in view.
-    const bool skip_first = cells_.size() > 2 && cells_.front().row < 0;
-    const bool skip_last = cells_.size() > 2 && cells_.back().row > panel_.height;
+    const auto below = [&](double row) {
+        return std::count_if(cells_.begin(), cells_.end(), [&](const Cell& cell) { return cell.row < row; });
+    };
+    const std::ptrdiff_t end = std::max<std::ptrdiff_t>(below(panel_.height), 1);
+    const std::ptrdiff_t begin = std::min(below(1), end - 1);
     Level peak = 0;
-    for (std::size_t start = 0; start < levels_.size(); start += cells_.size()) {
-        for (std::size_t cell = skip_first; cell < cells_.size() - skip_last; ++cell)
-            peak = std::max(peak, levels_[start + cell]);
+    for (auto spectrum = levels_.begin(); spectrum != levels_.end(); spectrum += std::ssize(cells_)) {
+        for (std::ptrdiff_t cell = begin; cell < end; ++cell) peak = std::max(peak, spectrum[cell]);
     }
     return peak;
+}
+
+Level LevelGrid::quantile_above(Level least, double share) const {
+    constexpr std::size_t stride = 127;  // a prime, so that the sample wanders through the rows
+    std::vector<Level> sample;
+    for (std::size_t i = 0; i < levels_.size(); i += stride) {
+        if (levels_[i] > least) sample.push_back(levels_[i]);
+    }
+    if (sample.empty()) return least;
+    const auto wanted =
+        sample.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(sample.size() - 1));
+    std::nth_element(sample.begin(), wanted, sample.end());
+    return *wanted;
 }
 
 void LevelGrid::paint(Canvas& canvas, Rect area, int channel, const Shading& shading, double first,

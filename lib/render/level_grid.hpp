@@ -33,8 +33,10 @@ public:
     void add(std::span<const Real> powers, std::uint64_t frames);
 
     int channels() const { return channels_; }
-    /// The highest level in view.
+    /// The highest level in view, but for the bottom row, where a mere offset may outshine the signal.
     Level peak() const;
+    /// About the level that `share` of those above `least` stay under, or `least` if hardly any is above it.
+    Level quantile_above(Level least, double share) const;
 
     /// `area` shows the frames from `first` to `last`, which count as points in time: frame k lies at k.
     void paint(Canvas& canvas, Rect area, int channel, const Shading& shading, double first,

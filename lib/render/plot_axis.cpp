@@ -116,7 +116,7 @@ std::vector<Tick> decade_ticks(const PlotAxis& axis, int length, const LabelRoom
     if (axis.low == 0) offer(0);
     const auto highest = static_cast<int>(std::floor(std::log10(axis.high) + slack));
     const auto lowest = static_cast<int>(std::floor(std::log10(axis.low > 0 ? axis.low : 100)));
-    for (const double digit : {1.0, 2.0, 5.0, 3.0, 7.0, 4.0, 1.5}) {
+    for (const double digit : {1.0, 2.0, 5.0, 3.0, 8.0, 4.0, 1.5}) {
         for (int exponent = highest; exponent >= lowest; --exponent) offer(digit * std::pow(10.0, exponent));
     }
     std::sort(ticks.begin(), ticks.end(),

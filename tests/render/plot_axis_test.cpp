@@ -40,7 +40,7 @@ TEST_CASE("curved scales mark decades first") {
     CHECK(log.position(100) == doctest::Approx(1.0 / 3));
     CHECK(labels_of(log, 400) == "f (Hz): 10 100 1k 10k");
     CHECK(labels_of(log, 1100) == "f (Hz): 10 20 50 100 200 500 1k 2k 5k 10k");
-    CHECK(labels_of({"f", Unit::hertz, 0, 8000, Scale::mel}, 800) == "f (Hz): 0 500 1k 2k 3k 5k");
+    CHECK(labels_of({"f", Unit::hertz, 0, 8000, Scale::mel}, 800) == "f (Hz): 0 500 1k 2k 3k 5k 8k");
     CHECK(labels_of({"f", Unit::hertz, 430, 450, Scale::log}, 250) == "f (Hz): 430 440 450");
 }
 
