@@ -46,6 +46,8 @@ if(FFTPIPE_BUILD_PEERS)
   add_subdirectory(scripts/benchmark/native)
 endif()
 
+include(cmake/packaging.cmake)
+
 if(FFTPIPE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
