@@ -35,7 +35,9 @@ INLINE Complex read_pairs(const global INPUT* row, const index_t first, const in
 
 INLINE reals read_whole_run(const global INPUT* run) {
 #if INPUT_IS_HALF
-    return TO_REALS(WIDE(vload_half)(0, run));
+    // Through a register, since PoCL 7 takes a vector of halves in memory to be aligned.
+    const WIDE(ushort) bits = WIDE(vload)(0, (const global ushort*)run);
+    return TO_REALS(WIDE(vload_half)(0, (const half*)&bits));
 #else
     typedef WIDE(INPUT) __attribute__((aligned(sizeof(INPUT)))) stored;
     return TO_REALS(*(const global stored*)run);
