@@ -30,54 +30,59 @@ Lines::Lines(ByteInput& input) : input_(input) {
 }
 
 std::optional<std::string_view> Lines::next() {
-    input_.skip(std::exchange(current_bytes_, 0));
-    if (std::exchange(after_carriage_return_, false) && input_.peek(1) == "\n") input_.skip(1);
-    std::string_view bytes = input_.peek_at_least(1);
-    if (bytes.empty()) return std::nullopt;
-    ++number_;
-    std::size_t end = find_line_end(bytes, 0);
-    while (end == bytes.size() && end <= limits::line_bytes) {
-        bytes = input_.peek_at_least(end + 1);
-        if (end == bytes.size()) break;
-        end = find_line_end(bytes, end);
+    start_ = next_;
+    if (start_ == bytes_.size() && !fetch_more()) return std::nullopt;
+    if (std::exchange(after_carriage_return_, false) && bytes_[start_] == '\n') {
+        next_ = ++start_;
+        if (start_ == bytes_.size() && !fetch_more()) return std::nullopt;
     }
-    if (end > limits::line_bytes) {
+    ++number_;
+    std::size_t length = find_line_end(bytes_.substr(start_), 0);
+    while (start_ + length == bytes_.size() && length <= limits::line_bytes && fetch_more()) {
+        length = find_line_end(bytes_, length);
+    }
+    if (length > limits::line_bytes) {
         fail(number_,
              fmt::format("it is longer than the limit of {} MiB. Put each sample on a line of its own",
                          limits::line_bytes >> 20));
     }
-    current_bytes_ = std::min(end + 1, bytes.size());
-    after_carriage_return_ = end < bytes.size() && bytes[end] == '\r';
-    return bytes.substr(0, end);
+    next_ = std::min(start_ + length + 1, bytes_.size());
+    after_carriage_return_ = bytes_[next_ - 1] == '\r';
+    return bytes_.substr(start_, length);
 }
 
 void Lines::repeat() {
-    current_bytes_ = 0;
+    next_ = start_;
     after_carriage_return_ = false;
     --number_;
 }
 
 std::string_view Lines::look_ahead(std::size_t count) {
-    std::string_view bytes = input_.peek_at_least(1);
-    while (static_cast<std::size_t>(std::ranges::count_if(bytes, is_line_end)) < 2 * count &&
-           bytes.size() < limits::line_bytes) {
-        const std::size_t size = bytes.size();
-        bytes = input_.peek_at_least(size + 1);
-        if (bytes.size() == size) return bytes;
+    // A line may end in two characters.
+    while (static_cast<std::size_t>(std::ranges::count_if(bytes_.substr(start_), is_line_end)) < 2 * count &&
+           bytes_.size() - start_ < limits::line_bytes) {
+        if (!fetch_more()) return bytes_;
     }
-    return bytes.substr(0, bytes.find_last_of("\r\n"));
+    const std::string_view text = bytes_.substr(start_);
+    return text.substr(0, text.find_last_of("\r\n"));
 }
 
 bool Lines::await(Patience& patience) {
     if (input_.size()) return true;
     while (true) {
-        const std::string_view bytes = input_.peek_at_least(0);
-        const auto start = std::find_if_not(bytes.begin() + current_bytes_, bytes.end(), is_line_end);
-        if (find_line_end(bytes, start - bytes.begin()) < bytes.size() || bytes.size() > limits::line_bytes)
-            return true;
-        if (!input_.await(bytes.size() + 1, patience)) return false;
-        if (input_.peek_at_least(0).size() == bytes.size()) return true;  // the end
+        const auto start = std::find_if_not(bytes_.begin() + next_, bytes_.end(), is_line_end);
+        if (std::any_of(start, bytes_.end(), is_line_end) || bytes_.size() > limits::line_bytes) return true;
+        if (!input_.await(bytes_.size() + 1, patience)) return false;
+        if (!fetch_more()) return true;
     }
+}
+
+bool Lines::fetch_more() {
+    const std::size_t kept = bytes_.size() - start_;
+    next_ -= start_;
+    input_.skip(std::exchange(start_, 0));
+    bytes_ = input_.peek_at_least(kept + 1);
+    return bytes_.size() > kept;
 }
 
 void Lines::fail(std::uint64_t line, std::string_view cause) const {

@@ -31,10 +31,15 @@ public:
     [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const;
 
 private:
+    /// Drops what precedes the current line, and waits for more. False at the end.
+    bool fetch_more();
+
     ByteInput& input_;
     std::uint64_t number_ = 0;
-    /// The current line and its end, which are still unread in the input.
-    std::size_t current_bytes_ = 0;
+    /// What the input has buffered, and where in it the current line and the next one start.
+    std::string_view bytes_;
+    std::size_t start_ = 0;
+    std::size_t next_ = 0;
     bool after_carriage_return_ = false;
 };
 

@@ -30,6 +30,7 @@ public:
     [[noreturn]] void fail(std::string_view cause) const { lines_.fail(lines_.number(), cause); }
 
 private:
+    bool parse_plain_line(std::string_view line);
     void parse_cells();
     void check_label(std::size_t column) const;
     void check_decimal_mark(std::string_view cell);
