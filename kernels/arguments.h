@@ -18,6 +18,7 @@ typedef struct {
     index_t inner;      // neighbouring columns that share their twiddles
     index_t root_step;  // of this pass in the table of roots
     index_t root_bits;  // of the index that pick from the fine half of that table
+    index_t hop;        // of an overlap-add
     index_t slice;      // points to a work-group, in kernels without a tile
 } Shape;
 
@@ -30,5 +31,5 @@ typedef struct {
     count_t frame_stride;
     count_t channel_stride;
     count_t output_offset;
-    count_t step;  // frames to a pool, or the hop of an overlap-add
+    count_t step;  // frames to a pool, or to a strip of a synthesis
 } Extent;

@@ -10,6 +10,9 @@ typedef real4 Piece;
 typedef reals Piece;
 #endif
 
+#ifndef BAND_LOOP
+#define BAND_LOOP
+#endif
 // The kernel says where the values are.
 #if TILE
 typedef const local real* Values;
@@ -29,13 +32,17 @@ INLINE reals sum_pieces(Piece* sums) {
 #endif
 }
 
-INLINE void store_bands(const Job* job, Values values, const int run) {
+// One run of bands for each of BAND_ROWS rows, whose values are `stride` apart.
+INLINE void sum_bands(const Job* job, const Values values, const int stride, const int run, reals* totals) {
     const global int* entry = job->bands + run * (2 + LANES);
     const global Piece* weights = (const global Piece*)job->weights + entry[1];
-    Piece sums[LANES];
-    EACH_LANE(lane) sums[lane] = 0;
+    Piece sums[BAND_ROWS][LANES];
+    UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) sums[row][lane] = 0;
+    BAND_LOOP
     for (int piece = 0; piece < entry[0]; ++piece) {
-        EACH_LANE(lane) sums[lane] += weights[piece * LANES + lane] * piece_at(job, values, entry[2 + lane] + piece * PIECE);
+        UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) {
+            sums[row][lane] += weights[piece * LANES + lane] * piece_at(job, values + row * stride, entry[2 + lane] + piece * PIECE);
+        }
     }
-    write_reals(job->output, run * LANES, compress(job, sum_pieces(sums)), 0, job->shape.output_size);
+    UNROLL for (int row = 0; row < BAND_ROWS; ++row) totals[row] = sum_pieces(sums[row]);
 }

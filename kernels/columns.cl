@@ -43,21 +43,17 @@ INLINE Complex twiddle_of(const Task* task, const int point) {
     return add(coarse, multiply(coarse, fine));
 }
 
-INLINE int lowest_bit(const int r) { return r % 2 ? 0 : r % 4 ? 1 : r % 8 ? 2 : r % 16 ? 3 : 4; }
-
 INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const int first, const int stride) {
     UNROLL for (int r = 0; r < radix; ++r) {
         v[r] = load_run(&task->job, task->source.first + (first + r * stride) * task->job.shape.columns);
     }
 #if TWIDDLED
-    Complex twiddles[FIRST_RADIX];
+    const Complex base = stride == 1 ? complex_of((reals)1, (reals)0) : twiddle_of(task, first);
     UNROLL for (int r = 0; r < radix; ++r) {
-        if (r == 0) {
-            twiddles[0] = stride == 1 ? complex_of((reals)1, (reals)0) : twiddle_of(task, first);
-        } else {
-            twiddles[r] = multiply(twiddles[r & (r - 1)], task->steps[lowest_bit(r)]);
-        }
-        v[r] = multiply(v[r], twiddles[r]);
+        // The compiler shares the products of the high bits between neighbouring r.
+        Complex twiddle = base;
+        UNROLL for (int bit = 4; bit >= 0; --bit) if (r >> bit & 1) twiddle = multiply(twiddle, task->steps[bit]);
+        v[r] = multiply(v[r], twiddle);
     }
 #endif
 }

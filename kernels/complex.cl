@@ -1,6 +1,6 @@
 // Complex arithmetic on runs.
 
-typedef struct {
+typedef struct __attribute__((aligned(2 * sizeof(reals)))) {
     reals re, im;
 } Complex;
 
@@ -14,6 +14,7 @@ INLINE Complex zero(void) { return complex_of((reals)0, (reals)0); }
 INLINE Complex add(const Complex a, const Complex b) { return complex_of(a.re + b.re, a.im + b.im); }
 INLINE Complex subtract(const Complex a, const Complex b) { return complex_of(a.re - b.re, a.im - b.im); }
 INLINE Complex scale(const Complex z, const reals factor) { return complex_of(z.re * factor, z.im * factor); }
+INLINE Complex weigh(const Complex z, const Complex w) { return complex_of(z.re * w.re, z.im * w.im); }
 INLINE Complex conjugate(const Complex z) { return complex_of(z.re, -z.im); }
 INLINE Complex times_minus_i(const Complex z) { return complex_of(z.im, -z.re); }
 INLINE Complex reverse(const Complex z) { return complex_of(reverse_lanes(z.re), reverse_lanes(z.im)); }

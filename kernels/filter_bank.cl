@@ -13,5 +13,9 @@ KERNEL {
     const Slice slice = slice_of(&job, job.shape.output_size);
     select_input(&job, slice.row);
     select_output(&job, slice.row);
-    EACH_RUN(band, slice) store_bands(&job, job.input, band / LANES);
+    EACH_RUN(band, slice) {
+        reals sum;
+        sum_bands(&job, job.input, 0, band / LANES, &sum);
+        write_reals(job.output, band, compress(&job, sum), 0, slice.end);
+    }
 }

@@ -1,8 +1,13 @@
 // The group schedule, for GPUs: ITEMS work-items share a tile and hold it in their registers.
 // The passes are Stockham's, so no reordering follows, and local memory only serves the exchange between them.
 
-typedef struct {
+// After the last exchange, its memory serves the steps that follow the transform.
+typedef union {
     real2 points[BATCH * TILE_STRIDE];
+    struct {
+        real4 values[BATCH * VALUE_STRIDE / 4 + 1];
+        real2 mirrors[BATCH * MIRROR_STRIDE + 1];
+    } after;
 } Workspace;
 
 // A work-item's tile within the group, and its rank among that tile's work-items.
@@ -28,13 +33,17 @@ INLINE local real2* tile_memory(local Workspace* workspace, const int slot) {
     return workspace->points + slot * TILE_STRIDE;
 }
 
-// After the transform, the same memory can hold the tile in order.
-INLINE void stash(local Workspace* workspace, const int point, const Complex z) {
-    tile_memory(workspace, output_seat().slot)[point] = (real2)(z.re, z.im);
+INLINE local real* value_memory(local Workspace* workspace, const int slot) {
+    return (local real*)workspace->after.values + slot * VALUE_STRIDE;
 }
 
-INLINE Complex stashed(local Workspace* workspace, const int point) {
-    return broadcast(tile_memory(workspace, output_seat().slot)[point]);
+INLINE local real2* mirror_memory(local Workspace* workspace) {
+    return workspace->after.mirrors + output_seat().slot * MIRROR_STRIDE;
+}
+
+// The result at `shape.points - k`, where `z` is the one at k.
+INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int k, const Complex z) {
+    return k == 0 || 2 * k == job->shape.points ? z : broadcast(mirror_memory(workspace)[k]);
 }
 
 // Runs a statement for each butterfly b of a pass that this work-item does, with its points at `own`.
@@ -75,6 +84,24 @@ INLINE void load_tile(const Task* task, Complex* v) {
     EACH_BUTTERFLY(b, own, input_seat(), FIRST_RADIX) tile_inputs(task, v + own, FIRST_RADIX, b, TILE / FIRST_RADIX);
 }
 
+// For each of this work-item's results, with `own` its place in the registers.
+#define EACH_RESULT(point, own, job)                                                          \
+    EACH_BUTTERFLY(b, first, output_seat(), LAST_RADIX)                                       \
+    UNROLL for (int own = first, point = b; own < first + LAST_RADIX; ++own, point += TILE / LAST_RADIX) \
+        if (is_result(job, point))
+
+INLINE void give_results(const Job* job, const Task* task, local Workspace* workspace, Complex* v) {
+    EACH_RESULT(point, own, job) {
+        const Complex z = v[own] = result_at(job, point, v[own]);
+        // The lower half stays in registers, so only the upper passes through local memory.
+        if (UNTANGLE && 2 * point > job->shape.points) mirror_memory(workspace)[job->shape.points - point] = (real2)(z.re, z.im);
+    }
+    if (UNTANGLE) SYNCHRONIZE();
+    EACH_RESULT(point, own, job) {
+        if (!UNTANGLE || 2 * point <= job->shape.points) tile_output(task, 0, point, v[own]);
+    }
+}
+
 // Everything after `load_tile`.
 INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* workspace, Complex* v) {
     const int last_span = TILE / LAST_RADIX;
@@ -94,11 +121,8 @@ INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* 
 #define FINAL_TRANSFORM(radix, span, twiddles, previous, padding) \
     pass(job, workspace, v, true, CONVOLVE, radix, span, twiddles, previous, padding);
     PASSES(FINAL_TRANSFORM)
-    if (STASHED) SYNCHRONIZE();
-    EACH_BUTTERFLY(b, own, output_seat(), LAST_RADIX) {
-        UNROLL for (int r = 0; r < LAST_RADIX; ++r) tile_output(task, 0, b + r * last_span, v[own + r]);
-    }
-    if (STASHED) SYNCHRONIZE();
+    if (UNTANGLE || BANDS) SYNCHRONIZE();
+    give_results(job, task, workspace, v);
 }
 
 INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace) {

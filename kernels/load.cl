@@ -72,8 +72,7 @@ INLINE Complex load_signal(const Job* job, const index_t point) {
 #if WINDOWED
     const index_t place = LESSER(point, job->shape.points);
 #if LOAD_PACKED
-    const Complex weights = run_table(job->window, place, job->shape.points);
-    z = complex_of(z.re * weights.re, z.im * weights.im);
+    z = weigh(z, run_table(job->window, place, job->shape.points));
 #else
     z = scale(z, *(const global unaligned_reals*)(job->window + place));
 #endif

@@ -1,4 +1,4 @@
-// The last step of librosa.istft: windowed frames added up at a hop, over the sum of the squared windows.
+// Adds up frames from global memory, for any length and hop; synthesis.cl fuses this where it can.
 // Each sample gathers its frames in rising order, so it does not depend on how the stream was cut.
 
 INLINE reals window_at(const Job* job, const index_t first) {
@@ -7,7 +7,7 @@ INLINE reals window_at(const Job* job, const index_t first) {
 }
 
 INLINE Complex overlap_add(const Job* whole, const uint channel, const index_t sample) {
-    const index_t length = whole->shape.input_size, hop = whole->extent.step;
+    const index_t length = whole->shape.input_size, hop = whole->shape.hop;
     const index_t last = LESSER((sample + LANES - 1) / hop, whole->extent.frames - 1);
     Complex sum = zero();
     reals coverage = 0;
@@ -18,25 +18,21 @@ INLINE Complex overlap_add(const Job* whole, const uint channel, const index_t s
         sum = add(sum, scale(read_values(&job, sample - frame * hop), weight));
         coverage += weight * weight;
     }
-    const reals divisor = coverage > (real)FLT_MIN ? coverage : (reals)1;
-    return complex_of(sum.re / divisor, sum.im / divisor);
+    return complex_of(unweight(sum.re, coverage), unweight(sum.im, coverage));
 }
 
 KERNEL {
     Job job = OPEN_JOB;
-    const index_t samples = (extent.frames - 1) * extent.step + job.shape.input_size;
+    const index_t samples = (extent.frames - 1) * job.shape.hop + job.shape.input_size;
     const Slice slice = slice_of(&job, samples);
     select_output(&job, 0);
     EACH_RUN(sample, slice) {
-        Complex z = overlap_add(&job, slice.row, sample);
+        const Complex z = overlap_add(&job, slice.row, sample);
         if (extent.channels == 1) {
             write_values(&job, sample, z, 0, samples);
-            continue;
-        }
-        for (int lane = 0; lane < LESSER(LANES, samples - sample); ++lane) {
-            const index_t place = (sample + lane) * extent.channels + slice.row;
-            write_number(job.output, OUTPUT_IS_COMPLEX ? 2 * place : place, LANE(z.re, lane));
-            if (OUTPUT_IS_COMPLEX) write_number(job.output, 2 * place + 1, LANE(z.im, lane));
+        } else {
+            scatter_samples(&job, slice.row, sample, 1, 0, z.re, samples);
+            if (OUTPUT_IS_COMPLEX) scatter_samples(&job, slice.row, sample, 1, 1, z.im, samples);
         }
     }
 }

@@ -11,7 +11,9 @@ KERNEL {
 #endif
     EACH_RUN(k, slice) {
 #if UNTANGLE
-        store_pairs(&job, k, untangle(&job, k, load_run(&job, k), load_run(&job, mirror_of(&job, k))));
+        const BinPairs pairs = untangle(&job, k, load_run(&job, k), load_run(&job, mirror_of(&job, k)));
+        store_bins(&job, k, pairs.lower, 0, lower_bins(&job));
+        store_bins(&job, mirror_of(&job, k), pairs.upper, lower_bins(&job), job.shape.points + 1);
 #else
         store_run(&job, k, load_run(&job, k), 0, stored_points(&job));
 #endif

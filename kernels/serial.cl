@@ -6,11 +6,14 @@
 
 #define DEPTH (TILE / SPLIT)
 #define STASH_STRIDE (COLUMNS ? LANES : 1)
+// Results wait in the stash until all are known, or to close the gaps that a narrow split leaves in the lanes.
+#define STASHED (UNTANGLE || (!COLUMNS && SPLIT < LANES))
 #define STASH_SIZE ((STASHED || CONVOLVE ? TILE * STASH_STRIDE : 0) + 2 * LANES)
 
 typedef struct {
     Complex work[DEPTH];
     reals re[DIVIDE_UP(STASH_SIZE, LANES)], im[DIVIDE_UP(STASH_SIZE, LANES)];
+    reals values[VALUE_STRIDE / LANES + 1];
 } Workspace;
 
 typedef struct {
@@ -29,6 +32,8 @@ INLINE Seat output_seat(void) { return input_seat(); }
 
 INLINE local real2* tile_memory(local Workspace* workspace, const int slot) { return (local real2*)workspace->work; }
 
+INLINE local real* value_memory(local Workspace* workspace, const int slot) { return (local real*)workspace->values; }
+
 // The tile in order, with room for a run to reach past either end.
 INLINE void stash(local Workspace* workspace, const int point, const Complex z) {
     *(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE) = z.re;
@@ -38,6 +43,10 @@ INLINE void stash(local Workspace* workspace, const int point, const Complex z) 
 INLINE Complex stashed(local Workspace* workspace, const int point) {
     return complex_of(*(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE),
                       *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE));
+}
+
+INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int k, const Complex z) {
+    return stashed(workspace, mirror_of(job, k));
 }
 
 // A convolution runs twice; `opening` and `final` say whether this run meets the kernel's input or output.
@@ -57,10 +66,12 @@ INLINE void take(const Round round, Complex* v, const int radix, const int first
 }
 
 INLINE void give(const Round round, const int point, const Complex z) {
-    if (round.final) {
-        tile_output(round.task, 0, point, z);
-    } else {
+    if (!round.final) {
         stash(round.workspace, point, filtered(round.task, point, z));
+    } else if (is_result(round.job, point) && STASHED) {
+        stash(round.workspace, point, result_at(round.job, point, z));
+    } else if (is_result(round.job, point)) {
+        tile_output(round.task, 0, point, result_at(round.job, point, z));
     }
 }
 
@@ -152,4 +163,6 @@ INLINE void run_round(const Round round) {
 INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace) {
     if (CONVOLVE) run_round((Round){job, task, workspace, true, false});
     run_round((Round){job, task, workspace, !CONVOLVE, true});
+    const int waiting = !STASHED ? 0 : UNTANGLE ? lower_bins(job) : job->shape.points;
+    for (int point = 0; point < waiting; point += LANES) tile_output(task, 0, point, stashed(workspace, point));
 }

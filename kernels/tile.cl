@@ -4,6 +4,7 @@
 // PASSES(X) lists the passes as X(radix, span, twiddles, previous_radix, padding): `span` is the product of the
 // earlier radices, and `twiddles` the pass's place in that table.
 // With CONVOLVE, the tile is transformed, filtered and transformed again.
+// With UNTANGLE, the results come once all are known, and only the lower half; `mirror_run` has the upper.
 
 typedef struct Task Task;
 
@@ -13,10 +14,15 @@ INLINE void tile_inputs(const Task* task, Complex* v, int radix, int first, int 
 // The filter's value for a point of the tile.
 INLINE Complex tile_filter(const Task* task, int point);
 
-// Takes a result. With TRANSPOSED it is a run of points of the column `lane`.
+// Takes a run of results. With TRANSPOSED they are consecutive points of the column `lane`.
 INLINE void tile_output(const Task* task, int lane, int point, Complex z);
 
 // Conjugating first makes the second forward transform an inverse one.
 INLINE Complex filtered(const Task* task, const int point, const Complex z) {
     return multiply(conjugate(z), tile_filter(task, point));
 }
+
+// A row's results are fewer than the tile's after a convolution, and they are finished here.
+INLINE bool is_result(const Job* job, const int point) { return COLUMNS || !CONVOLVE || point < job->shape.points; }
+
+INLINE Complex result_at(const Job* job, const int point, const Complex z) { return COLUMNS ? z : unchirp(job, point, z); }

@@ -3,7 +3,6 @@
 
 typedef struct {
     Complex lower, upper;  // the run of bins from k, and the run that ends at n / 2 - k
-    index_t upper_first;
 } BinPairs;
 
 INLINE index_t mirror_of(const Job* job, const index_t k) { return job->shape.points - k - (LANES - 1); }
@@ -17,7 +16,7 @@ INLINE BinPairs untangle(const Job* job, const index_t k, const Complex z, const
     mirror = complex_of(patch_origin(mirror.re, k, z.re), -patch_origin(mirror.im, k, z.im));
     const Complex even = add(z, mirror), odd = times_minus_i(subtract(z, mirror));
     const Complex turned = multiply(odd, run_table(job->halves, k, lower_bins(job)));
-    const BinPairs pairs = {add(even, turned), reverse(conjugate(subtract(even, turned))), mirror_of(job, k)};
+    const BinPairs pairs = {add(even, turned), reverse(conjugate(subtract(even, turned)))};
     return pairs;
 }
 
@@ -28,9 +27,4 @@ INLINE void store_bins(const Job* job, const index_t first, const Complex z, con
     const index_t n = 2 * job->shape.points;
     store_run(job, n - first - (LANES - 1), reverse(conjugate(z)), GREATER(n - high, n / 2) + 1, LESSER(n - low + 1, n));
 #endif
-}
-
-INLINE void store_pairs(const Job* job, const index_t k, const BinPairs pairs) {
-    store_bins(job, k, pairs.lower, 0, lower_bins(job));
-    store_bins(job, pairs.upper_first, pairs.upper, lower_bins(job), job->shape.points + 1);
 }

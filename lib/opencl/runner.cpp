@@ -35,7 +35,8 @@ void Runner::enqueue(const Transform& transform, const Rows& rows, cl_mem input,
     const FftGpuPlan& plan = transform.plan();
     if (rows.channels == 0 || rows.pool == 0) throw UsageError("rows need a channel, and a pool a frame");
     if (rows.hop != 0 && plan.problem.axes.size() > 1) throw UsageError("a hop needs a single axis");
-    const std::uint64_t piece = frames_per_piece(plan, rows, state_->device.info.limits);
+    const DeviceLimits& limits = state_->device.info.limits;
+    const std::uint64_t piece = frames_per_piece(plan, rows, limits);
     translating_errors([&] {
         for (std::size_t i = 0; i < state_->scratch.size(); ++i) {
             grow(state_->scratch[i], state_->device, plan.scratch_bytes(i) * piece * rows.channels);
@@ -43,7 +44,7 @@ void Runner::enqueue(const Transform& transform, const Rows& rows, cl_mem input,
         for (std::uint64_t first = 0; first < rows.frames; first += piece) {
             for (std::size_t index = 0; index < plan.launches.size(); ++index) {
                 const Dispatch work =
-                    dispatch(plan, index, rows, first, std::min(piece, rows.frames - first));
+                    dispatch(plan, index, rows, {first, std::min(piece, rows.frames - first)}, limits);
                 state_->launch(transform.state(), index, work, input, output);
             }
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "core/arithmetic.hpp"
 #include "fftpipe/error.hpp"
@@ -39,7 +40,8 @@ public:
     }
 
     std::vector<Launch> plan() {
-        if (std::optional<Launch> launch = single_tile()) return {*launch};
+        if (std::optional<Launch> launch = synthesis(std::exchange(whole_.shape.hop, 0))) return {*launch};
+        if (std::optional<Launch> launch = single_tile(Kernel::rows)) return {*launch};
         std::vector<Launch> before;
         std::vector<Launch> after;
         if (whole_.store.bands) after.push_back(detach_bands());
@@ -73,17 +75,29 @@ private:
         launch.shape.output_rotation = 0;
     }
 
-    std::optional<Launch> single_tile() const {
+    std::optional<Launch> single_tile(Kernel kernel) const {
         if (inner_ > 1 || shared_ || classic() || length_ > knob("MAXROW", longest_tile)) return std::nullopt;
-        const std::optional<Tile> tile =
-            target_.tile({.size = static_cast<std::uint32_t>(length_),
-                          .convolves = convolves(),
-                          .stashed = whole_.store.untangled || whole_.store.bands,
-                          .bins = whole_.store.bands ? whole_.bins : 0});
+        const std::uint64_t points = whole_.shape.points;
+        const std::optional<Tile> tile = target_.tile({.size = static_cast<std::uint32_t>(length_),
+                                                       .convolves = convolves(),
+                                                       .untangled = whole_.store.untangled ? points : 0,
+                                                       .ring = kernel == Kernel::synthesis ? points : 0,
+                                                       .bins = whole_.store.bands ? whole_.bins : 0});
         if (!tile) return std::nullopt;
         Launch launch = whole_;
+        launch.kernel = kernel;
         launch.tile = *tile;
         launch.convolves = convolves();
+        return launch;
+    }
+
+    /// The fused overlap-add moves whole runs of packed samples.
+    std::optional<Launch> synthesis(std::int64_t hop) const {
+        if (hop == 0 || hop > 2 * whole_.shape.points || !whole_.store.packed) return std::nullopt;
+        std::optional<Launch> launch = single_tile(Kernel::synthesis);
+        if (!launch || hop % (2 * launch->tile.lanes) != 0 || whole_.shape.points % launch->tile.lanes != 0)
+            return std::nullopt;
+        launch->shape.hop = hop;
         return launch;
     }
 

@@ -22,6 +22,7 @@ struct Target {
 
 /// `whole` states the transform as if one launch could do it all: its load and store steps, and in its shape
 /// the points, the input and the output. A `shape.inner` above 1 needs a smooth length and no packing.
+/// With a `shape.hop`, the last launch adds up the frames if it is a synthesis.
 std::vector<Launch> plan_axis(const Launch& whole, const Target& target);
 
 }  // namespace fftpipe

@@ -46,8 +46,7 @@ struct BankModel {
 
     /// Picks each exchange's padding, and returns the cycles of them all.
     std::uint32_t choose_paddings(std::vector<std::uint32_t>& paddings) const {
-        std::uint32_t total =
-            request.stashed ? 2 * cycles(false, tile.size, [](std::uint32_t b) { return b; }) : 0;
+        std::uint32_t total = 0;
         paddings.assign(tile.radices.size(), 0);
         std::uint32_t span = 1;
         for (std::size_t pass = 1; pass < tile.radices.size(); span *= tile.radices[pass++ - 1]) {

@@ -8,6 +8,7 @@ namespace {
 const char* kind_of(const Launch& launch) {
     switch (launch.kernel) {
         case Kernel::rows:
+        case Kernel::synthesis:
             return "tile";
         case Kernel::columns:
             return launch.twiddled ? "outer" : "tile";

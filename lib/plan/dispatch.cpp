@@ -34,47 +34,62 @@ std::uint64_t tasks_per_row(const Launch& launch) {
     }
 }
 
+/// Long strips waste the least on their overlaps, but there must be enough to keep the device busy.
+std::uint64_t strip_length(const Launch& launch, std::uint64_t frames, std::uint64_t overlaps,
+                           const DeviceLimits& limits) {
+    const std::uint64_t strips =
+        limits.compute_units * launch.tile.batch * (limits.gpu ? knob("STRIPS", 12) : 4);
+    return std::max(ceil_div(frames, strips), 2 * overlaps + 1);
+}
+
 }  // namespace
 
 std::uint64_t frames_per_piece(const FftGpuPlan& plan, const Rows& rows, const DeviceLimits& limits) {
     // Samples of an overlap-add need frames from both sides of any cut.
-    if (plan.launches.back().kernel == Kernel::overlap_add) return rows.frames;
+    if (plan.problem.store.overlap_hop != 0) return rows.frames;
     const Launch& first = plan.launches.front();
     std::uint64_t frames = max_piece_values / (first.repeat * first.shape.points * rows.channels);
     const std::uint64_t scratch = (plan.scratch_bytes(0) + plan.scratch_bytes(1)) * rows.channels;
-    if (scratch != 0)
-        frames = std::min<std::uint64_t>(
-            frames, knob("PIECE", limits.cache_bytes / 4 / 1048576.0) * 1048576 / scratch);
+    // On a GPU, the pauses between short launches cost more than its cache would save.
+    const std::uint64_t room =
+        knob("PIECE", (limits.gpu ? limits.memory_bytes / 16 : limits.cache_bytes / 4) / 1048576.0) * 1048576;
+    if (scratch != 0) frames = std::min(frames, room / scratch);
     const std::uint64_t unit = plan.problem.store.pooling == Pooling::none ? 1 : rows.pool;
     return std::min(rows.frames, std::max(frames / unit, std::uint64_t{1}) * unit);
 }
 
-Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, std::uint64_t first_frame,
-                  std::uint64_t frames) {
+Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, Piece piece,
+                  const DeviceLimits& limits) {
     const Launch& launch = plan.launches[index];
     const std::uint64_t rows_per_frame = rows.channels * launch.repeat;
     const bool framed = index == 0 && rows.hop != 0;
-    const bool reduces = launch.kernel == Kernel::pool || launch.kernel == Kernel::overlap_add;
+    const bool reduces = launch.kernel == Kernel::pool || launch.shape.hop != 0;
     const std::uint64_t channels = framed || reduces ? rows.channels : 1;
-    const std::uint64_t step = launch.kernel == Kernel::pool ? rows.pool : 1;
-    const std::uint64_t hop = plan.problem.store.overlap_hop;
 
-    std::uint64_t tasks = ceil_div(frames, step) * rows_per_frame * tasks_per_row(launch);
+    std::uint64_t step = launch.kernel == Kernel::pool ? rows.pool : 1;
+    std::uint64_t tasks = ceil_div(piece.frames, step) * rows_per_frame * tasks_per_row(launch);
     if (launch.kernel == Kernel::overlap_add) {
-        tasks = rows.channels * ceil_div((frames - 1) * hop + launch.shape.input_size, launch.shape.slice);
+        const std::uint64_t samples = (piece.frames - 1) * launch.shape.hop + launch.shape.input_size;
+        tasks = rows.channels * ceil_div(samples, launch.shape.slice);
     }
+    if (launch.kernel == Kernel::synthesis) {
+        const std::uint64_t overlaps = ceil_div(launch.shape.output_size, launch.shape.hop) - 1;
+        step = strip_length(launch, piece.frames * rows.channels, overlaps, limits);
+        tasks = rows.channels * ceil_div(piece.frames + overlaps, step);
+    }
+
     const std::uint64_t input_step = framed ? rows.hop : rows_per_frame * launch.shape.input_size;
     const bool last = index + 1 == plan.launches.size();
     const auto count = [](std::uint64_t value) { return static_cast<arguments::count_t>(value); };
     return {
         {.tasks = count(tasks),
-         .frames = count(frames),
+         .frames = count(piece.frames),
          .channels = count(channels),
-         .input_offset = count(index == 0 ? first_frame * input_step : 0),
+         .input_offset = count(index == 0 ? piece.first * input_step : 0),
          .frame_stride = count(framed ? rows.hop : channels * launch.shape.input_size),
          .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
-         .output_offset = count(last ? first_frame / step * rows_per_frame * launch.shape.output_size : 0),
-         .step = count(hop != 0 ? hop : step)},
+         .output_offset = count(last ? piece.first / step * rows_per_frame * launch.shape.output_size : 0),
+         .step = count(step)},
         ceil_div(tasks, launch.tile.batch)};
 }
 

@@ -5,6 +5,11 @@
 
 namespace fftpipe {
 
+struct Piece {
+    std::uint64_t first = 0;
+    std::uint64_t frames = 0;
+};
+
 struct Dispatch {
     Extent extent{};
     std::uint64_t groups = 0;
@@ -13,8 +18,7 @@ struct Dispatch {
 /// A plan of several launches takes the frames a piece at a time, so that its scratch stays in the cache.
 std::uint64_t frames_per_piece(const FftGpuPlan& plan, const Rows& rows, const DeviceLimits& limits);
 
-/// The launch `index` on the `frames` frames from `first_frame` on.
-Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, std::uint64_t first_frame,
-                  std::uint64_t frames);
+Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, Piece piece,
+                  const DeviceLimits& limits);
 
 }  // namespace fftpipe

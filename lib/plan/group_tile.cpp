@@ -70,8 +70,8 @@ std::optional<Tile> cheapest_passes(const TileRequest& request, std::uint32_t ma
 }
 
 bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limits) {
-    const std::uint64_t local =
-        (2 * std::uint64_t{tile.stride} + tile.value_stride) * tile.batch * request.real_bytes;
+    const std::uint64_t shared = std::max(2 * tile.stride, 2 * tile.mirror_stride + tile.value_stride);
+    const std::uint64_t local = ((shared + 2 * request.ring) * tile.batch + 8) * request.real_bytes;
     const std::uint64_t held = std::uint64_t{tile.points_per_item} * 2 * request.real_bytes;
     return local <= limits.local_bytes && round_up(tile.group_size(), warp) * held <= group_register_bytes;
 }
@@ -102,9 +102,14 @@ std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& l
     if (!tile) return std::nullopt;
     // Four banks apart, the rows' pieces for one band load without collisions.
     if (request.bins != 0) tile->value_stride = round_up(request.bins, warp) + 4;
+    // Rows that share a warp continue each other's banks.
+    if (request.untangled != 0)
+        tile->mirror_stride = round_up(request.untangled / 2 + 1, 16) + tile->items % 16;
     for (tile->batch = wanted_batch(*tile, request); tile->batch >= fewest; tile->batch /= 2) {
         if (tile->group_size() > limits.group_size) continue;
         spread_over_banks(*tile, request);
+        tile->band_rows = knob("BANDROWS", tile->batch % 4 == 0 ? std::min(tile->batch / 4, 4U) : 1);
+        if (tile->batch % tile->band_rows != 0) tile->band_rows = 1;
         if (fits(*tile, request, limits)) return tile;
     }
     return std::nullopt;

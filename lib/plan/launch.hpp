@@ -17,7 +17,7 @@ using count_t = std::int64_t;
 using arguments::Extent;
 using arguments::Shape;
 
-enum class Kernel { rows, columns, pointwise, filter_bank, pool, overlap_add, transpose };
+enum class Kernel { rows, synthesis, columns, pointwise, filter_bank, pool, overlap_add, transpose };
 
 struct Format {
     Scalar scalar = Scalar::f32;
@@ -79,6 +79,8 @@ struct Tile {
     std::vector<std::uint32_t> paddings;  ///< of the exchange before each pass
     std::uint32_t stride = 0;             ///< between the tiles in local memory
     std::uint32_t value_stride = 0;       ///< between the rows that wait for a filter bank
+    std::uint32_t mirror_stride = 0;      ///< between the upper halves that wait to be untangled
+    std::uint32_t band_rows = 1;          ///< rows for which a work-item sums a band
     std::uint32_t points_per_item = 0;
     std::uint32_t cached_block = 0;
 

@@ -37,7 +37,11 @@ public:
         const std::vector<std::size_t> axes = axis_order();
         if (format_.block && axes.front() + 1 != sizes_.size()) change_layout({format_.scalar});
         for (const std::size_t axis : axes) transform(axis, axis == axes.back());
-        if (problem_.store.overlap_hop != 0) reduce(Kernel::overlap_add);
+        if (launches_.back().kernel == Kernel::synthesis) {
+            format_ = launches_.back().store.format = output_;
+        } else if (problem_.store.overlap_hop != 0) {
+            reduce(Kernel::overlap_add);
+        }
         if (problem_.store.pooling != Pooling::none) reduce(Kernel::pool);
         if (format_ != output_) change_layout(output_);
         return std::move(launches_);
@@ -91,6 +95,7 @@ private:
     void reduce(Kernel kernel) {
         Launch launch = target_.untiled(copy_of(1, sizes_.back()), kernel);
         launch.shared = true;
+        launch.shape.hop = signed_size(problem_.store.overlap_hop);
         if (target_.schedule == Schedule::group && kernel == Kernel::pool)
             launch.shape.slice = launch.tile.items;
         format_ = launch.store.format = output_;
@@ -160,6 +165,7 @@ private:
         whole.scale = pending_scale_ * norm_factor(problem_) * store.gain;
         if (problem_.load.scalar == Scalar::s16) whole.scale /= 32768;
         whole.store.scaled = !whole.load.windowed && (whole.scale != 1 || !target_.one_off);
+        whole.shape.hop = signed_size(store.overlap_hop);
         if (store.overlap_hop != 0) return;
         if (whole.store.format.complex) whole.store.value = store.value;
         whole.store.format = output_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 
+#include "plan/knob.hpp"
 #include "plan/roots.hpp"
 
 namespace fftpipe {
@@ -109,8 +110,8 @@ void define_tile(Header& header, const Launch& launch, bool f64) {
     header.flag("TWIDDLED", launch.twiddled);
     header.flag("TRANSPOSED", launch.transposed);
     header.flag("CONVOLVE", launch.convolves);
-    header.flag("STASHED",
-                launch.store.untangled || launch.store.bands || (!columns && tile.split < tile.lanes));
+    header.define("MIRROR_STRIDE", tile.mirror_stride);
+    header.define("RING", launch.kernel == Kernel::synthesis ? launch.shape.points : 0);
 }
 
 }  // namespace
@@ -129,6 +130,8 @@ std::string program_header(const Launch& launch, const FftProblem& problem) {
     header.define("LANES", launch.tile.lanes);
     header.define("ITEMS", launch.tile.items);
     header.define("GROUP_SIZE", launch.tile.group_size());
+    header.define("BAND_ROWS", launch.tile.band_rows);
+    if (knob("BL", 0)) header.define("BAND_LOOP", fmt::format("_Pragma(\"unroll {}\")", knob("BL", 0)));
     header.define("TILE", launch.tile.size);
     define_load(header, launch.load);
     define_store(header, launch.store);
@@ -154,9 +157,11 @@ std::vector<const char*> program_files(const Launch& launch) {
         files.insert(files.end(),
                      {"butterflies.cl", "tile.cl", launch.tile.lanes == 1 ? "group.cl" : "serial.cl"});
     }
-    constexpr std::array entries{"rows.cl", "columns.cl",     "pointwise.cl", "filter_bank.cl",
-                                 "pool.cl", "overlap_add.cl", "transpose.cl"};
+    if (launch.shape.hop != 0) files.push_back("signal.cl");
+    constexpr std::array entries{"rows.cl",        "synthesis.cl", "columns.cl",     "pointwise.cl",
+                                 "filter_bank.cl", "pool.cl",      "overlap_add.cl", "transpose.cl"};
     files.push_back(entries[static_cast<std::size_t>(launch.kernel)]);
+    if (launch.tile.size != 0 && launch.kernel != Kernel::columns) files.push_back("row_inputs.cl");
     return files;
 }
 

@@ -43,9 +43,9 @@ double row_cost(std::uint32_t size, std::uint32_t lanes, std::uint32_t native) {
 std::uint64_t serial_local_bytes(const TileRequest& request, const Tile& tile) {
     const std::uint64_t work = std::uint64_t{tile.size} / tile.split * tile.lanes;
     const bool stashes =
-        request.stashed || request.convolves || (!request.columns && tile.split < tile.lanes);
+        request.untangled != 0 || request.convolves || (!request.columns && tile.split < tile.lanes);
     const std::uint64_t stash = !stashes ? 0 : request.columns ? work : tile.size;
-    return (2 * (work + stash + 4 * tile.lanes) + tile.value_stride) * request.real_bytes;
+    return (2 * (work + stash + request.ring + 5 * tile.lanes) + tile.value_stride) * request.real_bytes;
 }
 
 Tile with_lanes(const TileRequest& request, std::uint32_t lanes) {
@@ -57,7 +57,7 @@ Tile with_lanes(const TileRequest& request, std::uint32_t lanes) {
         tile.radices = forced;
     tile.paddings.resize(tile.radices.size());
     tile.batch = ceil_div(points_per_serial_group, tile.size * (request.columns ? lanes : 1));
-    tile.value_stride = request.bins == 0 ? 0 : round_up(request.bins + 1, lanes);
+    tile.value_stride = round_up(request.bins, lanes);
     tile.cached_block = 1;
     for (const std::uint32_t radix : tile.radices) {
         if (2 * std::uint64_t{tile.cached_block} * radix * lanes * request.real_bytes >

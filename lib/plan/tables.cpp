@@ -29,8 +29,9 @@ public:
         if (tile_.size != 0 && serial()) at(TableSlot::order) = order();
         if (tile_.split > 1) at(TableSlot::roots) = split_twiddles();
         if (launch_.twiddled) at(TableSlot::roots) = outer_roots();
-        if (launch_.load.windowed) at(TableSlot::window) = analysis_window();
-        if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = synthesis_window();
+        if (launch_.load.windowed) at(TableSlot::window) = window(launch_.shape.input_used, launch_.scale);
+        if (launch_.kernel == Kernel::synthesis) at(TableSlot::window) = window(2 * launch_.shape.points, 1);
+        if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = padded_window();
         if (launch_.store.untangled) at(TableSlot::halves) = halves(launch_.shape.points / 2 + 1);
         if (launch_.load.form == LoadForm::tangled) at(TableSlot::halves) = halves(launch_.shape.points);
         if (launch_.load.factor == Factor::chirp || launch_.store.chirp) at(TableSlot::chirp) = chirp();
@@ -136,12 +137,12 @@ private:
         });
     }
 
-    Table analysis_window() const {
+    Table window(std::int64_t size, double scale) const {
         const std::uint64_t points = launch_.shape.points;
-        const bool packed = launch_.load.form == LoadForm::packed;
+        const bool packed = launch_.load.form == LoadForm::packed || launch_.kernel == Kernel::synthesis;
         std::vector<double> weights(packed ? 2 * points : points);
-        for (std::int64_t i = 0; i < launch_.shape.input_used; ++i) {
-            weights[i] = launch_.scale * (problem_.window.empty() ? 1 : problem_.window[i]);
+        for (std::int64_t i = 0; i < size; ++i) {
+            weights[i] = scale * (problem_.window.empty() ? 1 : problem_.window[i]);
         }
         if (!packed) return numbers<Real>({TableSlot::window}, std::move(weights));
         return complex_table({TableSlot::window}, points, serial(), [weights = std::move(weights)](auto put) {
@@ -149,7 +150,7 @@ private:
         });
     }
 
-    Table synthesis_window() const {
+    Table padded_window() const {
         std::vector<double> weights(TABLE_PADDING);
         weights.insert(weights.end(), problem_.window.begin(), problem_.window.end());
         weights.resize(TABLE_PADDING + launch_.shape.input_size, 1);

@@ -14,8 +14,9 @@ struct TileRequest {
     bool columns = false;
     bool transposed = false;
     bool convolves = false;
-    bool stashed = false;    ///< the spectrum passes through local memory
-    std::uint64_t bins = 0;  ///< values to keep for a filter bank
+    std::uint64_t untangled = 0;  ///< points of a packed real signal
+    std::uint64_t ring = 0;       ///< points to keep for an overlap-add
+    std::uint64_t bins = 0;       ///< values to keep for a filter bank
     /// Accept a tile that wastes memory bandwidth rather than none.
     bool insist = false;
 };

@@ -1,0 +1,54 @@
+// Moving numbers between lanes.
+
+#if LANES == 1
+
+INLINE reals reverse_lanes(const reals x) { return x; }
+
+#else
+
+// Fills each lane from lane PICK(lane, x, y, z) of a followed by b. The builtin is clang's, which every CPU
+// runtime is built on; shuffle2, or a loop over the lanes, compiles to many times the instructions.
+#define SHUFFLE(a, b, PICK, x, y, z) __builtin_shufflevector(a, b, WIDE(PICK_)(PICK, 0, x, y, z))
+#define PICK_2(PICK, lane, x, y, z) PICK((lane), x, y, z), PICK((lane + 1), x, y, z)
+#define PICK_4(PICK, lane, x, y, z) PICK_2(PICK, lane, x, y, z), PICK_2(PICK, lane + 2, x, y, z)
+#define PICK_8(PICK, lane, x, y, z) PICK_4(PICK, lane, x, y, z), PICK_4(PICK, lane + 4, x, y, z)
+#define PICK_16(PICK, lane, x, y, z) PICK_8(PICK, lane, x, y, z), PICK_8(PICK, lane + 8, x, y, z)
+
+#define STEPPED(lane, first, step, unused) (first + lane * step)
+
+// Within each block of `width` lanes, takes the lower or the upper half of a and of b, `unit` lanes in turn.
+#define ZIPPED(lane, width, unit, upper) \
+    (lane / unit % 2 * LANES + lane / width * width + upper * width / 2 + lane % width / unit / 2 * unit + lane % unit)
+
+INLINE reals reverse_lanes(const reals x) { return SHUFFLE(x, x, STEPPED, LANES - 1, -1, 0); }
+INLINE reals even_lanes(const reals a, const reals b) { return SHUFFLE(a, b, STEPPED, 0, 2, 0); }
+INLINE reals odd_lanes(const reals a, const reals b) { return SHUFFLE(a, b, STEPPED, 1, 2, 0); }
+INLINE reals zip_lower(const reals a, const reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 0); }
+INLINE reals zip_upper(const reals a, const reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 1); }
+
+#define ZIP_ROWS(rows, distance, width, unit)                          \
+    EACH_LANE(row) if ((row & distance) == 0) {                        \
+        const reals a = rows[row], b = rows[row + distance];           \
+        rows[row] = SHUFFLE(a, b, ZIPPED, width, unit, 0);             \
+        rows[row + distance] = SHUFFLE(a, b, ZIPPED, width, unit, 1);  \
+    }
+
+// Transposes LANES x LANES numbers: first the squares of 16 bytes, then ever larger squares of those.
+// That way each shuffle is one instruction.
+INLINE void transpose_lanes(reals* rows) {
+#if REAL_IS_DOUBLE
+    ZIP_ROWS(rows, 1, 2, 1)
+    ZIP_ROWS(rows, 2, 4, 2)
+#else
+    ZIP_ROWS(rows, 2, 4, 1)
+    ZIP_ROWS(rows, 1, 4, 1)
+#endif
+#if LANES >= 8
+    ZIP_ROWS(rows, 4, 8, 4)
+#endif
+#if LANES == 16
+    ZIP_ROWS(rows, 8, 16, 8)
+#endif
+}
+
+#endif

@@ -1,0 +1,72 @@
+// A real inverse transform and its overlap-add in one launch, so that frames never touch global memory.
+// A task walks along a strip of one channel's frames, and keeps the unfinished samples in a ring. It begins
+// OVERLAPS frames early to fill that ring. The hop is a whole number of runs.
+
+#define HOP_POINTS (job->shape.hop / 2)
+#define OVERLAPS (DIVIDE_UP(job->shape.points, HOP_POINTS) - 1)
+
+struct Task {
+    Job job;
+    local Complex* ring;
+    uint channel;
+    int frame;
+    int head;  // where the frame starts in the ring
+    bool opening, stores;
+};
+
+INLINE bool exists(const Job* job, const int frame) { return frame >= 0 && frame < (int)job->extent.frames; }
+
+INLINE Complex window_at(const Job* job, const int point) { return run_table(job->window, point, job->shape.points); }
+
+INLINE void store_samples(const Task* task, const int point, const Complex sum) {
+    const Job* job = &task->job;
+    Complex coverage = zero();
+    UNROLL for (int back = 0; back <= OVERLAPS; ++back) {
+        if (point + back * HOP_POINTS >= job->shape.points || !exists(job, task->frame - back)) continue;
+        const Complex weights = window_at(job, point + back * HOP_POINTS);
+        coverage = add(coverage, weigh(weights, weights));
+    }
+    const Complex z = complex_of(unweight(sum.re, coverage.re), unweight(sum.im, coverage.im));
+    const count_t start = (count_t)task->frame * HOP_POINTS, end = (job->extent.frames - 1) * HOP_POINTS + job->shape.points;
+    if (job->extent.channels == 1) {
+        write_pairs(job->output + 2 * start, point, z, 0, LESSER(end - start, HOP_POINTS));
+    } else {
+        scatter_samples(job, task->channel, 2 * (start + point), 2, 0, z.re, 2 * end);
+        scatter_samples(job, task->channel, 2 * (start + point) + 1, 2, 0, z.im, 2 * end);
+    }
+}
+
+INLINE void tile_output(const Task* task, const int lane, const int point, const Complex z) {
+    const Job* job = &task->job;
+    const int place = task->head + point, points = job->shape.points;
+    local Complex* waiting = task->ring + (place < points ? place : place - points) / LANES;
+    Complex sum = zero();
+    if (point < points - HOP_POINTS && !task->opening) sum = *waiting;
+    if (exists(job, task->frame)) sum = add(sum, weigh(normalize(job, z), window_at(job, point)));
+    if (point >= HOP_POINTS) {
+        *waiting = sum;
+    } else if (task->stores) {
+        store_samples(task, point, sum);
+    }
+}
+
+KERNEL {
+    local Workspace workspace;
+    local Complex rings[(LANES == 1 ? BATCH : 1) * RING / LANES];
+    const Job whole = OPEN_JOB, *job = &whole;
+    const int slot = input_seat().slot;
+    EACH_TASK(first_strip, extent) {
+        const uint strip = first_strip + slot, channels = extent.channels;
+        Task task = {whole, rings + slot * RING / LANES, strip % channels};
+        for (int i = -OVERLAPS; i < (int)extent.step; ++i) {
+            task.job = whole;
+            task.frame = strip / channels * (int)extent.step + i;
+            task.opening = i == -OVERLAPS;
+            task.stores = i >= 0 && task.frame < extent.frames + OVERLAPS;
+            select_input(&task.job, (exists(job, task.frame) ? task.frame : 0) * channels + task.channel);
+            transform_tile(&task.job, &task, &workspace);
+            task.head = (task.head + HOP_POINTS) % job->shape.points;
+            SYNCHRONIZE();
+        }
+    }
+}
