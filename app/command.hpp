@@ -65,11 +65,8 @@ struct JobCommandEntry {
     std::function<std::unique_ptr<JobCommand>()> make;
 };
 
-/// Makes a command that runs a job in some way.
-using JobHost = std::function<std::unique_ptr<Command>(std::unique_ptr<JobCommand>)>;
-
-/// An entry for each transform command, run by `host`.
-std::vector<CommandEntry> job_commands(const JobHost& host);
+/// The transform commands.
+std::vector<JobCommandEntry> job_commands();
 
 /// The program itself, with every command under it.
 CommandEntry all_commands();
@@ -83,6 +80,7 @@ JobCommandEntry stft_command();
 JobCommandEntry istft_command();
 JobCommandEntry spectrogram_command();
 JobCommandEntry psd_command();
+CommandEntry batch_command();
 CommandEntry devices_command();
 CommandEntry manual_command();
 CommandEntry plan_command();

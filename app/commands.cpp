@@ -3,14 +3,9 @@
 
 namespace fftpipe {
 
-std::vector<CommandEntry> job_commands(const JobHost& host) {
-    std::vector<CommandEntry> entries;
-    for (const auto describe :
-         {spectrogram_command, psd_command, fft_command, ifft_command, stft_command, istft_command}) {
-        JobCommandEntry job = describe();
-        entries.push_back({std::move(job.text), [host, make = std::move(job.make)] { return host(make()); }});
-    }
-    return entries;
+std::vector<JobCommandEntry> job_commands() {
+    return {spectrogram_command(), psd_command(),  fft_command(),
+            ifft_command(),        stft_command(), istft_command()};
 }
 
 CommandEntry all_commands() {
@@ -20,9 +15,13 @@ CommandEntry all_commands() {
                                    "fftpipe spectrogram talk.mp3 --preset whisper -o talk.npy",
                                    "fftpipe stft voice.wav -p | fftpipe istft -o back.wav",
                                    "fftpipe fft frames.cf32 -n 1024 --layout block > spectra.bin",
-                                   "fftpipe spectrogram --help"}},
-                         .subcommands = job_commands(run_on_one_input)};
-    for (const auto describe : {devices_command, plan_command, bench_command, manual_command})
+                                   "fftpipe batch spectrogram --preset kaldi --mel 80 corpus/ -o features/",
+                                   "fftpipe spectrogram --help"}}};
+    for (JobCommandEntry& job : job_commands()) {
+        program.subcommands.push_back(
+            {std::move(job.text), [make = std::move(job.make)] { return run_on_one_input(make()); }});
+    }
+    for (const auto describe : {batch_command, devices_command, plan_command, bench_command, manual_command})
         program.subcommands.push_back(describe());
     return program;
 }

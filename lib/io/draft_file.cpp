@@ -53,6 +53,10 @@ bool can_link_descriptors() {
 
 }  // namespace
 
+std::filesystem::path draft_name_of(const std::filesystem::path& path) {
+    return path.parent_path() / fmt::format(".fftpipe-{:016x}.part", stable_hash(path.filename().native()));
+}
+
 DraftFile::DraftFile(std::filesystem::path path, std::optional<mode_t> replaced_mode, std::string name,
                      bool nameless)
     : path_(std::move(path)), name_(std::move(name)), replaces_(replaced_mode.has_value()) {
@@ -96,8 +100,7 @@ void DraftFile::publish() {
 }
 
 void DraftFile::claim_hidden_name() {
-    const std::uint64_t hash = stable_hash(path_.filename().native());
-    hidden_path_ = path_.parent_path() / fmt::format(".fftpipe-{:016x}.part", hash);
+    hidden_path_ = draft_name_of(path_);
     unlink(hidden_path_.c_str());
     replace_hidden_path(nullptr, hidden_path_.c_str());
 }

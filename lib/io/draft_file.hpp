@@ -40,4 +40,7 @@ private:
     Descriptor file_;
 };
 
+/// The hidden name of a draft of `path`.
+std::filesystem::path draft_name_of(const std::filesystem::path& path);
+
 }  // namespace fftpipe

@@ -22,6 +22,9 @@ inline std::string parameter_file_of(const std::string& array_path) {
 std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const InputOptions& options,
                                  Reporter& reporter);
 
+/// The shape that NumPy finds in the file of `array`.
+std::vector<std::uint64_t> npy_shape(const ArrayInfo& array);
+
 std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array);
 
 }  // namespace fftpipe

@@ -44,10 +44,8 @@ ArrayInfo as_stored(ArrayInfo array) {
 }
 
 std::string header_of(const ArrayInfo& stored) {
-    NpyHeader header{format_of(stored.type.scalar), stored.type.complex && !has_pair_axis(stored),
-                     NpyOrder(stored).fortran, stored.numpy_shape()};
-    if (has_pair_axis(stored)) header.shape.push_back(2);
-    return npy_header_bytes(header);
+    return npy_header_bytes({format_of(stored.type.scalar), stored.type.complex && !has_pair_axis(stored),
+                             NpyOrder(stored).fortran, npy_shape(stored)});
 }
 
 class NpySink final : public Sink {
@@ -98,6 +96,12 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::uint64_t> npy_shape(const ArrayInfo& array) {
+    std::vector<std::uint64_t> shape = is_block(array) ? as_stored(array).numpy_shape() : array.numpy_shape();
+    if (has_pair_axis(array)) shape.push_back(2);
+    return shape;
+}
 
 std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array) {
     return std::make_unique<NpySink>(std::move(file), as_stored(array));

@@ -71,6 +71,10 @@ std::optional<OutputFormat> output_format_named(std::string_view name) {
     return value_named(output_format_names, name);
 }
 
+std::string_view output_format_name(OutputFormat format) {
+    return name_in(output_format_names, format);
+}
+
 OutputFormat choose_format(const OutputOptions& options) {
     const bool standard = is_standard_output(options.path);
     const bool terminal = standard ? isatty(STDOUT_FILENO) != 0

@@ -25,6 +25,7 @@ struct OutputOptions {
 
 /// The format that `--to` calls `name`.
 std::optional<OutputFormat> output_format_named(std::string_view name);
+std::string_view output_format_name(OutputFormat format);
 
 /// The stated format, else that of the extension, else a default. Throws `UsageError` for an unknown
 /// extension, for binary data on a terminal, and for `bits` that the format does not have.

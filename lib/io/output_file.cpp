@@ -54,6 +54,13 @@ void refuse_overwriting_input(const std::string& input, const std::string& outpu
     }
 }
 
+void create_folders(const std::string& path) {
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error)) return;
+    std::filesystem::create_directories(path, error);
+    if (error) throw Error(path + ": cannot create the folder: " + error.message());
+}
+
 struct OutputFile::State {
     std::string name;
     int descriptor = STDOUT_FILENO;

@@ -23,6 +23,9 @@ bool is_standard_output(const std::string& path);
 /// Throws `UsageError` if both name the same file. Empty or "-" stands for the standard streams.
 void refuse_overwriting_input(const std::string& input, const std::string& output);
 
+/// As `mkdir -p`.
+void create_folders(const std::string& path);
+
 /// Unbuffered output. A regular file appears whole at `commit` or not at all, however the process ends, and
 /// an earlier one stays until then. Links are followed. Standard output, FIFOs and devices are written
 /// directly.

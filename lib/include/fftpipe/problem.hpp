@@ -31,18 +31,24 @@ struct Axis {
     std::uint64_t input_size = 0;
     /// The transform's length, as NumPy's `n`. 0 leaves the axis alone.
     std::uint64_t length = 0;
+
+    bool operator==(const Axis&) const = default;
 };
 
 /// One output of a filter bank: the weighted sum of the bins from `first_bin` on. It may be empty.
 struct Band {
     std::uint32_t first_bin = 0;
     std::vector<double> weights;
+
+    bool operator==(const Band&) const = default;
 };
 
 /// factor * ln(max(x, floor))
 struct Logarithm {
     double floor = 1e-10;
     double factor = 4.342944819032518;  // decibels of power
+
+    bool operator==(const Logarithm&) const = default;
 };
 
 struct LoadStage {
@@ -54,6 +60,8 @@ struct LoadStage {
     bool remove_mean = false;
     /// x[j] -= preemphasis * x[j - 1], and x[0] against itself.
     double preemphasis = 0;
+
+    bool operator==(const LoadStage&) const = default;
 };
 
 /// The steps run in the order of the members.
@@ -74,6 +82,8 @@ struct StoreStage {
     Layout layout = Layout::interleaved;
     /// f16, f32 or f64. The arithmetic is f64 for f64, else f32. What overflows becomes infinite.
     Scalar scalar = Scalar::f32;
+
+    bool operator==(const StoreStage&) const = default;
 };
 
 struct FftProblem {
@@ -99,6 +109,8 @@ struct FftProblem {
     std::optional<Schedule> schedule;
     /// For a power of two: a tile of 1024, then radix-4 passes and at most one of radix 2.
     bool classic = false;
+
+    bool operator==(const FftProblem&) const = default;
 };
 
 /// Which rows of a buffer to transform. Distances count input values, a complex one as one.

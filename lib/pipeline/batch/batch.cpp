@@ -1,0 +1,111 @@
+#include "pipeline/batch/batch.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <thread>
+
+#include "core/arithmetic.hpp"
+#include "pipeline/batch/worker.hpp"
+#include "pipeline/stream.hpp"
+
+namespace fftpipe::batch {
+namespace {
+
+constexpr std::chrono::milliseconds update_period{100};
+constexpr std::uint64_t large_file_bytes = 4 << 20;
+
+/// Schedulers limit the cores by affinity, and containers by a quota.
+std::size_t cores_allowed() {
+    cpu_set_t set;
+    const std::size_t cores =
+        sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : std::thread::hardware_concurrency();
+    std::uint64_t quota = 0;
+    std::uint64_t period = 0;
+    std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
+    return std::max<std::size_t>(1, period > 0 ? std::min(cores, ceil_div(quota, period)) : cores);
+}
+
+/// Large files start first, so that none is left running alone at the end. The rest keep their folder's
+/// order.
+std::vector<const Item*> work_order(const std::vector<Item>& items) {
+    std::vector<const Item*> order;
+    for (const Item& item : items) {
+        if (!item.finished) order.push_back(&item);
+    }
+    std::ranges::stable_sort(order, std::greater(),
+                             [](const Item* item) { return item->bytes / large_file_bytes; });
+    return order;
+}
+
+/// Scales up the first readable file's. Finished files count, so that a resumed run chooses the same device.
+Workload estimate_workload(const Job& job, const std::vector<Item>& items) {
+    double all_bytes = 0;
+    for (const Item& item : items) all_bytes += static_cast<double>(item.bytes);
+    Reporter silent;
+    for (const Item& item : items) {
+        if (item.bytes == 0) continue;
+        try {
+            const Workload one = workload_of(
+                job.make_task(open_source(item.file.input, job.options.input, silent), job.options, silent));
+            const double factor = all_bytes / static_cast<double>(item.bytes);
+            return {one.flops * factor, one.bytes * factor, one.needs_f64};
+        } catch (const std::exception&) {
+            continue;  // a worker reports it
+        }
+    }
+    return {};
+}
+
+/// Hands the files out to workers, and passes on the first error that stops one.
+void work_through(const std::vector<const Item*>& order, std::size_t workers, const Job& job,
+                  SharedDevice& device, Ledger& ledger, Observer& observer) {
+    const std::uint64_t dominant_bytes = ledger.totals().bytes / (2 * workers);
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        try {
+            Worker worker(device, workers);
+            for (std::size_t index = next++; index < order.size(); index = next++) {
+                const Item& item = *order[index];
+                worker.take(std::make_shared<FileRun>(job, item, ledger), item.bytes >= dominant_bytes);
+            }
+            worker.flush();
+        } catch (...) {
+            next = order.size();
+            throw;
+        }
+    };
+    std::vector<std::future<void>> threads(workers);
+    for (auto& thread : threads) thread = std::async(std::launch::async, work);
+    for (auto& thread : threads) {
+        while (thread.wait_for(update_period) == std::future_status::timeout)
+            observer.update(ledger.totals());
+    }
+    for (auto& thread : threads) thread.get();
+}
+
+}  // namespace
+
+Batch::Batch(Options options) : options_(std::move(options)) {}
+
+Batch::~Batch() = default;
+
+Totals Batch::run(const Job& job, Observer& observer) {
+    Ledger ledger(options_, output_format_name(job.options.output.format.value()), observer);
+    const std::vector<const Item*> order = work_order(ledger.items());
+    if (!order.empty()) {
+        device_ = std::make_unique<SharedDevice>();
+        const std::future<void> opening = std::async(std::launch::async, [&] {
+            device_->open(
+                options_.device, [&] { return estimate_workload(job, ledger.items()); }, observer);
+        });
+        work_through(order, std::min(order.size(), options_.jobs.value_or(cores_allowed())), job, *device_,
+                     ledger, observer);
+    }
+    ledger.close();
+    return ledger.totals();
+}
+
+}  // namespace fftpipe::batch

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <exception>
+#include <optional>
+
+#include "pipeline/batch/ledger.hpp"
+#include "pipeline/task.hpp"
+
+namespace fftpipe::batch {
+
+/// One file on its way through a batch. It ends in the ledger, through `finish` or its first error.
+class FileRun final : public Reporter {
+public:
+    FileRun(const Job& job, const Item& item, Ledger& ledger);
+
+    bool is_running() const { return !ended_; }
+    Task& task() { return task_; }
+    /// Opens the output when it is first needed.
+    Delivery& delivery();
+
+    /// Does nothing after a failure. An exception from `step` fails this file alone.
+    template <typename Step>
+    void attempt(const Step& step) {
+        if (ended_) return;
+        try {
+            step();
+        } catch (const std::exception& error) {
+            fail(error);
+        }
+    }
+
+    void fail(const std::exception& error);
+    void deliver(const Chunk& chunk, std::span<const std::byte> result);
+    void finish();
+
+    void warning(const std::string& message) override;
+    void note(const std::string& message) override { ledger_.note(message); }
+    void progress(std::optional<double> seconds, std::optional<double> share) override;
+
+private:
+    void end();
+
+    const Item& item_;
+    Ledger& ledger_;
+    JobOptions options_;
+    Task task_;
+    std::optional<Delivery> delivery_;
+    std::mutex warnings_mutex_;
+    Record outcome_;
+    bool ended_ = false;
+    std::uint64_t frames_done_ = 0;
+    /// What the ledger has been told so far.
+    std::int64_t bytes_done_ = 0;
+    double seconds_done_ = 0;
+};
+
+}  // namespace fftpipe::batch

@@ -1,0 +1,160 @@
+#include "pipeline/batch/manifest.hpp"
+
+#include <fcntl.h>
+#include <spdlog/fmt/fmt.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <tuple>
+
+#include "core/names.hpp"
+#include "core/stable_hash.hpp"
+#include "fftpipe/error.hpp"
+#include "io/output_file.hpp"
+
+namespace fftpipe::batch {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int manifest_version = 1;
+constexpr Names<Status, 3> status_names{
+    {{"ok", Status::ok}, {"failed", Status::failed}, {"skipped", Status::skipped}}};
+
+std::string dumped(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string line_of(const Record& record) {
+    return fmt::format(
+        R"({{"version":{},"input":{},"output":{},"status":"{}","shape":{},"error":{},"warnings":{},)"
+        R"("absolute_input":{},"key":"{:016x}","fingerprint":"{}","written":"{}"}})"
+        "\n",
+        manifest_version, dumped(record.file.input), dumped(record.file.output),
+        name_in(status_names, record.status), record.shape.empty() ? "null" : dumped(record.shape),
+        record.error.empty() ? "null" : dumped(record.error), dumped(record.warnings),
+        dumped(record.absolute_input), stable_hash(record.file.output), record.fingerprint, record.written);
+}
+
+Record record_from(const Json& json) {
+    return {
+        .file = {json.at("input"), json.at("output")},
+        .absolute_input = json.at("absolute_input"),
+        .status = value_named(status_names, json.at("status").get<std::string>()).value_or(Status::failed),
+        .shape = json.at("shape").is_null() ? std::vector<std::uint64_t>()
+                                            : json.at("shape").get<std::vector<std::uint64_t>>(),
+        .warnings = json.at("warnings"),
+        .fingerprint = json.at("fingerprint"),
+        .written = json.at("written")};
+}
+
+Descriptor open_locked(const std::string& path) {
+    while (true) {
+        Descriptor file(open(path.c_str(), O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0666));
+        if (file.get() < 0) throw_system_error(path);
+        // Some cluster file systems have no locks, and go without.
+        if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            throw Error(path +
+                        ": another batch is writing it. Wait for that one, or give each its own --shard");
+        }
+        // The last holder may have just replaced the file.
+        struct stat status {};
+        if (fstat(file.get(), &status) != 0 || status.st_nlink > 0) return file;
+    }
+}
+
+}  // namespace
+
+std::string as_recorded(const std::string& text) {
+    return Json::parse(dumped(text));
+}
+
+Manifest::Manifest(std::string folder, const std::optional<Shard>& shard) : folder_(std::move(folder)) {
+    const std::string name =
+        shard ? fmt::format("manifest-{}-of-{}.jsonl", shard->index, shard->count) : "manifest.jsonl";
+    path_ = std::filesystem::path(folder_) / name;
+    create_folders(folder_);
+    file_ = open_locked(path_);
+}
+
+void Manifest::read_folder(const std::function<void(OutputKey, Record&&)>& visit) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+        const std::string name = entry.path().filename();
+        const bool of_a_shard = name.starts_with("manifest-") && name.find("-of-") != std::string::npos &&
+                                name.ends_with(".jsonl");
+        if (name == "manifest.jsonl" || of_a_shard) read(entry.path(), visit);
+    }
+    if (ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) throw_system_error(path_);
+}
+
+void Manifest::read(const std::string& path, const std::function<void(OutputKey, Record&&)>& visit) {
+    std::ifstream stream(path);
+    if (!stream) throw_system_error(path);
+    std::string text;
+    // A last line without its line feed is being written, or was cut off.
+    for (std::uint64_t number = 1; std::getline(stream, text) && !stream.eof(); ++number) {
+        if (path == path_) size_ += text.size() + 1;
+        if (text.empty()) continue;
+        OutputKey key = 0;
+        Record record;
+        try {
+            const Json json = Json::parse(text);
+            if (json.at("version").get<int>() > manifest_version)
+                throw Error(path + ": a newer fftpipe wrote it. Update this one");
+            key = std::strtoull(json.at("key").get<std::string>().c_str(), nullptr, 16);
+            record = record_from(json);
+        } catch (const Json::exception&) {
+            throw Error(fmt::format("{}: line {} is not one of fftpipe's. Remove it, or choose another -o",
+                                    path, number));
+        }
+        if (path == path_) lines_[key] = {record.file.output, text + '\n'};
+        visit(key, std::move(record));
+    }
+}
+
+void Manifest::add(const Record& record) {
+    Line line{record.file.output, line_of(record)};
+    const std::lock_guard lock(mutex_);
+    for (std::string_view rest = line.text; !rest.empty();) {
+        const ssize_t count = write(file_.get(), rest.data(), rest.size());
+        if (count >= 0) {
+            rest.remove_prefix(count);
+        } else if (const int cause = errno; cause != EINTR) {
+            std::ignore = ftruncate(file_.get(), static_cast<off_t>(size_));
+            errno = cause;
+            throw_system_error(path_ + ": cannot write");
+        }
+    }
+    size_ += line.text.size();
+    lines_[stable_hash(record.file.output)] = std::move(line);
+}
+
+void Manifest::restate(const Record& record) {
+    lines_[stable_hash(record.file.output)] = {record.file.output, line_of(record)};
+}
+
+void Manifest::close() {
+    constexpr std::size_t block_bytes = 256 << 10;
+    std::vector<const Line*> sorted;
+    sorted.reserve(lines_.size());
+    for (const auto& entry : lines_) sorted.push_back(&entry.second);
+    std::ranges::sort(sorted, {}, &Line::output);
+    OutputFile file(path_);
+    std::string block;
+    for (const Line* line : sorted) {
+        block += line->text;
+        if (block.size() < block_bytes) continue;
+        file.write(block);
+        block.clear();
+    }
+    file.write(block);
+    file.commit();
+}
+
+}  // namespace fftpipe::batch

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "opencl/slot.hpp"
+#include "pipeline/batch/file_run.hpp"
+#include "pipeline/batch/shared_device.hpp"
+
+namespace fftpipe::batch {
+
+/// One thread's share of a batch. It decodes files until they are worth a launch, then launches and writes
+/// them all. Workers overlap each other's decoding, device work and writing, so they need no queues between
+/// them.
+class Worker {
+public:
+    Worker(SharedDevice& device, std::size_t workers);
+
+    /// A `dominant` file is a large part of the batch: if it is long, its own chunks overlap on more threads.
+    void take(const std::shared_ptr<FileRun>& file, bool dominant);
+    /// Completes all that was taken.
+    void flush();
+
+private:
+    struct Piece {
+        std::shared_ptr<FileRun> file;  ///< null once delivered
+        Chunk chunk;
+        const std::byte* input = nullptr;
+        bool is_last = false;
+        std::shared_ptr<const Transform> transform;
+    };
+
+    void read_piece(const std::shared_ptr<FileRun>& file, std::uint64_t frames);
+    void stream(FileRun& file);
+    void launch(const std::vector<Piece*>& group);
+
+    SharedDevice& device_;
+    const std::size_t workers_;
+    const std::size_t most_pieces_;
+    std::optional<Slot> slot_;
+    std::unique_ptr<std::byte[]> inputs_;  ///< of `pieces_`
+    std::size_t inputs_used_ = 0;
+    std::uint64_t launch_bytes_ = 0;
+    std::vector<Piece> pieces_;
+};
+
+}  // namespace fftpipe::batch
