@@ -67,7 +67,7 @@ def variant(jobs: Jobs, seconds: int, words: str, source: str, output: str) -> C
     target = jobs.samples.folder / f"out.{output}"
     rate = ["--rate", RATE] if source in ("npy", "s16", "f32", "csv") else []
     if words.startswith("i"):
-        forward = jobs.ours(*words[1:].split(), jobs.samples.recording(seconds), "-o")
+        forward = [*jobs.ours(*words[1:].split(), jobs.samples.recording(seconds)), "-o"]
         path = jobs.samples.made_by(forward, f"{seconds}s {words}.npy")
         line = jobs.ours(words.split()[0], path, "-o", target)
     else:

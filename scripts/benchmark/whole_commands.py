@@ -77,7 +77,7 @@ def run_once(words: Words, command: Command, timeout: float) -> tuple[float, byt
 def measure(command: Command, timeout: float) -> Measurement:
     run_once(command.warm_up or command.words, command, timeout)
     times = [run_once(command.words, command, timeout)[0]]
-    while not command.warm_up and len(times) < 9 and sum(times) < 2:
+    while not command.warm_up and (len(times) < 3 or (len(times) < 15 and sum(times) < 1)):
         times.append(run_once(command.words, command, timeout)[0])
     _, usage = run_once([sys.executable, "-S", "-c", MEMORY_PROBE, *command.words], command, timeout)
     error = command.check() if command.check else None

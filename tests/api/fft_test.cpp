@@ -16,8 +16,8 @@ bool is_right(const FftProblem& problem, const Rows& rows, const Bytes& input, c
            reference::accuracy_bound(problem);
 }
 
-/// A queue as an application would make it, on the device that the other tests use.
-cl::CommandQueue own_queue() {
+/// The device that the other tests use, as an application would find it.
+cl::Device own_device() {
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
     for (const cl::Platform& platform : platforms) {
@@ -25,7 +25,7 @@ cl::CommandQueue own_queue() {
         platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         for (const cl::Device& device : devices) {
             if (device.getInfo<CL_DEVICE_NAME>().find(shared_context().device_name()) != std::string::npos) {
-                return {cl::Context(device), device};
+                return device;
             }
         }
     }
@@ -47,8 +47,9 @@ TEST_CASE("a plan runs on host memory, again and in place") {
 }
 
 TEST_CASE("a plan runs on the caller's queue and buffers") {
-    const cl::CommandQueue queue = own_queue();
-    const auto context = queue.getInfo<CL_QUEUE_CONTEXT>();
+    const cl::Device device = own_device();
+    const cl::Context context(device);
+    const cl::CommandQueue queue(context, device);
     FftProblem several_launches = fft(2048);
     several_launches.classic = true;
     for (const FftProblem& problem : {fft(256), several_launches}) {
