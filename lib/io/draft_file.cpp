@@ -59,7 +59,7 @@ std::filesystem::path draft_name_of(const std::filesystem::path& path) {
 
 DraftFile::DraftFile(std::filesystem::path path, std::optional<mode_t> replaced_mode, std::string name,
                      bool nameless)
-    : path_(std::move(path)), name_(std::move(name)), replaces_(replaced_mode.has_value()) {
+    : path_(std::move(path)), name_(std::move(name)) {
     const mode_t mode = replaced_mode.value_or(0666) & 0777;
     if (nameless && can_link_descriptors()) {
         const std::filesystem::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
@@ -75,7 +75,7 @@ DraftFile::DraftFile(std::filesystem::path path, std::optional<mode_t> replaced_
             throw_system_error(name_ + ": cannot create the file");
         }
     }
-    if (replaces_) fchmod(file_.get(), mode);  // undoes the umask
+    if (replaced_mode) fchmod(file_.get(), mode);  // undoes the umask
 }
 
 DraftFile::~DraftFile() {
@@ -87,7 +87,7 @@ DraftFile::~DraftFile() {
 void DraftFile::publish() {
     const std::string failure = name_ + ": cannot put the file in place";
     if (hidden_path_.empty()) {
-        if (!replaces_ && link_as(path_)) return;
+        if (link_as(path_)) return;
         // A link cannot replace a file, but a renaming can.
         claim_hidden_name();
         if (!link_as(hidden_path_)) throw_system_error(failure);

@@ -35,7 +35,6 @@ private:
 
     std::filesystem::path path_;
     std::string name_;
-    bool replaces_;
     std::string hidden_path_;  ///< empty while the draft has no name
     Descriptor file_;
 };
