@@ -34,7 +34,7 @@ double relative_distance(Signal found, const Signal& expected) {
 }
 
 Signal delayed(Signal signal, std::uint64_t delay) {
-    std::ranges::rotate(signal, signal.end() - static_cast<std::ptrdiff_t>(delay));
+    std::rotate(signal.begin(), signal.end() - static_cast<std::ptrdiff_t>(delay), signal.end());
     return signal;
 }
 
