@@ -30,14 +30,10 @@ def bowed(start_hertz: float, hertz: float, seconds: float) -> Signal:
     """A note that slides into its pitch and gains vibrato, with a body resonance near 2.6 kHz."""
     t = times(seconds)
     slide = hertz + (start_hertz - hertz) * np.exp(-((t / 0.12) ** 2))
-    phase = phase_of(
-        slide * (1 + 0.022 * np.minimum(t / 0.7, 1) ** 2 * np.sin(2 * np.pi * 5.6 * t))
-    )
+    phase = phase_of(slide * (1 + 0.022 * np.minimum(t / 0.7, 1) ** 2 * np.sin(2 * np.pi * 5.6 * t)))
     note = np.zeros_like(t)
     for k in range(1, int(7000 / hertz)):
-        body = np.exp(-((k * hertz / 2700) ** 2)) + 0.8 * np.exp(
-            -(((k * hertz - 2600) / 600) ** 2)
-        )
+        body = np.exp(-((k * hertz / 2700) ** 2)) + 0.8 * np.exp(-(((k * hertz - 2600) / 600) ** 2))
         note += body / k * np.sin(k * phase)
     return faded(note, 0.08, 0.2)
 
@@ -46,22 +42,15 @@ def bell(hertz: float) -> Signal:
     t = times(2.5)
     partials = (0.5, 1.0, 1.19, 1.56, 2.0, 2.66, 3.01, 4.07, 5.43, 6.79, 8.2)
     strike = np.sum(
-        [
-            np.exp(-t * (2 + 1.6 * p)) * np.sin(2 * np.pi * hertz * p * t) / (1 + p)
-            for p in partials
-        ],
+        [np.exp(-t * (2 + 1.6 * p)) * np.sin(2 * np.pi * hertz * p * t) / (1 + p) for p in partials],
         axis=0,
     )
     return faded(strike, 0.001, 0.5)
 
 
-def chirp(
-    start_hertz: float, end_hertz: float, seconds: float, warble: float = 0
-) -> Signal:
+def chirp(start_hertz: float, end_hertz: float, seconds: float, warble: float = 0) -> Signal:
     t = times(seconds)
-    glide = (
-        start_hertz + (end_hertz - start_hertz) * np.sin(np.pi / 2 * t / seconds) ** 2
-    )
+    glide = start_hertz + (end_hertz - start_hertz) * np.sin(np.pi / 2 * t / seconds) ** 2
     return faded(
         np.sin(phase_of(glide + warble * np.sin(2 * np.pi * 9 * t))),
         seconds / 3,
@@ -78,19 +67,11 @@ def events() -> list[tuple[float, Signal]]:
         (4.3, 440, 587, 1.2),
         (5.4, 587, 523, 2.1),
     ]
-    sounds = [
-        (start, 0.3 * bowed(previous, hertz, seconds))
-        for start, previous, hertz, seconds in melody
-    ]
+    sounds = [(start, 0.3 * bowed(previous, hertz, seconds)) for start, previous, hertz, seconds in melody]
     sounds += [(0.15, 0.2 * bell(1047)), (4.0, 0.25 * bell(1175))]
-    sounds += [
-        (0.9 + 0.2 * i, 0.1 * chirp(10200 - 150 * i, 6800, 0.15)) for i in range(6)
-    ]
+    sounds += [(0.9 + 0.2 * i, 0.1 * chirp(10200 - 150 * i, 6800, 0.15)) for i in range(6)]
     sounds += [(2.4, 0.12 * chirp(7000, 9600, 1.3, warble=450))]
-    sounds += [
-        (4.7 + 0.13 * i, 0.08 * chirp(7000 + 120 * i, 9000 + 150 * i, 0.1))
-        for i in range(9)
-    ]
+    sounds += [(4.7 + 0.13 * i, 0.08 * chirp(7000 + 120 * i, 9000 + 150 * i, 0.1)) for i in range(9)]
     sounds += [(6.1, 0.12 * chirp(10000, 6600, 1.4, warble=350))]
     return sounds
 
@@ -101,9 +82,7 @@ def in_a_room(dry: Signal) -> Signal:
     response = 0.0004 * random.standard_normal(len(t)) * np.exp(-14 * t)
     response[0] = 1
     size = len(dry) + len(t)
-    wet = np.fft.irfft(np.fft.rfft(dry, size) * np.fft.rfft(response, size), size)[
-        : len(dry)
-    ]
+    wet = np.fft.irfft(np.fft.rfft(dry, size) * np.fft.rfft(response, size), size)[: len(dry)]
     return wet + 0.0003 * random.standard_normal(len(dry))
 
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 #include "core/arithmetic.hpp"
 #include "plan/shape.hpp"
@@ -82,11 +83,18 @@ Expected ExactOutput::stored(const RowDft& row, std::uint64_t position) const {
 std::vector<Expected> ExactOutput::pooled(std::uint64_t frame, std::uint32_t channel,
                                           const std::vector<std::uint64_t>& positions) const {
     std::vector<Expected> results(positions.size());
+    // Of a row this long only a few values are sampled, and each is worth a thread.
+    const auto policy = RowDft::terms(problem_) >= 1 << 22 ? std::launch::async : std::launch::deferred;
     const std::uint64_t first = frame * pool();
     for (std::uint64_t source = first; source < std::min(first + pool(), rows_.frames); ++source) {
         const RowDft row(problem_, rows_, input_, source, channel);
+        std::vector<std::future<Expected>> pending;
+        pending.reserve(positions.size());
+        for (const std::uint64_t position : positions) {
+            pending.push_back(std::async(policy, [&, position] { return stored(row, position); }));
+        }
         for (std::size_t i = 0; i < positions.size(); ++i) {
-            const Expected next = stored(row, positions[i]);
+            const Expected next = pending[i].get();
             if (problem_.store.pooling == Pooling::sum) {
                 results[i].value += next.value;
             } else if (source == first || next.value.real() > results[i].value.real()) {
