@@ -53,7 +53,7 @@ void declare_plot_options(OptionList& options, PlotOptions& plot) {
 void declare_picture_options(OptionList& options, PictureOptions& picture) {
     declare_plot_options(options, picture.plot);
     const std::vector<std::string> names = render::colormap_names();
-    options.one_of("--colormap", "[" + names.front() + "]", names,
+    options.one_of("--colormap", "The colours of the levels [" + names.front() + "]", names,
                    [&picture, names](std::size_t index) { picture.colormap = names[index]; });
     options.flag("--bare", "The plot area only", picture.bare);
 }

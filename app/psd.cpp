@@ -20,7 +20,8 @@ class PsdCommand final : public JobCommand {
         options.group("Numbers");
         options.choice("--scaling", "Power per hertz, or the power of a tone [density]", given_.density,
                        Choices<bool>{{"density", true}, {"spectrum", false}});
-        options.choice("--value", "[db]", given_.decibels, Choices<bool>{{"db", true}, {"power", false}});
+        options.choice("--value", "Decibels, or plain power [db]", given_.decibels,
+                       Choices<bool>{{"db", true}, {"power", false}});
         options.count("--peaks", "K", "List the K strongest tones, with their peak amplitudes", given_.peaks,
                       {1, 10000});
 

@@ -165,9 +165,12 @@ Job picture_job(const SpectrogramOptions& spectrogram, const PictureOptions& pic
         throw UsageError(
             "a picture shows levels in dB; --mfcc, --mel-norm and --value need -o FILE.npy or --to csv");
     }
+    PictureRequest request{spectrogram, picture};
+    FrameOptions& frames = request.spectrogram.frames;
+    if (spectrogram.preset == nullptr && frames.window_length && !frames.length)
+        frames.length = length_for_window(*frames.window_length);
     // The numbers' job holds what a preset asks of the input.
-    JobOptions selected = spectrogram_job(spectrogram, std::move(options)).options;
-    return job_of(picture_task, PictureRequest{spectrogram, picture}, std::move(selected));
+    return job_of(picture_task, request, spectrogram_job(request.spectrogram, std::move(options)).options);
 }
 
 }  // namespace fftpipe

@@ -30,6 +30,10 @@ double sharp_window(const render::PlotAxis& axis, int rows, double rate) {
 
 }  // namespace
 
+std::uint64_t length_for_window(std::uint64_t window) {
+    return std::max(usual_length(static_cast<double>(window)), std::bit_ceil(window));
+}
+
 FrameRecipe frames_for_picture(std::unique_ptr<Source>& signal, const FrameOptions& given, render::Size panel,
                                const render::PlotAxis& frequencies) {
     const double sharp = sharp_window(frequencies, panel.height, signal->info().array.rate.value_or(1));
@@ -51,7 +55,7 @@ FrameRecipe frames_for_picture(std::unique_ptr<Source>& signal, const FrameOptio
     const std::uint64_t widest_hop = window / (given.window.value_or("hann") == "hann" ? 2 : 4);
 
     FrameRecipe recipe;
-    recipe.length = std::max(usual_length(static_cast<double>(window)), std::bit_ceil(window));
+    recipe.length = length_for_window(window);
     recipe.window_length = window;
     recipe.hop =
         std::max<std::uint64_t>(std::min(widest_hop, static_cast<std::uint64_t>(samples_per_pixel)), 1);

@@ -7,7 +7,7 @@ namespace fftpipe::render {
 namespace {
 
 constexpr double widest_range = 120;
-constexpr double narrowest_range = 70;
+constexpr double narrowest_range = 60;
 /// Keeps the hiss of a silent recording dark.
 constexpr double lowest_top_dbfs = -30;
 

@@ -9,7 +9,7 @@
 namespace fftpipe::render {
 namespace {
 
-constexpr int gutter = 9;  // a label and the axis line
+constexpr int gutter = 10;  // a label and the axis line
 constexpr std::string_view reset = "\x1b[0m";
 
 int columns_of(std::string_view text) {

@@ -37,6 +37,7 @@ TEST_CASE("a sine shows at its frequency and its level in dBFS, on every scale")
     const std::pair<std::string, double> positions[] = {
         {"", 1010 / 8000.0},
         {"--fmin 500 --fmax 2500 -n 2048", 510 / 2000.0},
+        {"--win-length 3000", 1010 / 8000.0},
         {"--scale log --fmin 80", std::log(1010 / 80.0) / std::log(100)},
         {"--scale mel", std::log1p(1010 / 700.0) / std::log1p(8000 / 700.0)}};
     for (const auto& each : positions) {

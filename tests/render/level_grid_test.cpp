@@ -106,7 +106,7 @@ TEST_CASE("the scale fits the levels, unless a range fixes it, and leaves silenc
         return Ends{axis.low, axis.high};
     };
     CHECK(ends(-12, -93, true) == Ends{-95, -10});
-    CHECK(ends(0, -40, true) == Ends{-70, 0});
+    CHECK(ends(0, -40, true) == Ends{-60, 0});
     CHECK(ends(-115, -119, true) == Ends{-120, -30});
     CHECK(ends(-12, -93, true, 60) == Ends{-60, 0});
     CHECK(ends(-400, -482, false) == Ends{-485, -400});
