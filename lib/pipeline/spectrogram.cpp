@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "fftpipe/error.hpp"
 #include "pipeline/clip_finish.hpp"
@@ -56,12 +57,14 @@ void keep_frequencies(Task& task, const SpectrogramOptions& options) {
     const double rate = rate_for(input, "--fmin and --fmax need");
     const std::uint64_t length = task.problem.axes.front().length;
     const std::uint64_t bins = task.output.dimensions.back().size;
-    const auto zero_bin = static_cast<double>(task.problem.shift ? length / 2 : 0);
+    // The order of the bands takes the place of the shift.
+    const std::uint64_t negative = std::exchange(task.problem.shift, false) ? length / 2 : 0;
     for (std::uint32_t bin = 0; bin < bins; ++bin) {
-        const double hertz =
-            input.array.centre_frequency + (bin - zero_bin) * rate / static_cast<double>(length);
+        const double cycles = static_cast<double>(bin) - static_cast<double>(negative);
+        const double hertz = input.array.centre_frequency + cycles * rate / static_cast<double>(length);
         if (hertz < options.fmin.value_or(hertz) || hertz > options.fmax.value_or(hertz)) continue;
-        task.problem.store.bands.push_back({bin, {1}});
+        task.problem.store.bands.push_back(
+            {static_cast<std::uint32_t>((bin + length - negative) % length), {1}});
         task.output.band_frequencies.push_back(hertz);
     }
     if (task.problem.store.bands.empty()) {

@@ -87,6 +87,16 @@ TEST_CASE("the first cepstral coefficient is the scaled sum of the levels") {
     CHECK(cepstra.numbers.front() == doctest::Approx(sum / std::sqrt(80)));
 }
 
+TEST_CASE("--fmin and --fmax keep the bins between them, on both sides of a complex signal") {
+    const Shell shell;
+    shell.write("radio.cf32", white_noise(2 * 64));
+    const std::string one_frame = "fftpipe spectrogram radio.cf32 --rate 64 -n 64 --pad none --value power ";
+    const std::vector<float> all = numbers_of<float>(shell.run(one_frame).out);
+    const std::vector<float> kept = numbers_of<float>(shell.run(one_frame + "--fmin -5 --fmax 2.5").out);
+    REQUIRE(all.size() == 64);
+    CHECK(relative_error(kept, {all.begin() + 27, all.begin() + 35}) < 1e-6);
+}
+
 TEST_CASE("mel bands need a rate, warn when empty, and presets refuse integer arrays") {
     const Shell shell;
     shell.write("clip.f32", fading_clip());
