@@ -10,9 +10,6 @@ typedef real4 Piece;
 typedef reals Piece;
 #endif
 
-#ifndef BAND_LOOP
-#define BAND_LOOP
-#endif
 // The kernel says where the values are.
 #if TILE
 typedef const local real* Values;
@@ -38,7 +35,8 @@ INLINE void sum_bands(const Job* job, const Values values, const int stride, con
     const global Piece* weights = (const global Piece*)job->weights + entry[1];
     Piece sums[BAND_ROWS][LANES];
     UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) sums[row][lane] = 0;
-    BAND_LOOP
+    // A band has few pieces, so unrolling would cost more than it saves.
+#pragma unroll(BAND_ROWS * LANES >= 4 ? 1 : 4)
     for (int piece = 0; piece < entry[0]; ++piece) {
         UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) {
             sums[row][lane] += weights[piece * LANES + lane] * piece_at(job, values + row * stride, entry[2 + lane] + piece * PIECE);

@@ -11,13 +11,33 @@ typedef struct {
 
 struct Task {
     Job job;
+    local Workspace* workspace;
     Columns source, target;
     Complex steps[5];  // the twiddles of 1, 2, 4... strides within a first butterfly
 };
 
+#if UNTANGLE
+
+// The last pass of a real transform: the second half of a work-group has the mirror images of the first
+// half's columns. Column 0 and the middle one are their own, so they share a pair.
+INLINE Columns columns_of(const Job* job, const uint first_task, const int slot) {
+    const uint wanted = first_task / 2 + slot % (BATCH / 2), pair = LESSER(wanted, job->extent.tasks / 2 - 1);
+    const uint middle = job->shape.span / 2, k = pair % middle;
+    const Columns columns = {pair / middle, slot < BATCH / 2 ? k : k == 0 ? middle : 2 * middle - k, pair == wanted};
+    return columns;
+}
+
+INLINE Mirror tile_mirror(const Task* task) {
+    const int slot = output_seat().slot, k = task->target.first;
+    const Mirror mirror = {k == 0 || 2 * k == task->job.shape.span ? slot : (slot + BATCH / 2) % BATCH, TILE - (k != 0)};
+    return mirror;
+}
+
+#else
+
 // A run stays within one span, so that its results are neighbours too.
-INLINE Columns columns_of(const Job* job, const uint wanted) {
-    const uint task = LESSER(wanted, job->extent.tasks - 1);
+INLINE Columns columns_of(const Job* job, const uint first_task, const int slot) {
+    const uint wanted = first_task + slot, task = LESSER(wanted, job->extent.tasks - 1);
     const uint width = TRANSPOSED ? job->shape.columns : job->shape.span;
     const uint runs = DIVIDE_UP(width, LANES), spans = (uint)job->shape.columns / width;
     const uint offset = task % runs * LANES;
@@ -25,6 +45,8 @@ INLINE Columns columns_of(const Job* job, const uint wanted) {
                              task == wanted ? LESSER(LANES, width - offset) : 0};
     return columns;
 }
+
+#endif
 
 // The twiddle of `point` in each source column. A root is coarse * (1 + fine), from two short tables.
 INLINE Complex twiddle_of(const Task* task, const int point) {
@@ -64,10 +86,12 @@ INLINE Complex tile_filter(const Task* task, const int point) {
 
 INLINE void tile_output(const Task* task, const int lane, const int point, const Complex z) {
     const Job* job = &task->job;
-    if (lane >= task->target.count) return;
+    if (LANES > 1 && lane >= task->target.count) return;
 #if TRANSPOSED
     const index_t start = (task->target.first + lane) * TILE;
     store_run(job, start + point, z, start, start + TILE);
+#elif UNTANGLE
+    store_untangled(job, task->target.first + point * job->shape.span, z, mirror_run(job, task->workspace, point));
 #else
     const index_t k = (uint)task->target.first % (uint)job->shape.span;
     const index_t first = (task->target.first - k) * TILE + k + point * job->shape.span;
@@ -80,13 +104,13 @@ KERNEL {
     local Workspace workspace;
     const Job whole = OPEN_JOB;
     EACH_TASK(first_task, extent) {
-        Task task = {whole, columns_of(&whole, first_task + input_seat().slot),
-                     columns_of(&whole, first_task + output_seat().slot)};
+        Task task = {whole, &workspace, columns_of(&whole, first_task, input_seat().slot),
+                     columns_of(&whole, first_task, output_seat().slot)};
         select_input(&task.job, task.source.row);
         select_output(&task.job, task.target.row);
         UNROLL for (int bit = 0; bit < 5; ++bit) {
             if (TWIDDLED && 1 << bit < FIRST_RADIX) task.steps[bit] = twiddle_of(&task, TILE / FIRST_RADIX << bit);
         }
-        transform_tile(&task.job, &task, &workspace);
+        transform_tile(&task.job, &task, &workspace, task.target.count > 0);
     }
 }

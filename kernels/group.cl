@@ -37,13 +37,12 @@ INLINE local real* value_memory(local Workspace* workspace, const int slot) {
     return (local real*)workspace->after.values + slot * VALUE_STRIDE;
 }
 
-INLINE local real2* mirror_memory(local Workspace* workspace) {
-    return workspace->after.mirrors + output_seat().slot * MIRROR_STRIDE;
+INLINE local real2* mirror_memory(local Workspace* workspace, const int slot) {
+    return workspace->after.mirrors + slot * MIRROR_STRIDE;
 }
 
-// The result at `shape.points - k`, where `z` is the one at k.
-INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int k, const Complex z) {
-    return k == 0 || 2 * k == job->shape.points ? z : broadcast(mirror_memory(workspace)[k]);
+INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int point) {
+    return broadcast(mirror_memory(workspace, output_seat().slot)[point]);
 }
 
 // Runs a statement for each butterfly b of a pass that this work-item does, with its points at `own`.
@@ -84,25 +83,30 @@ INLINE void load_tile(const Task* task, Complex* v) {
     EACH_BUTTERFLY(b, own, input_seat(), FIRST_RADIX) tile_inputs(task, v + own, FIRST_RADIX, b, TILE / FIRST_RADIX);
 }
 
-// For each of this work-item's results, with `own` its place in the registers.
-#define EACH_RESULT(point, own, job)                                                          \
-    EACH_BUTTERFLY(b, first, output_seat(), LAST_RADIX)                                       \
-    UNROLL for (int own = first, point = b; own < first + LAST_RADIX; ++own, point += TILE / LAST_RADIX) \
-        if (is_result(job, point))
+// For each of this work-item's results, with `own` its place in the registers. In rising order, since the
+// pieces of a line of memory should be written close together.
+#define EACH_RESULT(point, own, job)                                                                  \
+    UNROLL for (int r = 0; r < LAST_RADIX; ++r) EACH_BUTTERFLY(b, first, output_seat(), LAST_RADIX)  \
+        for (int own = first + r, point = b + r * (TILE / LAST_RADIX), due = is_result(job, point); due; due = 0)
 
-INLINE void give_results(const Job* job, const Task* task, local Workspace* workspace, Complex* v) {
+INLINE void give_results(const Job* job, const Task* task, local Workspace* workspace, Complex* v, const bool wanted) {
+    EACH_RESULT(point, own, job) v[own] = result_at(job, point, v[own]);
+#if UNTANGLE
+    // The lower half stays in registers, so only the upper passes through local memory.
+    const int count = COLUMNS ? TILE : job->shape.points;
+    const Mirror mirror = tile_mirror(task);
     EACH_RESULT(point, own, job) {
-        const Complex z = v[own] = result_at(job, point, v[own]);
-        // The lower half stays in registers, so only the upper passes through local memory.
-        if (UNTANGLE && 2 * point > job->shape.points) mirror_memory(workspace)[job->shape.points - point] = (real2)(z.re, z.im);
+        if (2 * point >= count) mirror_memory(workspace, mirror.slot)[mirror.end - point] = (real2)(v[own].re, v[own].im);
     }
-    if (UNTANGLE) SYNCHRONIZE();
-    EACH_RESULT(point, own, job) {
-        if (!UNTANGLE || 2 * point <= job->shape.points) tile_output(task, 0, point, v[own]);
-    }
+    SYNCHRONIZE();
+#define IS_GIVEN(point) (2 * point < count || (2 * point == count && mirror.end == count))
+#else
+#define IS_GIVEN(point) true
+#endif
+    // One branch around all the results lets the loads for each start before the one before is stored.
+    if (wanted) EACH_RESULT(point, own, job) if (IS_GIVEN(point)) tile_output(task, 0, point, v[own]);
 }
 
-// Everything after `load_tile`.
 INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* workspace, Complex* v) {
     const int last_span = TILE / LAST_RADIX;
 #if CONVOLVE
@@ -122,10 +126,9 @@ INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* 
     pass(job, workspace, v, true, CONVOLVE, radix, span, twiddles, previous, padding);
     PASSES(FINAL_TRANSFORM)
     if (UNTANGLE || BANDS) SYNCHRONIZE();
-    give_results(job, task, workspace, v);
 }
 
-INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace) {
+INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, const bool wanted) {
     Complex v[POINTS_PER_ITEM];
 #if LOAD_PACKED
     // Frames start at any sample. One branch around all the loads keeps them wide where they can be.
@@ -136,4 +139,5 @@ INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspac
 #endif
         load_tile(task, v);
     transform_loaded(job, task, workspace, v);
+    give_results(job, task, workspace, v, wanted);
 }

@@ -11,9 +11,7 @@ KERNEL {
 #endif
     EACH_RUN(k, slice) {
 #if UNTANGLE
-        const BinPairs pairs = untangle(&job, k, load_run(&job, k), load_run(&job, mirror_of(&job, k)));
-        store_bins(&job, k, pairs.lower, 0, lower_bins(&job));
-        store_bins(&job, mirror_of(&job, k), pairs.upper, lower_bins(&job), job.shape.points + 1);
+        store_untangled(&job, k, load_run(&job, k), load_run(&job, mirror_of(&job, k)));
 #else
         store_run(&job, k, load_run(&job, k), 0, stored_points(&job));
 #endif

@@ -3,7 +3,7 @@
 struct Task {
     Job job;
     local Workspace* workspace;
-    bool surplus;
+    
 };
 
 #if BANDS
@@ -51,15 +51,20 @@ INLINE void store_all_bands(const Job* whole, local Workspace* workspace, const 
 #else
 
 INLINE void put_bins(const Task* task, const int first, const Complex z, const int low, const int high) {
-    if (!task->surplus) store_bins(&task->job, first, z, low, high);
+    store_bins(&task->job, first, z, low, high);
 }
 
 #endif
 
+INLINE Mirror tile_mirror(const Task* task) {
+    const Mirror own = {output_seat().slot, task->job.shape.points};
+    return own;
+}
+
 INLINE void tile_output(const Task* task, const int lane, const int k, const Complex z) {
     const Job* job = &task->job;
 #if UNTANGLE
-    const BinPairs pairs = untangle(job, k, z, mirror_run(job, task->workspace, k, z));
+    const BinPairs pairs = untangle(job, k, z, mirror_run(job, task->workspace, k));
     put_bins(task, k, pairs.lower, 0, lower_bins(job));
     put_bins(task, mirror_of(job, k), pairs.upper, lower_bins(job), job->shape.points + 1);
 #else
@@ -73,13 +78,13 @@ KERNEL {
     const Job whole = OPEN_JOB;
     EACH_TASK(first_row, extent) {
         const uint row = LESSER(first_row + seat.slot, extent.tasks - 1);
-        Task task = {whole, &workspace, row != first_row + seat.slot};
+        Task task = {whole, &workspace};
         select_input(&task.job, row);
         select_output(&task.job, row);
 #if REMOVE_MEAN
         find_mean(&task.job, seat.item, tile_memory(&workspace, seat.slot));
 #endif
-        transform_tile(&task.job, &task, &workspace);
+        transform_tile(&task.job, &task, &workspace, BANDS || row == first_row + seat.slot);
 #if BANDS
         store_all_bands(&whole, &workspace, first_row);
 #endif

@@ -45,8 +45,8 @@ INLINE Complex stashed(local Workspace* workspace, const int point) {
                       *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE));
 }
 
-INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int k, const Complex z) {
-    return stashed(workspace, mirror_of(job, k));
+INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int point) {
+    return stashed(workspace, mirror_of(job, point));
 }
 
 // A convolution runs twice; `opening` and `final` say whether this run meets the kernel's input or output.
@@ -160,7 +160,7 @@ INLINE void run_round(const Round round) {
     }
 }
 
-INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace) {
+INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, const bool wanted) {
     if (CONVOLVE) run_round((Round){job, task, workspace, true, false});
     run_round((Round){job, task, workspace, !CONVOLVE, true});
     const int waiting = !STASHED ? 0 : UNTANGLE ? lower_bins(job) : job->shape.points;

@@ -3,6 +3,11 @@
 INLINE reals binary_logarithm(const reals x) {
 #if REAL_IS_DOUBLE
     return log2(x);
+#elif LANES == 1 && defined(__NV_CL_C_VERSION)
+    // The floor keeps x normal, which native_log2 spends three more instructions to find out.
+    real logarithm;
+    __asm__("lg2.approx.ftz.f32 %0, %1;" : "=f"(logarithm) : "f"(x));
+    return logarithm;
 #elif LANES == 1
     return native_log2(x);
 #else
@@ -17,7 +22,9 @@ INLINE reals binary_logarithm(const reals x) {
 
 INLINE reals compress(const Job* job, const reals x) {
 #if LOGARITHM
-    return job->log_factor * binary_logarithm(x > job->log_floor ? x : (reals)job->log_floor);
+    // Each form is one instruction on its kind of device.
+    const reals floored = LANES == 1 ? fmax(x, job->log_floor) : x > job->log_floor ? x : (reals)job->log_floor;
+    return job->log_factor * binary_logarithm(floored);
 #else
     return x;
 #endif

@@ -11,7 +11,7 @@ struct Task {
     uint channel;
     int frame;
     int head;  // where the frame starts in the ring
-    bool opening, stores;
+    bool stores;
 };
 
 INLINE bool exists(const Job* job, const int frame) { return frame >= 0 && frame < (int)job->extent.frames; }
@@ -22,9 +22,9 @@ INLINE void store_samples(const Task* task, const int point, const Complex sum) 
     const Job* job = &task->job;
     Complex coverage = zero();
     UNROLL for (int back = 0; back <= OVERLAPS; ++back) {
-        if (point + back * HOP_POINTS >= job->shape.points || !exists(job, task->frame - back)) continue;
+        if (point + back * HOP_POINTS >= job->shape.points) continue;
         const Complex weights = window_at(job, point + back * HOP_POINTS);
-        coverage = add(coverage, weigh(weights, weights));
+        coverage = add_scaled(coverage, weigh(weights, weights), exists(job, task->frame - back));
     }
     const Complex z = complex_of(unweight(sum.re, coverage.re), unweight(sum.im, coverage.im));
     const count_t start = (count_t)task->frame * HOP_POINTS, end = (job->extent.frames - 1) * HOP_POINTS + job->shape.points;
@@ -40,9 +40,9 @@ INLINE void tile_output(const Task* task, const int lane, const int point, const
     const Job* job = &task->job;
     const int place = task->head + point, points = job->shape.points;
     local Complex* waiting = task->ring + (place < points ? place : place - points) / LANES;
-    Complex sum = zero();
-    if (point < points - HOP_POINTS && !task->opening) sum = *waiting;
-    if (exists(job, task->frame)) sum = add(sum, weigh(normalize(job, z), window_at(job, point)));
+    const Complex earlier = point < points - HOP_POINTS ? *waiting : zero();
+    // Frames before the first and after the last go through the motions, with a scale of 0.
+    const Complex sum = add(earlier, weigh(normalize(job, z), window_at(job, point)));
     if (point >= HOP_POINTS) {
         *waiting = sum;
     } else if (task->stores) {
@@ -58,15 +58,16 @@ KERNEL {
     EACH_TASK(first_strip, extent) {
         const uint strip = first_strip + slot, channels = extent.channels;
         Task task = {whole, rings + slot * RING / LANES, strip % channels};
+        for (int i = input_seat().item; i < RING / LANES; i += ITEMS) task.ring[i] = zero();
         for (int i = -OVERLAPS; i < (int)extent.step; ++i) {
             task.job = whole;
             task.frame = strip / channels * (int)extent.step + i;
-            task.opening = i == -OVERLAPS;
+            if (!exists(job, task.frame)) task.job.scale = 0;
             task.stores = i >= 0 && task.frame < extent.frames + OVERLAPS;
             select_input(&task.job, (exists(job, task.frame) ? task.frame : 0) * channels + task.channel);
-            transform_tile(&task.job, &task, &workspace);
-            task.head = (task.head + HOP_POINTS) % job->shape.points;
             SYNCHRONIZE();
+            transform_tile(&task.job, &task, &workspace, true);
+            task.head = (task.head + HOP_POINTS) % job->shape.points;
         }
     }
 }

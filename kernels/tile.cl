@@ -6,6 +6,8 @@
 // With CONVOLVE, the tile is transformed, filtered and transformed again.
 // With UNTANGLE, the results come once all are known, and only the lower half; `mirror_run` has the upper.
 
+// A kernel calls `transform_tile`, and says there whether it wants the results of this task.
+
 typedef struct Task Task;
 
 // v[r] = the tile's point `first + r * stride`.
@@ -16,6 +18,13 @@ INLINE Complex tile_filter(const Task* task, int point);
 
 // Takes a run of results. With TRANSPOSED they are consecutive points of the column `lane`.
 INLINE void tile_output(const Task* task, int lane, int point, Complex z);
+
+// With UNTANGLE: the mirror image of this tile's point p is the point `end - p` of the group's tile `slot`.
+typedef struct {
+    int slot, end;
+} Mirror;
+
+INLINE Mirror tile_mirror(const Task* task);
 
 // Conjugating first makes the second forward transform an inverse one.
 INLINE Complex filtered(const Task* task, const int point, const Complex z) {

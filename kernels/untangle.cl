@@ -28,3 +28,9 @@ INLINE void store_bins(const Job* job, const index_t first, const Complex z, con
     store_run(job, n - first - (LANES - 1), reverse(conjugate(z)), GREATER(n - high, n / 2) + 1, LESSER(n - low + 1, n));
 #endif
 }
+
+INLINE void store_untangled(const Job* job, const index_t k, const Complex z, const Complex far) {
+    const BinPairs pairs = untangle(job, k, z, far);
+    store_bins(job, k, pairs.lower, 0, lower_bins(job));
+    store_bins(job, mirror_of(job, k), pairs.upper, lower_bins(job), job->shape.points + 1);
+}

@@ -42,14 +42,21 @@ public:
     std::vector<Launch> plan() {
         if (std::optional<Launch> launch = synthesis(std::exchange(whole_.shape.hop, 0))) return {*launch};
         if (std::optional<Launch> launch = single_tile(Kernel::rows)) return {*launch};
+        if (std::optional<Launch> launch = folded()) return {*launch};
         std::vector<Launch> before;
         std::vector<Launch> after;
         if (whole_.store.bands) after.push_back(detach_bands());
-        if (whole_.store.untangled || (shared_ && whole_.store != plain_store()))
+        Radices radices = outer_radices();
+        if (radices.empty()) throw Error("the device has too little local memory for a transform");
+        // Half of the last pass's columns are then mirror images, so it needs a short tile and many of them.
+        if (whole_.store.untangled && radices.front() < radices.back() && untangles_in_pass(radices.front()))
+            std::swap(radices.front(), radices.back());
+        if ((whole_.store.untangled && !untangles_in_pass(radices.back())) ||
+            (shared_ && whole_.store != plain_store()))
             after.insert(after.begin(), detach_store());
         if (whole_.load.remove_mean || (shared_ && whole_.load != plain_load()))
             before.push_back(detach_load());
-        for (const std::vector<Launch>& part : {outer_passes(), after})
+        for (const std::vector<Launch>& part : {outer_passes(radices), after})
             before.insert(before.end(), part.begin(), part.end());
         return before;
     }
@@ -58,6 +65,9 @@ private:
     bool convolves() const { return whole_.convolution_length != 0; }
     bool classic() const {
         return target_.classic && inner_ == 1 && std::has_single_bit(length_) && length_ > classic_tile;
+    }
+    bool tiles_whole_rows() const {
+        return inner_ == 1 && !shared_ && !classic() && length_ <= knob("MAXROW", longest_tile);
     }
     LoadSteps plain_load() const { return {target_.work}; }
     StoreSteps plain_store() const { return {target_.work}; }
@@ -76,10 +86,12 @@ private:
     }
 
     std::optional<Launch> single_tile(Kernel kernel) const {
-        if (inner_ > 1 || shared_ || classic() || length_ > knob("MAXROW", longest_tile)) return std::nullopt;
+        if (!tiles_whole_rows()) return std::nullopt;
         const std::uint64_t points = whole_.shape.points;
         const std::optional<Tile> tile = target_.tile({.size = static_cast<std::uint32_t>(length_),
                                                        .convolves = convolves(),
+                                                       .framed = whole_.load.windowed,
+                                                       .levels = whole_.store.value != Value::complex,
                                                        .untangled = whole_.store.untangled ? points : 0,
                                                        .ring = kernel == Kernel::synthesis ? points : 0,
                                                        .bins = whole_.store.bands ? whole_.bins : 0});
@@ -98,6 +110,21 @@ private:
         if (!launch || hop % (2 * launch->tile.lanes) != 0 || whole_.shape.points % launch->tile.lanes != 0)
             return std::nullopt;
         launch->shape.hop = hop;
+        return launch;
+    }
+
+    /// Reading a row twice pays only where the second read is fast and the tile leaves registers to spare.
+    std::optional<Launch> folded() const {
+        const bool plain =
+            !convolves() && !whole_.store.untangled && !whole_.store.bands && !whole_.load.remove_mean;
+        if (!plain || !tiles_whole_rows() || length_ % 2 != 0 || target_.schedule != Schedule::group ||
+            target_.work.scalar != Scalar::f32)
+            return std::nullopt;
+        const std::optional<Tile> tile = target_.tile({.size = static_cast<std::uint32_t>(length_ / 2)});
+        if (!tile) return std::nullopt;
+        Launch launch = whole_;
+        launch.kernel = Kernel::folded;
+        launch.tile = *tile;
         return launch;
     }
 
@@ -146,6 +173,15 @@ private:
         });
     }
 
+    /// Whether the last pass can give each work-group pairs of columns that mirror each other.
+    bool untangles_in_pass(std::uint32_t radix) const {
+        if (target_.schedule != Schedule::group || shared_ || convolves() || radix % 2 != 0 ||
+            length_ / radix % 2 != 0)
+            return false;
+        const std::optional<Tile> tile = target_.tile({.size = radix, .columns = true, .untangled = radix});
+        return tile && tile->batch % 2 == 0;
+    }
+
     /// The pass of `radix` that follows passes whose radices multiply to `done`.
     Launch outer_pass(std::uint32_t radix, std::uint64_t done, bool convolving = false) const {
         Launch pass = whole_;
@@ -154,11 +190,13 @@ private:
         pass.twiddled = done > 1;
         pass.convolves = convolving;
         pass.transposed = convolving || done * inner_ == 1;
-        const std::optional<Tile> tile = target_.tile({.size = radix,
-                                                       .columns = true,
-                                                       .transposed = pass.transposed,
-                                                       .convolves = convolving,
-                                                       .insist = true});
+        const std::optional<Tile> tile =
+            target_.tile({.size = radix,
+                          .columns = true,
+                          .transposed = pass.transposed,
+                          .convolves = convolving,
+                          .untangled = whole_.store.untangled && done * radix == length_ ? radix : 0,
+                          .insist = true});
         if (!tile) throw Error("the device has too little local memory for this plan");
         pass.tile = *tile;
         pass.shape.columns = static_cast<std::int64_t>(length_ / radix * inner_);
@@ -168,9 +206,7 @@ private:
         return pass;
     }
 
-    std::vector<Launch> outer_passes() const {
-        Radices radices = outer_radices();
-        if (radices.empty()) throw Error("the device has too little local memory for a transform");
+    std::vector<Launch> outer_passes(Radices radices) const {
         std::vector<Launch> passes;
         // A transform's last pass leaves each tile with the points that a first pass of the same radix takes.
         const bool fused = convolves() && !shared_;

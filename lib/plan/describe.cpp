@@ -9,6 +9,7 @@ const char* kind_of(const Launch& launch) {
     switch (launch.kernel) {
         case Kernel::rows:
         case Kernel::synthesis:
+        case Kernel::folded:
             return "tile";
         case Kernel::columns:
             return launch.twiddled ? "outer" : "tile";

@@ -19,6 +19,8 @@ std::uint64_t tasks_per_row(const Launch& launch) {
             const std::uint64_t width = launch.transposed ? shape.columns : shape.span;
             return shape.columns / width * ceil_div(width, launch.tile.lanes);
         }
+        case Kernel::folded:
+            return 2;
         case Kernel::pointwise:
             return ceil_div(
                 launch.store.untangled ? shape.points / 2 + 1 : std::min(shape.points, shape.output_size),

@@ -42,6 +42,22 @@ Radices exactly(std::uint64_t length, unsigned count, std::uint32_t largest,
     return {};
 }
 
+/// As many factors as `even` has, the first a multiple of `alignment`, and the largest not much larger.
+Radices starting_aligned(std::uint64_t length, const Radices& even, std::uint32_t alignment,
+                         std::uint32_t largest, const std::function<bool(std::uint32_t)>& fits) {
+    Radices best;
+    largest = std::min(largest, even.back() * 3 / 2);
+    for (std::uint32_t first = alignment; first <= largest; first += alignment) {
+        if (length % first != 0) continue;
+        Radices factors = exactly(length / first, even.size() - 1, largest, fits);
+        if (factors.empty() || !fits(first)) continue;
+        factors.insert(factors.begin(), first);
+        largest = std::ranges::max(factors) - 1;
+        best = std::move(factors);
+    }
+    return best;
+}
+
 }  // namespace
 
 bool is_smooth(std::uint64_t length) {
@@ -76,8 +92,13 @@ double butterfly_cost(std::uint32_t radix) {
 Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t largest,
                          const std::function<bool(std::uint32_t)>& fits) {
     for (unsigned count = fewest; count <= std::bit_width(length); ++count) {
-        Radices factors = exactly(length, count, largest, fits);
-        if (!factors.empty()) return factors;
+        const Radices even = exactly(length, count, largest, fits);
+        if (even.empty()) continue;
+        for (std::uint32_t alignment = std::gcd(length, 16U); count > 1 && alignment > 1; alignment /= 2) {
+            Radices aligned = starting_aligned(length, even, alignment, largest, fits);
+            if (!aligned.empty()) return aligned;
+        }
+        return even;
     }
     return {};
 }

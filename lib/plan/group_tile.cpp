@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "core/arithmetic.hpp"
@@ -22,6 +23,12 @@ std::uint32_t points_held(const Tile& tile, std::uint32_t radix) {
     return ceil_div(tile.size / radix, tile.items) * radix;
 }
 
+/// What it costs to fill a work-item's registers, and so to have fewer work-items hide each other's waits.
+double register_cost(const TileRequest& request) {
+    if (request.ring != 0) return 100;
+    return knob("REGCOST", request.levels && request.bins == 0 ? 20 : 7);
+}
+
 /// Instructions a point, roughly. Work-items without a butterfly in a pass cost as much as the others.
 double group_cost(const Tile& tile, const TileRequest& request) {
     double cost = 0;
@@ -29,11 +36,13 @@ double group_cost(const Tile& tile, const TileRequest& request) {
         cost += (butterfly_cost(radix) + 14) * points_held(tile, radix) * tile.items / tile.size;
     }
     const double point_bytes = 2.0 * request.real_bytes;
-    // Few work-items to a row read it in short pieces, and many points to each leave room for few of them.
+    // Few work-items to a row read it in short pieces.
+    const double piece =
+        request.columns || request.framed || request.convolves ? memory_line_bytes : 2 * memory_line_bytes;
     if (!request.columns || request.transposed)
-        cost += 8 * std::max(0.0, memory_line_bytes / (tile.items * point_bytes) - 1);
-    cost +=
-        knob("REGCOST", 6) * std::max(0.0, 2 * tile.points_per_item * point_bytes / item_register_bytes - 1);
+        cost += 10 * std::max(0.0, piece / (tile.items * point_bytes) - 1);
+    cost += register_cost(request) *
+            std::max(0.0, 2 * tile.points_per_item * point_bytes / item_register_bytes - 1);
     if (request.convolves && tile.radices.front() != tile.radices.back()) cost += 5;
     return cost;
 }
@@ -79,18 +88,20 @@ bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limi
 /// Enough rows to fill whole warps, and enough columns to fill a line of memory.
 std::uint32_t wanted_batch(const Tile& tile, const TileRequest& request) {
     if (request.columns) {
-        const std::uint32_t line = knob("COLUMNS", memory_line_bytes / (2 * request.real_bytes));
+        const std::uint32_t line = knob("COLUMNS", 2 * memory_line_bytes / (2 * request.real_bytes));
         return line * std::max(1U, 128 / (line * tile.items));
     }
-    const std::uint32_t items = knob("GROUP", 128);
+    const std::uint32_t items = knob("GROUP", request.ring != 0 ? 64 : 128);
     std::uint32_t batch = std::max(1U, items / tile.items);
+
     const auto idle_share = [&](std::uint32_t rows) {
         return 1 - 1.0 * rows * tile.items / round_up(rows * tile.items, warp);
     };
     for (std::uint32_t rows = batch + 1; rows * tile.items <= 2 * items && idle_share(batch) > 0.05; ++rows) {
         if (idle_share(rows) < idle_share(batch)) batch = rows;
     }
-    return batch;
+    // A filter bank shares its weights between rows.
+    return request.bins == 0 ? batch : round_up(batch, std::clamp(std::bit_floor(256 / tile.items), 1U, 4U));
 }
 
 }  // namespace
@@ -104,11 +115,12 @@ std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& l
     if (request.bins != 0) tile->value_stride = round_up(request.bins, warp) + 4;
     // Rows that share a warp continue each other's banks.
     if (request.untangled != 0)
-        tile->mirror_stride = round_up(request.untangled / 2 + 1, 16) + tile->items % 16;
+        tile->mirror_stride =
+            round_up(request.untangled / 2 + 1, 16) + (request.columns ? 1 : tile->items % 16);
     for (tile->batch = wanted_batch(*tile, request); tile->batch >= fewest; tile->batch /= 2) {
         if (tile->group_size() > limits.group_size) continue;
         spread_over_banks(*tile, request);
-        tile->band_rows = knob("BANDROWS", tile->batch % 4 == 0 ? std::min(tile->batch / 4, 4U) : 1);
+        tile->band_rows = knob("BANDROWS", std::gcd(tile->batch, 4U));
         if (tile->batch % tile->band_rows != 0) tile->band_rows = 1;
         if (fits(*tile, request, limits)) return tile;
     }

@@ -17,7 +17,7 @@ using count_t = std::int64_t;
 using arguments::Extent;
 using arguments::Shape;
 
-enum class Kernel { rows, synthesis, columns, pointwise, filter_bank, pool, overlap_add, transpose };
+enum class Kernel { rows, synthesis, folded, columns, pointwise, filter_bank, pool, overlap_add, transpose };
 
 struct Format {
     Scalar scalar = Scalar::f32;

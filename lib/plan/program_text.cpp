@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 
-#include "plan/knob.hpp"
 #include "plan/roots.hpp"
 
 namespace fftpipe {
@@ -131,7 +130,6 @@ std::string program_header(const Launch& launch, const FftProblem& problem) {
     header.define("ITEMS", launch.tile.items);
     header.define("GROUP_SIZE", launch.tile.group_size());
     header.define("BAND_ROWS", launch.tile.band_rows);
-    if (knob("BL", 0)) header.define("BAND_LOOP", fmt::format("_Pragma(\"unroll {}\")", knob("BL", 0)));
     header.define("TILE", launch.tile.size);
     define_load(header, launch.load);
     define_store(header, launch.store);
@@ -158,10 +156,11 @@ std::vector<const char*> program_files(const Launch& launch) {
                      {"butterflies.cl", "tile.cl", launch.tile.lanes == 1 ? "group.cl" : "serial.cl"});
     }
     if (launch.shape.hop != 0) files.push_back("signal.cl");
-    constexpr std::array entries{"rows.cl",        "synthesis.cl", "columns.cl",     "pointwise.cl",
-                                 "filter_bank.cl", "pool.cl",      "overlap_add.cl", "transpose.cl"};
+    constexpr std::array entries{"rows.cl",    "synthesis.cl",   "folded.cl",
+                                 "columns.cl", "pointwise.cl",   "filter_bank.cl",
+                                 "pool.cl",    "overlap_add.cl", "transpose.cl"};
     files.push_back(entries[static_cast<std::size_t>(launch.kernel)]);
-    if (launch.tile.size != 0 && launch.kernel != Kernel::columns) files.push_back("row_inputs.cl");
+    if (launch.kernel == Kernel::rows || launch.kernel == Kernel::synthesis) files.push_back("row_inputs.cl");
     return files;
 }
 

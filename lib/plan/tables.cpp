@@ -25,15 +25,17 @@ public:
         const auto at = [&](TableSlot slot) -> std::optional<Table>& {
             return tables[static_cast<std::size_t>(slot)];
         };
+        const std::uint64_t points = launch_.shape.points;
         if (tile_.radices.size() > 1) at(TableSlot::twiddles) = twiddles();
         if (tile_.size != 0 && serial()) at(TableSlot::order) = order();
         if (tile_.split > 1) at(TableSlot::roots) = split_twiddles();
+        if (launch_.kernel == Kernel::folded) at(TableSlot::roots) = halves(tile_.size, tile_.size);
         if (launch_.twiddled) at(TableSlot::roots) = outer_roots();
         if (launch_.load.windowed) at(TableSlot::window) = window(launch_.shape.input_used, launch_.scale);
         if (launch_.kernel == Kernel::synthesis) at(TableSlot::window) = window(2 * launch_.shape.points, 1);
         if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = padded_window();
-        if (launch_.store.untangled) at(TableSlot::halves) = halves(launch_.shape.points / 2 + 1);
-        if (launch_.load.form == LoadForm::tangled) at(TableSlot::halves) = halves(launch_.shape.points);
+        if (launch_.store.untangled) at(TableSlot::halves) = halves(points, points / 2 + 1);
+        if (launch_.load.form == LoadForm::tangled) at(TableSlot::halves) = halves(points, points);
         if (launch_.load.factor == Factor::chirp || launch_.store.chirp) at(TableSlot::chirp) = chirp();
         if (launch_.load.factor == Factor::filter) at(TableSlot::chirp) = filter();
         if (launch_.convolves) at(TableSlot::filter) = filter();
@@ -157,8 +159,9 @@ private:
         return numbers<Real>({TableSlot::window}, std::move(weights));
     }
 
-    Table halves(std::uint64_t size) const {
-        const std::uint64_t length = 2 * launch_.shape.points;
+    /// The first `size` roots that join two transforms of `points` into one.
+    Table halves(std::uint64_t points, std::uint64_t size) const {
+        const std::uint64_t length = 2 * points;
         return complex_table({TableSlot::halves, {length, size}}, size, serial(), [=](auto put) {
             const UnitRoots<Wide> root(length);
             for (std::uint64_t k = 0; k < size; ++k) put(4 * k == length ? Root(0, -1) : root(k));

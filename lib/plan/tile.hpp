@@ -14,6 +14,8 @@ struct TileRequest {
     bool columns = false;
     bool transposed = false;
     bool convolves = false;
+    bool framed = false;          ///< rows overlap, so arithmetic rather than memory sets the pace
+    bool levels = false;          ///< the output is one real number a bin
     std::uint64_t untangled = 0;  ///< points of a packed real signal
     std::uint64_t ring = 0;       ///< points to keep for an overlap-add
     std::uint64_t bins = 0;       ///< values to keep for a filter bank
