@@ -60,6 +60,7 @@ public:
 
     Option& flag(std::string names, std::string help, bool& target);
 
+    // NOLINTBEGIN(performance-unnecessary-value-param): it misses moves in templates
     template <typename Target>
     Option& text(std::string names, std::string value_name, std::string help, Target& target) {
         return add(std::move(names), std::move(value_name), std::move(help),
@@ -89,6 +90,7 @@ public:
             std::move(names), std::move(help), words,
             [&target, choices = std::move(choices)](std::size_t index) { target = choices[index].second; });
     }
+    // NOLINTEND(performance-unnecessary-value-param)
 
     /// `pick` gets the index of the word.
     Option& one_of(std::string names, std::string help, const std::vector<std::string>& words,

@@ -70,8 +70,8 @@ private:
             // What the filter already holds goes out first, without waiting for more input.
             samples = convert(buffer);
             if (samples > 0 || !pending_.empty()) continue;
-            pending_ =
-                signal_.read(static_cast<std::size_t>(static_cast<double>(buffer.size() / step) / ratio_));
+            const std::size_t room = buffer.size() / step;
+            pending_ = signal_.read(static_cast<std::size_t>(static_cast<double>(room) / ratio_));
             samples_in_ += pending_.size() / step;
             input_ended_ = pending_.empty();
         }

@@ -25,7 +25,7 @@ double estimated_seconds(const DeviceLimits& limits, const Workload& workload) {
 
 bool contains_ignoring_case(const std::string& text, const std::string& part) {
     const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-    return !std::ranges::search(text, part, same).empty();
+    return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 bool matches(const DeviceInfo& device, const std::string& wanted) {

@@ -78,7 +78,7 @@ std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& 
     const std::uint32_t native = native_lanes(request.real_bytes, limits);
     std::uint32_t lanes = native;
     if (!request.columns) {
-        lanes = std::ranges::min({native, 4U, 8U, max_lanes}, {},
+        lanes = std::ranges::min(std::vector{native, 4U, 8U, max_lanes}, {},
                                  [&](std::uint32_t each) { return row_cost(request.size, each, native); });
     }
     lanes = knob("LANES", lanes);

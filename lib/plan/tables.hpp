@@ -21,7 +21,7 @@ struct Table {
     struct Identity {
         TableSlot kind;
         std::vector<std::uint64_t> sizes;
-        auto operator<=>(const Identity&) const = default;
+        auto operator<=>(const Identity&) const = default;  // NOLINT(modernize-use-nullptr)
     };
 
     Identity identity;

@@ -99,7 +99,7 @@ std::string riff_chunk(const std::string& id, const std::string& body) {
     return id + integer_bytes(body.size(), 4) + body + std::string(body.size() % 2, '\0');
 }
 
-std::string wav_header(std::uint64_t riff_size, std::uint64_t data_size, int bits, int encoding) {
+std::string stereo_wav_header(std::uint64_t riff_size, std::uint64_t data_size, int bits, int encoding) {
     const std::string format = integer_bytes(encoding, 2) + integer_bytes(2, 2) + integer_bytes(8000, 4) +
                                integer_bytes(2000 * bits, 4) + integer_bytes(bits / 4, 2) +
                                integer_bytes(bits, 2);
@@ -108,7 +108,7 @@ std::string wav_header(std::uint64_t riff_size, std::uint64_t data_size, int bit
 }
 
 std::string wav_file(const std::string& samples, int bits, int encoding) {
-    return wav_header(36 + samples.size(), samples.size(), bits, encoding) + samples;
+    return stereo_wav_header(36 + samples.size(), samples.size(), bits, encoding) + samples;
 }
 
 }  // namespace fftpipe::test

@@ -61,7 +61,8 @@ std::vector<double> at_unit_scale(const std::vector<std::int16_t>& samples);
 std::string riff_chunk(const std::string& id, const std::string& body);
 
 /// The header of a stereo WAV file at 8 kHz.
-std::string wav_header(std::uint64_t riff_size, std::uint64_t data_size, int bits = 16, int encoding = 1);
+std::string stereo_wav_header(std::uint64_t riff_size, std::uint64_t data_size, int bits = 16,
+                              int encoding = 1);
 
 std::string wav_file(const std::string& samples, int bits = 16, int encoding = 1);
 

@@ -87,7 +87,7 @@ TEST_CASE("a live pipe gives what has arrived, in whole samples") {
     };
     check({.from = "cs16"}, samples + "1", 40, "234");
     check({.from = "cu8"}, samples + "1", 80, "2");
-    check({}, wav_header(0xFFFFFFFF, 0xFFFFFFFF) + samples + "1", 40, "234");
+    check({}, stereo_wav_header(0xFFFFFFFF, 0xFFFFFFFF) + samples + "1", 40, "234");
     check({}, "0.125\r\n0.250\r\n0.375\r\n0.", 24, "5\r\n");
 }
 

@@ -38,21 +38,21 @@ TEST_CASE("wide integers lose nothing in f64") {
 
 TEST_CASE_FIXTURE(WavSamples, "the sizes of streamed and unfinished WAV files are repaired") {
     for (const std::uint64_t size : {0U, 0x7FFFF000U, 0x80000000U, 0xFFFFFFFFU})
-        check_clean(wav_header(size, size) + bytes);
-    const Reading stale = read_input(wav_header(436, 400) + bytes);
+        check_clean(stereo_wav_header(size, size) + bytes);
+    const Reading stale = read_input(stereo_wav_header(436, 400) + bytes);
     CHECK(stale.values == values);
     CHECK(stale.warned("more samples than its header"));
     // The same goes for the encodings that libsndfile decodes: here, µ-law.
     const std::vector<double> whole = read_input(wav_file(bytes, 8, 7)).values;
     CHECK(whole.size() == bytes.size());
-    CHECK(read_input(wav_header(36, 0, 8, 7) + bytes).values == whole);
-    CHECK(read_input(wav_header(436, 400, 8, 7) + bytes).values == whole);
+    CHECK(read_input(stereo_wav_header(36, 0, 8, 7) + bytes).values == whole);
+    CHECK(read_input(stereo_wav_header(436, 400, 8, 7) + bytes).values == whole);
 }
 
 TEST_CASE_FIXTURE(WavSamples, "chunks, tags and padding are not samples") {
     const std::string chunks = riff_chunk("abcd", "odd") + riff_chunk("LIST", std::string(500, 'x'));
     const std::string id3 = std::string("ID3\3\0\0\0\0\0\x0A", 10) + "TIT2 title";
-    check_clean(wav_header(36 + bytes.size() + chunks.size(), bytes.size()) + bytes + chunks);
+    check_clean(stereo_wav_header(36 + bytes.size() + chunks.size(), bytes.size()) + bytes + chunks);
     check_clean(file.substr(0, 36) + chunks + file.substr(36));
     check_clean(file + riff_chunk("LIST", "INFO and more"));
     check_clean(id3 + file + "TAG" + std::string(125, 'x'));
@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(WavSamples, "RF64 takes its sizes from ds64") {
     const std::string sizes = integer_bytes(72 + bytes.size() + list.size(), 8) +
                               integer_bytes(bytes.size(), 8) + std::string(12, '\0');
     check_clean("RF64\xFF\xFF\xFF\xFFWAVE" + riff_chunk("ds64", sizes) +
-                wav_header(0, 0xFFFFFFFF).substr(12) + bytes + list);
+                stereo_wav_header(0, 0xFFFFFFFF).substr(12) + bytes + list);
 }
 
 TEST_CASE_FIXTURE(WavSamples, "joined, cut and empty WAV files") {
@@ -82,7 +82,7 @@ TEST_CASE_FIXTURE(WavSamples, "joined, cut and empty WAV files") {
 TEST_CASE("a streamed WAV goes on past 4 GiB") {
     constexpr std::uint64_t frames = (std::uint64_t{1} << 30) + 5000;
     const ScratchFolder folder;
-    const std::string path = folder.write("long.wav", wav_header(0xFFFFFFFF, 0xFFFFFFFF));
+    const std::string path = folder.write("long.wav", stereo_wav_header(0xFFFFFFFF, 0xFFFFFFFF));
     std::filesystem::resize_file(path, 44 + 4 * (frames - 1));  // a hole, which takes no space
     std::ofstream(path, std::ios::app) << bytes_of(std::vector<std::int16_t>{16384, -16384});
     const Reading end = read_path(path, {}, {.start = static_cast<double>(frames - 8000) / 8000});

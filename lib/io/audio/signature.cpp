@@ -37,7 +37,7 @@ constexpr auto magics = std::to_array<Magic>({
     {"2BIT", 0, {"AVR", Container::sndfile}},
     {"ALawSoundFile", 0, {"WVE", Container::sndfile}},
     {"Extended Instrum", 0, {"XI", Container::sndfile}},
-    {"\xF0\x7E\0\x01"sv, 0, {"SDS", Container::sndfile}},
+    {"\xF0\x7E\0\x01"sv, 0, {"SDS", Container::ffmpeg}},  // libsndfile would print to standard output
     {"MATLAB 5", 0, {"MATLAB", Container::sndfile}},
     {"\0\0\0\0\1\0\0\0\1\0\0\0"sv, 0, {"MATLAB", Container::sndfile}},
     {"\0\0\3\xE8\0\0\0\1\0\0\0\1"sv, 0, {"MATLAB", Container::sndfile}},

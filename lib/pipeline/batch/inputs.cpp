@@ -129,14 +129,14 @@ void drop_extension(std::string& path) {
 /// The same file may be named twice.
 void refuse_shared_outputs(std::vector<File>& files, const std::string& output_folder) {
     std::ranges::stable_sort(files, {}, &File::output);
-    const auto repeated = std::ranges::unique(files, [&](const File& a, const File& b) {
+    const auto repeated = std::unique(files.begin(), files.end(), [&](const File& a, const File& b) {
         if (a.output != b.output) return false;
         if (absolute_path(a.input) == absolute_path(b.input)) return true;
         throw UsageError(fmt::format(
             "{} and {} would both become {}. Rename one, choose with --ext, or name a folder above both",
             a.input, b.input, joined(output_folder, a.output)));
     });
-    files.erase(repeated.begin(), repeated.end());
+    files.erase(repeated, files.end());
 }
 
 /// It depends on the file's own place alone, so files that come or go move no others.
