@@ -4,7 +4,7 @@
 from pathlib import Path
 
 import numpy as np
-import soundfile  # type: ignore[import]
+import soundfile
 from numpy.typing import NDArray
 
 Signal = NDArray[np.float64]
