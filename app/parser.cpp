@@ -33,14 +33,30 @@ public:
         } catch (const CLI::Success& request) {
             app.exit(request);
             return nullptr;
+        } catch (const CLI::ExtrasError&) {
+            refuse_argument(app.remaining(true));
+        } catch (const CLI::ArgumentMismatch& error) {
+            refuse(split_list(error.what(), ':').front() + " needs a value");
         } catch (const CLI::ParseError& error) {
-            throw UsageError(std::string(error.what()) + "; see '" + path_ + " --help'");
+            refuse(error.what());
         }
-        if (!command_) throw UsageError(missing_command_);
+        if (!command_) refuse("a command is missing. Choose from" + command_names_);
         return std::move(command_);
     }
 
 private:
+    [[noreturn]] void refuse(const std::string& cause) const {
+        throw UsageError(cause + "; see '" + path_ + " --help'");
+    }
+
+    /// Only the first is named, as the others may be its values.
+    [[noreturn]] void refuse_argument(const std::vector<std::string>& unexpected) const {
+        const std::string& first = unexpected.front() == "--" ? unexpected.back() : unexpected.front();
+        if (first.starts_with('-') && first != "-") refuse("there is no option " + first);
+        if (!command_) refuse("'" + first + "' is not a command. Choose from" + command_names_);
+        refuse("'" + first + "' is one argument too many. For many inputs, use 'fftpipe batch'");
+    }
+
     /// Declares a command only once it has been named, since declaring them all would slow every start.
     void enter(CLI::App& app, const CommandEntry& entry) {
         path_ += (path_.empty() ? "" : " ") + entry.text.name;
@@ -57,10 +73,10 @@ private:
     }
 
     void add_subcommands(CLI::App& app, const CommandEntry& entry) {
-        missing_command_ = "'" + path_ + "' needs a command:";
+        command_names_.clear();
         app.require_subcommand(0, 1);
         for (const CommandEntry& child : entry.subcommands) {
-            missing_command_ += " " + child.text.name;
+            command_names_ += " " + child.text.name;
             CLI::App* const subcommand = app.add_subcommand(child.text.name, child.text.summary);
             subcommand->group("Commands");
             subcommand->preparse_callback(
@@ -102,7 +118,7 @@ private:
     std::unique_ptr<Command> command_;
     /// The words that name the command so far.
     std::string path_;
-    std::string missing_command_;
+    std::string command_names_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "fftpipe/error.hpp"
 #include "io/permutation.hpp"
@@ -13,6 +14,16 @@ namespace {
 
 /// Several channels pass through a buffer of this size, which stays in the cache.
 constexpr std::size_t interleaved_bytes = 512 << 10;
+
+/// The usual case, with strides that the compiler knows and so can vectorise.
+template <std::size_t Bytes>
+void split_stereo(const std::byte* __restrict pairs, std::size_t count, std::byte* __restrict left,
+                  std::byte* __restrict right) {
+    for (std::size_t i = 0; i < count; ++i) {
+        std::memcpy(left + i * Bytes, pairs + 2 * i * Bytes, Bytes);
+        std::memcpy(right + i * Bytes, pairs + (2 * i + 1) * Bytes, Bytes);
+    }
+}
 
 class FrameFeeder final : public Feeder {
 public:
@@ -80,8 +91,14 @@ private:
         const std::size_t samples = std::min(room / sample_bytes_, interleaved_bytes / step + 1);
         if (interleaved_.size() < samples * step) interleaved_.resize(samples * step);
         const std::size_t count = signal_.read({interleaved_.data(), samples * step}) / step;
-        copy_strided({{planes_, sample_bytes_, planes.bytes}, {count, step, sample_bytes_}}, sample_bytes_,
-                     interleaved_.data(), planes[0] + filled);
+        std::byte* const first = planes[0] + filled;
+        if (planes_ == 2 && (sample_bytes_ == 2 || sample_bytes_ == 4)) {
+            (sample_bytes_ == 2 ? split_stereo<2> : split_stereo<4>)(interleaved_.data(), count, first,
+                                                                     planes[1] + filled);
+        } else {
+            copy_strided({{planes_, sample_bytes_, planes.bytes}, {count, step, sample_bytes_}},
+                         sample_bytes_, interleaved_.data(), first);
+        }
         return count * sample_bytes_;
     }
 

@@ -15,6 +15,8 @@ namespace {
 constexpr std::uint64_t megabyte = 1 << 20;
 constexpr std::uint64_t early_chunk_bytes = 4 * megabyte;
 constexpr std::uint64_t early_frame_limit = 32 * megabyte;
+/// A CPU transforms up to this many frames side by side. Filling its lanes is worth a larger chunk.
+constexpr std::uint64_t lane_frames = 16;
 /// One being read, one on the device and one being written.
 constexpr std::uint64_t most_slots = 3;
 /// Frames so large that the slots would exceed this get fewer slots.
@@ -71,7 +73,10 @@ std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes) {
     const std::uint64_t each_further = bytes_of_chunk(task, 2 * task.pool) - first;
     // What chunks share is handled twice, so it must not be most of a chunk.
     const std::uint64_t shared = first > each_further ? first - each_further : 0;
-    const std::uint64_t pools = std::max<std::uint64_t>(std::max(chunk_bytes, shared) / each_further, 1);
+    std::uint64_t pools = std::max<std::uint64_t>(std::max(chunk_bytes, shared) / each_further, 1);
+    if (task.pool == 1 && each_further <= 4 * chunk_bytes / lane_frames) {
+        pools = std::max(pools / lane_frames, std::uint64_t{1}) * lane_frames;
+    }
     const std::optional<std::uint64_t> expected = task.feeder->expected_frames();
     // The spare frame lets the first chunk see the end. The lower bound is for a poor guess.
     const std::uint64_t needed = expected ? std::max(*expected / task.pool + 1, pools / 16) : pools;

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "fftpipe/error.hpp"
+
 namespace fftpipe {
 
 TaskRunner::TaskRunner(std::string device)
@@ -15,6 +17,16 @@ void TaskRunner::open_device(const FftProblem& problem, const Workload& workload
     transform_ = std::make_unique<Transform>(*device_, problem);
 }
 
+void TaskRunner::wait_for_device(const Task& task) {
+    try {
+        opening_.get();
+    } catch (const Error& error) {
+        // With the device open, it is this input's transform that could not be made.
+        if (!device_ || dynamic_cast<const UsageError*>(&error) != nullptr) throw;
+        throw Error(task.source->info().name + ": " + error.what());
+    }
+}
+
 void TaskRunner::run(Task& task, Pace pace, Reporter& reporter) {
     Delivery delivery(task);
     opening_ =
@@ -22,7 +34,7 @@ void TaskRunner::run(Task& task, Pace pace, Reporter& reporter) {
     Stream stream(task, pace, reporter);
     // A live input could keep us waiting, with an error of the device unreported.
     if (pace == Pace::full) stream.read_ahead();
-    opening_.get();
+    wait_for_device(task);
     reporter.detail(fmt::format("device {}: {}", device_->info().index, device_->info().name));
     reporter.detail(describe(transform_->plan()));
     stream.run(*device_, *transform_, chunk_bytes_for(device_->info().limits), delivery);

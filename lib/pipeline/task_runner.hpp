@@ -19,6 +19,7 @@ public:
 
 private:
     void open_device(const FftProblem& problem, const Workload& workload);
+    void wait_for_device(const Task& task);
 
     const std::string wanted_;
     std::unique_ptr<Device> device_;

@@ -25,8 +25,10 @@ TEST_CASE("wrong usage has status 2, names the option, and needs no device") {
     const Shell shell;
     const std::pair<const char*, const char*> cases[] = {
         {"", "spectrogram"},
-        {"transform", "transform"},
-        {"fft --bogus", "--bogus"},
+        {"transform a.wav", "'transform' is not a command"},
+        {"fft a.wav b.wav", "batch"},
+        {"fft -n", "-n needs a value"},
+        {"fft --bogus 3", "no option --bogus"},
         {"fft -n 0", "-n"},
         {"fft -n 1.5", "-n"},
         {"fft --norm unit", "ortho"},
