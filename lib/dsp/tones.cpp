@@ -23,11 +23,12 @@ public:
             distances.push_back(distances.back() + std::max(0.25, distances.back() / 8));
         }
         double highest = 0;
-        for (auto distance = distances.rbegin(); distance != distances.rend(); ++distance) {
+        std::reverse(distances.begin(), distances.end());
+        for (const double distance : distances) {
             // A lobe is a bin wide, so one of these lies near the top of one.
             for (const double further : {0.0, 0.25, 0.5, 0.75})
-                highest = std::max(highest, at(*distance + further));
-            envelope_[*distance] = highest;
+                highest = std::max(highest, at(distance + further));
+            envelope_[distance] = highest;
         }
     }
 
