@@ -27,7 +27,7 @@ set_up() {
     install_missing cmake ninja-build make g++ pkg-config \
         opencl-headers opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd \
         libcli11-dev libspdlog-dev nlohmann-json3-dev doctest-dev \
-        libsndfile1-dev libogg-dev libsoxr-dev libisal-dev libstb-dev fonts-dejavu-core
+        libsndfile1-dev libflac-dev libogg-dev libsoxr-dev libisal-dev libstb-dev fonts-dejavu-core
     # The variable, unlike -G, leaves the generator of an existing build folder alone.
     CMAKE_GENERATOR=${CMAKE_GENERATOR:-$(command -v ninja >/dev/null && echo Ninja)} cmake -B build "$@"
 }

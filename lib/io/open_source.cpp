@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "fftpipe/error.hpp"
-#include "io/ascii.hpp"
 #include "io/audio/audio_source.hpp"
+#include "io/extension.hpp"
 #include "io/npy.hpp"
 #include "io/packed_source.hpp"
 #include "io/raw_source.hpp"
@@ -21,12 +20,6 @@ namespace fftpipe {
 namespace {
 
 constexpr std::string_view raw_types_help = "u8, s8, s16, s32, f16, f32 or f64, with c in front for complex";
-
-/// In lower case, and without the dot.
-std::string input_extension(const std::string& path) {
-    const std::string extension = std::filesystem::path(path).extension().string();
-    return extension.empty() ? extension : lower_case(extension.substr(1));
-}
 
 [[noreturn]] void refuse_unknown_content(ByteInput& input) {
     using Refusal = std::pair<std::string_view, std::string_view>;
@@ -63,7 +56,7 @@ std::unique_ptr<Source> open_by_content(ByteInput input, const std::string& path
 std::unique_ptr<Source> open_by_name(const std::string& path, const InputOptions& options,
                                      Reporter& reporter) {
     if (options.from == "text") return text::open_text(ByteInput(path), options, reporter);
-    const std::string extension = input_extension(path);
+    const std::string extension = extension_of(path);
     if (const auto type = raw_type_named(options.from.empty() ? extension : options.from)) {
         ByteInput input(path);
         SourceInfo info = describe_raw(input.name(), *type, options);
@@ -111,7 +104,7 @@ bool has_signal_extension(const std::string& path) {
         {"aac", "ac3", "aif", "aifc", "aiff", "amr",  "ape", "au",  "bwf",       "caf",  "flac",
          "m4a", "m4b", "mka", "mp2",  "mp3",  "mp4",  "oga", "ogg", "opus",      "rf64", "snd",
          "sph", "voc", "w64", "wav",  "wave", "webm", "wma", "wv",  "sigmf-meta"});
-    const std::string extension = input_extension(path);
+    const std::string extension = extension_of(path);
     return raw_type_named(extension) || std::ranges::find(extensions, extension) != extensions.end();
 }
 

@@ -16,7 +16,7 @@ std::unique_ptr<Decoder> try_without_ffmpeg(const Context& context, Container co
         case Container::wav:
             return open_wav(context);
         case Container::flac:
-            return open_compressed(context, flac_splitter());
+            return open_flac(context);
         case Container::ogg:
             return open_compressed(context, ogg_splitter());
         case Container::mpeg:

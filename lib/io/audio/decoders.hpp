@@ -16,7 +16,10 @@ std::unique_ptr<Decoder> open_wav(const Context& context);
 /// Linear AU, which streams. Null for other encodings.
 std::unique_ptr<Decoder> open_linear_au(const Context& context);
 
-/// FLAC, Ogg or MP3 through libsndfile, streaming. Null if it refuses.
+/// Native FLAC, streaming. Null if its header is not sound.
+std::unique_ptr<Decoder> open_flac(const Context& context);
+
+/// Ogg or MP3 through libsndfile, streaming. Null if it refuses.
 std::unique_ptr<Decoder> open_compressed(const Context& context, std::unique_ptr<Splitter> splitter);
 
 /// The rest of the input through libsndfile. A pipe is spooled first. Null if it refuses.
