@@ -2,6 +2,7 @@
 
 #include "opencl/api.hpp"
 #include "opencl/device.hpp"
+#include "opencl/launch_gate.hpp"
 #include "opencl/programs.hpp"
 
 namespace fftpipe {
@@ -14,6 +15,7 @@ struct Device::State {
     cl::Device device;
     cl::Context context;
     Programs programs;
+    LaunchGate gate{info.platform == "Portable Computing Language"};
 
     cl::CommandQueue new_queue(cl_command_queue_properties properties = 0) const {
         return {context, device, properties};

@@ -8,7 +8,7 @@
 namespace fftpipe {
 
 struct Runner::State {
-    const Device::State& device;
+    Device::State& device;
     cl::CommandQueue queue;
     std::array<cl::Buffer, 2> scratch;
 
@@ -21,7 +21,7 @@ struct Runner::State {
         const bool last = index + 1 == transform.kernels.size();
         kernel.setArg(parameter::output, last ? cl::Buffer(output, true) : scratch[index % 2]);
         kernel.setArg(parameter::extent, work.extent);
-        queue.enqueueNDRangeKernel(kernel, cl::NullRange, work.groups * group, group);
+        device.gate.enqueue(queue, kernel, work.groups * group, group);
     }
 };
 

@@ -81,6 +81,14 @@ TEST_CASE_FIXTURE(BatchShell, "batch: long files among short ones, in pieces or 
     check_like_single_runs("stft -n 64", "npy", "-j 1");
 }
 
+TEST_CASE_FIXTURE(BatchShell, "batch: many workers launch one kernel at once, on ever more frames") {
+    for (std::size_t clip = 0; clip < 200; ++clip)
+        add_clips({fmt::format("in/{:03}.f32", clip)}, 5000 + 100 * clip);
+    run(batch_stft + "in -o whole -j 1");
+    run("ulimit -n 100; POCL_MAX_PTHREAD_COUNT=8 " + batch_stft + "in -o out -j 16");
+    CHECK(attempt("diff -rq -x manifest.jsonl out whole").out == "");
+}
+
 TEST_CASE_FIXTURE(BatchShell, "batch: a bad file is reported, and the rest goes on") {
     add_clips({"in/a.f32", "in/z \"é\".F32", "in/latin\xe9.f32", "in/latin\xe8.f32"});
     write("in/header.wav", "RIFF");
