@@ -16,7 +16,7 @@ typedef const local real* Values;
 #else
 typedef const global INPUT* Values;
 #endif
-INLINE Piece piece_at(const Job* job, Values values, int first);
+INLINE Piece piece_at(const Job* job, Values values, index_t first);
 
 INLINE reals sum_pieces(Piece* sums) {
 #if LANES == 1
@@ -37,7 +37,7 @@ INLINE void sum_bands(const Job* job, const Values values, const int stride, con
     UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) sums[row][lane] = 0;
     // A band has few pieces, so unrolling would cost more than it saves.
 #pragma unroll(BAND_ROWS * LANES >= 4 ? 1 : 4)
-    for (int piece = 0; piece < entry[0]; ++piece) {
+    for (index_t piece = 0; piece < entry[0]; ++piece) {
         UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) {
             sums[row][lane] += weights[piece * LANES + lane] * piece_at(job, values + row * stride, entry[2 + lane] + piece * PIECE);
         }

@@ -49,7 +49,7 @@ INLINE Columns columns_of(const Job* job, const uint first_task, const int slot)
 #endif
 
 // The twiddle of `point` in each source column. A root is coarse * (1 + fine), from two short tables.
-INLINE Complex twiddle_of(const Task* task, const int point) {
+INLINE Complex twiddle_of(const Task* task, const index_t point) {
     const Shape* shape = &task->job.shape;
     const global real2* fine_roots = (const global real2*)task->job.roots;
     const global real2* coarse_roots = fine_roots + (1 << shape->root_bits);
@@ -65,7 +65,7 @@ INLINE Complex twiddle_of(const Task* task, const int point) {
     return add(coarse, multiply(coarse, fine));
 }
 
-INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const int first, const int stride) {
+INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const index_t first, const int stride) {
     UNROLL for (int r = 0; r < radix; ++r) {
         v[r] = load_run(&task->job, task->source.first + (first + r * stride) * task->job.shape.columns);
     }
@@ -80,11 +80,11 @@ INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const int
 #endif
 }
 
-INLINE Complex tile_filter(const Task* task, const int point) {
+INLINE Complex tile_filter(const Task* task, const index_t point) {
     return interleaved_table(task->job.filter, task->source.first + point * task->job.shape.columns);
 }
 
-INLINE void tile_output(const Task* task, const int lane, const int point, const Complex z) {
+INLINE void tile_output(const Task* task, const int lane, const index_t point, const Complex z) {
     const Job* job = &task->job;
     if (LANES > 1 && lane >= task->target.count) return;
 #if TRANSPOSED

@@ -1,6 +1,6 @@
 // The bands of rows that are too long for a tile, from values in global memory.
 
-INLINE Piece piece_at(const Job* job, const global INPUT* values, const int first) {
+INLINE Piece piece_at(const Job* job, const global INPUT* values, const index_t first) {
     Piece piece;
     UNROLL for (int i = 0; i < PIECE; i += LANES) {
         *(reals*)&LANE(piece, i) = read_reals(values, first + i, job->shape.input_size);

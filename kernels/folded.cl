@@ -7,7 +7,7 @@ struct Task {
     int odd;
 };
 
-INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const int first, const int stride) {
+INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const index_t first, const int stride) {
     const Job* job = &task->job;
     const Complex base = interleaved_table(job->roots, task->odd * first);
     UNROLL for (int r = 0; r < radix; ++r) {
@@ -17,7 +17,7 @@ INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const int
     }
 }
 
-INLINE void tile_output(const Task* task, const int lane, const int point, const Complex z) {
+INLINE void tile_output(const Task* task, const int lane, const index_t point, const Complex z) {
     store_run(&task->job, 2 * point + task->odd, z, 0, stored_points(&task->job));
 }
 

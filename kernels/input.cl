@@ -50,8 +50,16 @@ static __attribute__((noinline, cold)) void read_edge(const global INPUT* row, c
     for (int i = 0; i < numbers; ++i) into[i] = first + i >= 0 && first + i < count ? read_number(row, first + i) : 0;
 }
 
+// Asks for the same place in the next task's input. The processor sees no pattern in a butterfly's reads.
+INLINE const global INPUT* looking_ahead(const global INPUT* run) {
+#if PREFETCH_BYTES
+    __builtin_prefetch((const void*)((size_t)run + PREFETCH_BYTES), 0, PREFETCH_LEVEL);
+#endif
+    return run;
+}
+
 INLINE reals read_reals(const global INPUT* row, const index_t first, const index_t count) {
-    if (first >= 0 && first + LANES <= count) return read_whole_run(row + first);
+    if (first >= 0 && first + LANES <= count) return read_whole_run(looking_ahead(row + first));
     if (first <= -LANES || first >= count) return (reals)0;
     reals edge;
     read_edge(row, first, count, LANES, (real*)&edge);
@@ -70,7 +78,7 @@ INLINE Complex read_whole_pairs(const global INPUT* run) {
 }
 
 INLINE Complex read_pairs(const global INPUT* row, const index_t first, const index_t count, const bool aligned) {
-    if (first >= 0 && first + 2 * LANES <= count) return read_whole_pairs(row + first);
+    if (first >= 0 && first + 2 * LANES <= count) return read_whole_pairs(looking_ahead(row + first));
     if (first <= -2 * LANES || first >= count) return zero();
     reals edge[2];
     read_edge(row, first, count, 2 * LANES, (real*)edge);

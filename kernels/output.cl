@@ -30,6 +30,8 @@ INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z
 INLINE void write_whole_run(global OUTPUT* run, const reals x) {
 #if OUTPUT_IS_HALF
     JOIN(WIDE(vstore_half), _rte)(x, 0, run);
+#elif STREAMS
+    __builtin_nontemporal_store(x, (global reals*)run);
 #else
     *(global unaligned_reals*)run = x;
 #endif

@@ -9,7 +9,7 @@ struct Task {
 #if BANDS
 
 // The bins wait in local memory for the filter bank.
-INLINE void put_bins(const Task* task, const int first, const Complex z, const int low, const int high) {
+INLINE void put_bins(const Task* task, const index_t first, const Complex z, const index_t low, const index_t high) {
     local real* values = value_memory(task->workspace, output_seat().slot);
     const reals x = measure(normalize(&task->job, z));
     if (first >= low && first + LANES <= high) {
@@ -19,7 +19,7 @@ INLINE void put_bins(const Task* task, const int first, const Complex z, const i
     }
 }
 
-INLINE Piece piece_at(const Job* job, const local real* values, const int first) {
+INLINE Piece piece_at(const Job* job, const local real* values, const index_t first) {
 #if LANES == 1
     return *(const local Piece*)(values + first);
 #else
@@ -50,7 +50,7 @@ INLINE void store_all_bands(const Job* whole, local Workspace* workspace, const 
 
 #else
 
-INLINE void put_bins(const Task* task, const int first, const Complex z, const int low, const int high) {
+INLINE void put_bins(const Task* task, const index_t first, const Complex z, const index_t low, const index_t high) {
     store_bins(&task->job, first, z, low, high);
 }
 
@@ -61,7 +61,7 @@ INLINE Mirror tile_mirror(const Task* task) {
     return own;
 }
 
-INLINE void tile_output(const Task* task, const int lane, const int k, const Complex z) {
+INLINE void tile_output(const Task* task, const int lane, const index_t k, const Complex z) {
     const Job* job = &task->job;
 #if UNTANGLE
     const BinPairs pairs = untangle(job, k, z, mirror_run(job, task->workspace, k));

@@ -35,17 +35,17 @@ INLINE local real2* tile_memory(local Workspace* workspace, const int slot) { re
 INLINE local real* value_memory(local Workspace* workspace, const int slot) { return (local real*)workspace->values; }
 
 // The tile in order, with room for a run to reach past either end.
-INLINE void stash(local Workspace* workspace, const int point, const Complex z) {
+INLINE void stash(local Workspace* workspace, const index_t point, const Complex z) {
     *(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE) = z.re;
     *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE) = z.im;
 }
 
-INLINE Complex stashed(local Workspace* workspace, const int point) {
+INLINE Complex stashed(local Workspace* workspace, const index_t point) {
     return complex_of(*(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE),
                       *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE));
 }
 
-INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int point) {
+INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const index_t point) {
     return stashed(workspace, mirror_of(job, point));
 }
 
@@ -57,7 +57,7 @@ typedef struct {
     bool opening, final;
 } Round;
 
-INLINE void take(const Round round, Complex* v, const int radix, const int first) {
+INLINE void take(const Round round, Complex* v, const int radix, const index_t first) {
     if (round.opening) {
         tile_inputs(round.task, v, radix, first, TILE / radix);
     } else {
@@ -65,7 +65,7 @@ INLINE void take(const Round round, Complex* v, const int radix, const int first
     }
 }
 
-INLINE void give(const Round round, const int point, const Complex z) {
+INLINE void give(const Round round, const index_t point, const Complex z) {
     if (!round.final) {
         stash(round.workspace, point, filtered(round.task, point, z));
     } else if (is_result(round.job, point) && STASHED) {
@@ -79,7 +79,7 @@ INLINE void give(const Round round, const int point, const Complex z) {
 INLINE bool gives_directly(const Round round) { return COLUMNS ? !(TRANSPOSED && round.final) : SPLIT == LANES; }
 
 INLINE void split_into_lanes(const Round round) {
-    for (int first = 0; first < DEPTH; first += LANES) {
+    for (index_t first = 0; first < DEPTH; first += LANES) {
         Complex v[LANES];
         EACH_LANE(r) v[r] = zero();
         take(round, v, SPLIT, first);
@@ -92,7 +92,7 @@ INLINE void split_into_lanes(const Round round) {
     }
 }
 
-INLINE void put_back(const Round round, const Complex* v, const int radix, const int span, const int first) {
+INLINE void put_back(const Round round, const Complex* v, const int radix, const int span, const index_t first) {
     UNROLL for (int r = 0; r < radix; ++r) {
         if (span * radix == DEPTH && gives_directly(round)) {
             give(round, (first + r * span) * SPLIT, v[r]);
@@ -103,7 +103,7 @@ INLINE void put_back(const Round round, const Complex* v, const int radix, const
 }
 
 INLINE void first_pass_of_columns(const Round round) {
-    for (int b = 0; b < TILE / FIRST_RADIX; ++b) {
+    for (index_t b = 0; b < TILE / FIRST_RADIX; ++b) {
         Complex v[FIRST_RADIX];
         take(round, v, FIRST_RADIX, b);
         dft(v, FIRST_RADIX);
@@ -111,15 +111,17 @@ INLINE void first_pass_of_columns(const Round round) {
     }
 }
 
-INLINE void pass(const Round round, const int begin, const int size, const int radix, const int span, const int twiddles) {
+INLINE void pass(const Round round, const index_t begin, const int size, const int radix, const int span, const int twiddles) {
     if (COLUMNS && span == 1) return;
-    const global real2* table = (const global real2*)round.job->twiddles + twiddles;
-    for (int block = begin; block < begin + size; block += span * radix) {
-        for (int k = 0; k < span; ++k) {
+    // The parts are apart in the table, so that each broadcasts straight from memory.
+    const global real *cosines = round.job->twiddles + twiddles, *sines = cosines + DEPTH - FIRST_RADIX + TABLE_PADDING;
+    for (index_t block = begin; block < begin + size; block += span * radix) {
+        for (index_t k = 0; k < span; ++k) {
             Complex v[MAX_RADIX];
             UNROLL for (int r = 0; r < radix; ++r) {
                 v[r] = round.workspace->work[block + k + r * span];
-                if (span > 1 && r > 0) v[r] = multiply(v[r], broadcast(table[k * (radix - 1) + r - 1]));
+                const index_t entry = k * (radix - 1) + r - 1;
+                if (span > 1 && r > 0) v[r] = multiply(v[r], complex_of((reals)cosines[entry], (reals)sines[entry]));
             }
             dft(v, radix);
             put_back(round, v, radix, span, block + k);
@@ -128,7 +130,7 @@ INLINE void pass(const Round round, const int begin, const int size, const int r
 }
 
 INLINE void give_transposed(const Round round) {
-    for (int point = 0; point < TILE; point += LANES) {
+    for (index_t point = 0; point < TILE; point += LANES) {
         Complex v[LANES];
         EACH_LANE(i) v[i] = round.workspace->work[LESSER(point + i, TILE - 1)];
         transpose(v);
@@ -147,7 +149,7 @@ INLINE void run_round(const Round round) {
     if (span * radix <= CACHED_BLOCK) pass(round, begin, CACHED_BLOCK, radix, span, twiddles);
 #define LATE_PASS(radix, span, twiddles, previous, padding) \
     if (span * radix > CACHED_BLOCK) pass(round, 0, DEPTH, radix, span, twiddles);
-    for (int begin = 0; begin < DEPTH; begin += CACHED_BLOCK) {
+    for (index_t begin = 0; begin < DEPTH; begin += CACHED_BLOCK) {
         PASSES(EARLY_PASS)
     }
     PASSES(LATE_PASS)
@@ -156,13 +158,16 @@ INLINE void run_round(const Round round) {
         give_transposed(round);
     } else {
         // In rising order, each run overwrites the unused lanes of the one before.
-        for (int k = 0; k < DEPTH; ++k) give(round, k * SPLIT, round.workspace->work[k]);
+        for (index_t k = 0; k < DEPTH; ++k) give(round, k * SPLIT, round.workspace->work[k]);
     }
 }
 
 INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, const bool wanted) {
     if (CONVOLVE) run_round((Round){job, task, workspace, true, false});
     run_round((Round){job, task, workspace, !CONVOLVE, true});
-    const int waiting = !STASHED ? 0 : UNTANGLE ? lower_bins(job) : job->shape.points;
-    for (int point = 0; point < waiting; point += LANES) tile_output(task, 0, point, stashed(workspace, point));
+    if (!STASHED) return;
+    // The last run stands apart, so that the compiler drops the checks on the ends from the others.
+    const index_t last = ((UNTANGLE ? lower_bins(job) : job->shape.points) - 1) / LANES * LANES;
+    for (index_t point = 0; point < last; point += LANES) tile_output(task, 0, point, stashed(workspace, point));
+    tile_output(task, 0, last, stashed(workspace, last));
 }

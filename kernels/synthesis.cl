@@ -16,9 +16,9 @@ struct Task {
 
 INLINE bool exists(const Job* job, const int frame) { return frame >= 0 && frame < (int)job->extent.frames; }
 
-INLINE Complex window_at(const Job* job, const int point) { return run_table(job->window, point, job->shape.points); }
+INLINE Complex window_at(const Job* job, const index_t point) { return run_table(job->window, point, job->shape.points); }
 
-INLINE void store_samples(const Task* task, const int point, const Complex sum) {
+INLINE void store_samples(const Task* task, const index_t point, const Complex sum) {
     const Job* job = &task->job;
     Complex coverage = zero();
     UNROLL for (int back = 0; back <= OVERLAPS; ++back) {
@@ -36,7 +36,7 @@ INLINE void store_samples(const Task* task, const int point, const Complex sum) 
     }
 }
 
-INLINE void tile_output(const Task* task, const int lane, const int point, const Complex z) {
+INLINE void tile_output(const Task* task, const int lane, const index_t point, const Complex z) {
     const Job* job = &task->job;
     const int place = task->head + point, points = job->shape.points;
     local Complex* waiting = task->ring + (place < points ? place : place - points) / LANES;

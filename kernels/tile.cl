@@ -11,13 +11,13 @@
 typedef struct Task Task;
 
 // v[r] = the tile's point `first + r * stride`.
-INLINE void tile_inputs(const Task* task, Complex* v, int radix, int first, int stride);
+INLINE void tile_inputs(const Task* task, Complex* v, int radix, index_t first, int stride);
 
 // The filter's value for a point of the tile.
-INLINE Complex tile_filter(const Task* task, int point);
+INLINE Complex tile_filter(const Task* task, index_t point);
 
 // Takes a run of results. With TRANSPOSED they are consecutive points of the column `lane`.
-INLINE void tile_output(const Task* task, int lane, int point, Complex z);
+INLINE void tile_output(const Task* task, int lane, index_t point, Complex z);
 
 // With UNTANGLE: the mirror image of this tile's point p is the point `end - p` of the group's tile `slot`.
 typedef struct {
@@ -27,11 +27,11 @@ typedef struct {
 INLINE Mirror tile_mirror(const Task* task);
 
 // Conjugating first makes the second forward transform an inverse one.
-INLINE Complex filtered(const Task* task, const int point, const Complex z) {
+INLINE Complex filtered(const Task* task, const index_t point, const Complex z) {
     return multiply(conjugate(z), tile_filter(task, point));
 }
 
 // A row's results are fewer than the tile's after a convolution, and they are finished here.
-INLINE bool is_result(const Job* job, const int point) { return COLUMNS || !CONVOLVE || point < job->shape.points; }
+INLINE bool is_result(const Job* job, const index_t point) { return COLUMNS || !CONVOLVE || point < job->shape.points; }
 
-INLINE Complex result_at(const Job* job, const int point, const Complex z) { return COLUMNS ? z : unchirp(job, point, z); }
+INLINE Complex result_at(const Job* job, const index_t point, const Complex z) { return COLUMNS ? z : unchirp(job, point, z); }

@@ -164,7 +164,7 @@ private:
         const StoreStage& store = problem_.store;
         whole.scale = pending_scale_ * norm_factor(problem_) * store.gain;
         if (problem_.load.scalar == Scalar::s16) whole.scale /= 32768;
-        whole.store.scaled = !whole.load.windowed && (whole.scale != 1 || !target_.one_off);
+        whole.store.scaled = !whole.load.windowed && whole.scale != 1;
         whole.shape.hop = signed_size(store.overlap_hop);
         if (store.overlap_hop != 0) return;
         if (whole.store.format.complex) whole.store.value = store.value;

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "plan/roots.hpp"
+#include "plan/knob.hpp"
 
 namespace fftpipe {
 namespace {
@@ -130,7 +131,8 @@ std::string program_header(const Launch& launch, const FftProblem& problem) {
     header.define("ITEMS", launch.tile.items);
     header.define("GROUP_SIZE", launch.tile.group_size());
     header.define("BAND_ROWS", launch.tile.band_rows);
-    header.define("TILE", launch.tile.size);
+    header.define("PREFETCH_BYTES", knob("PF", 0));header.define("PREFETCH_LEVEL", knob("PL", 3));header.define("STREAMS", knob("NT", 0) == 1 || (knob("NT",0)==2 && launch.twiddled));
+header.define("TILE", launch.tile.size);
     define_load(header, launch.load);
     define_store(header, launch.store);
     if (launch.tile.size != 0) define_tile(header, launch, f64);

@@ -88,10 +88,10 @@ private:
     /// in k, and a CPU takes all r for one k.
     Table twiddles() const {
         const std::uint64_t depth = product(tile_.radices);
-        Sizes sizes = radix_sizes();
-        sizes.push_back(serial());
+        
+        
         return complex_table(
-            {TableSlot::twiddles, sizes}, depth - tile_.radices[0], false, [*this, depth](auto put) {
+            {TableSlot::twiddles, radix_sizes()}, depth - tile_.radices[0], serial(), [*this, depth](auto put) {
                 const UnitRoots<Wide> root(depth);
                 std::uint64_t span = tile_.radices[0];
                 for (std::size_t pass = 1; pass < tile_.radices.size(); span *= tile_.radices[pass++]) {

@@ -1,0 +1,160 @@
+#include "plan/plan.hpp"
+
+#include <doctest/doctest.h>
+
+#include <random>
+#include <set>
+
+#include "core/arithmetic.hpp"
+#include "fftpipe/error.hpp"
+#include "plan/dispatch.hpp"
+#include "plan/program_text.hpp"
+#include "problems.hpp"
+
+namespace fftpipe::test {
+namespace {
+
+constexpr std::uint64_t gigabyte = std::uint64_t{1} << 30;
+const DeviceLimits small_gpu{.local_bytes = 16 << 10};
+const DeviceLimits large_gpu{.group_size = 1024,
+                             .local_bytes = 220 << 10,
+                             .buffer_bytes = 20 * gigabyte,
+                             .memory_bytes = 80 * gigabyte};
+const DeviceLimits cpu{.gpu = false, .local_bytes = 512 << 10, .cache_bytes = 32 << 20};
+
+std::vector<Kernel> kernels_of(const FftProblem& problem, const DeviceLimits& limits) {
+    std::vector<Kernel> kernels;
+    for (const Launch& launch : plan_fft(problem, limits).launches) kernels.push_back(launch.kernel);
+    return kernels;
+}
+
+std::vector<std::uint32_t> tiles_of(const FftProblem& problem, const DeviceLimits& limits) {
+    std::vector<std::uint32_t> sizes;
+    for (const Launch& launch : plan_fft(problem, limits).launches) sizes.push_back(launch.tile.size);
+    return sizes;
+}
+
+void check_fits(const Tile& tile, const DeviceLimits& limits, std::uint64_t point_bytes) {
+    CHECK(tile.group_size() <= limits.group_size);
+    if (tile.size == 0) return;
+    CHECK(product(tile.radices) * tile.split == tile.size);
+    const std::uint64_t points =
+        tile.lanes == 1 ? tile.stride * tile.batch : tile.size / tile.split * tile.lanes;
+    CHECK(points >= tile.size);
+    CHECK(points * point_bytes <= limits.local_bytes);
+}
+
+}  // namespace
+
+TEST_CASE("seeded lengths get plans that obey the device, and whose launches hand over whole rows") {
+    std::mt19937_64 random(7);
+    for (int trial = 0; trial < 300; ++trial) {
+        const std::uint64_t length = 1 + random() % (std::uint64_t{2} << random() % 22);
+        const Scalar scalar = random() % 3 == 0 ? Scalar::f64 : Scalar::f32;
+        FftProblem problem = stored_as(scalar, random() % 2 == 0 ? fft(length) : rfft(length));
+        if (random() % 2 == 0) problem = inverse_of(problem);
+        problem.one_off = random() % 4 == 0;
+        CAPTURE(length);
+        for (const DeviceLimits& limits : {small_gpu, large_gpu, cpu}) {
+            const std::vector<Launch> launches = plan_fft(problem, limits).launches;
+            for (std::size_t i = 0; i < launches.size(); ++i) {
+                check_fits(launches[i].tile, limits, 2 * size_of(scalar));
+                if (i == 0) continue;
+                CHECK(launches[i].shape.input_size == launches[i - 1].shape.output_size);
+                CHECK(launches[i].load.format == launches[i - 1].store.format);
+            }
+        }
+    }
+}
+
+TEST_CASE("a smooth length up to 4096 is one launch") {
+    for (const std::uint64_t length : {1, 2, 13, 400, 1001, 2197, 4095, 4096}) {
+        CHECK(kernels_of(fft(length), cpu) == std::vector{Kernel::rows});
+        CHECK(kernels_of(fft(length), large_gpu) == std::vector{Kernel::rows});
+    }
+}
+
+TEST_CASE("the classic plan is a tile of 1024, radix-4 passes and a trailing radix 2") {
+    FftProblem problem = fft(1 << 15);
+    problem.classic = true;
+    CHECK(tiles_of(problem, large_gpu) == std::vector<std::uint32_t>{1024, 4, 4, 2});
+    CHECK(tiles_of(problem, cpu) == std::vector<std::uint32_t>{1024, 4, 4, 2});
+    CHECK(to_json(plan_fft(problem, cpu)).find(R"({"kind":"outer","radix":2)") != std::string::npos);
+}
+
+TEST_CASE("the default plan takes as few passes as local memory allows") {
+    CHECK(tiles_of(fft(1 << 20), large_gpu) == std::vector<std::uint32_t>{1024, 1024});
+    CHECK(tiles_of(fft(1 << 20), small_gpu).size() == 3);
+    CHECK(kernels_of(fft(32768), large_gpu) == std::vector{Kernel::folded});
+    CHECK(kernels_of(rfft(1 << 20), large_gpu) == std::vector{Kernel::columns, Kernel::columns});
+}
+
+TEST_CASE("the first outer radix takes the factors of 2") {
+    CHECK(tiles_of(fft(44100), large_gpu).front() % 4 == 0);
+}
+
+TEST_CASE("Bluestein's convolution is one launch where it fits, and 65537 fits 2^17") {
+    CHECK(tiles_of(fft(1009), large_gpu) == std::vector<std::uint32_t>{2048});
+    const FftGpuPlan plan = plan_fft(fft(65537), large_gpu);
+    CHECK(plan.launches.size() == 3);
+    CHECK(plan.launches.front().convolution_length == 1 << 17);
+}
+
+TEST_CASE("whole signals of any length share a few programs") {
+    std::mt19937_64 random(11);
+    std::set<std::string> programs;
+    for (int trial = 0; trial < 200; ++trial) {
+        FftProblem problem = rfft(2 * (500 + random() % 500000));
+        problem.one_off = true;
+        for (const Launch& launch : plan_fft(problem, cpu).launches)
+            programs.insert(program_header(launch, problem));
+    }
+    CHECK(programs.size() <= 8);
+}
+
+TEST_CASE("an overlap-add is fused where the hop allows") {
+    FftProblem problem = irfft(2048);
+    problem.store.overlap_hop = 512;
+    CHECK(kernels_of(problem, cpu) == std::vector{Kernel::synthesis});
+    problem.store.overlap_hop = 441;
+    CHECK(kernels_of(problem, cpu) == std::vector{Kernel::rows, Kernel::overlap_add});
+}
+
+TEST_CASE("the pieces of a pooled transform hold whole pools") {
+    FftProblem problem = rfft(4096);
+    problem.store.value = Value::power;
+    problem.store.pooling = Pooling::max;
+    const std::uint64_t piece = frames_per_piece(plan_fft(problem, cpu), {.frames = 100000, .pool = 48}, cpu);
+    CHECK(piece % 48 == 0);
+    CHECK(piece < 100000);
+}
+
+TEST_CASE("what does not fit is refused with both sizes") {
+    CHECK_THROWS_WITH_AS(plan_fft(fft(1 << 28), cpu),
+                         doctest::Contains("needs 2.15 GB in one buffer, and the device allows 1.07 GB"),
+                         Error);
+    CHECK_THROWS_AS(plan_fft(fft(std::uint64_t{1} << 62), large_gpu), Error);
+    CHECK(plan_fft(fft(1 << 30), large_gpu).launches.size() == 3);
+    CHECK_THROWS_WITH_AS(plan_fft(stored_as(Scalar::f64, fft(8)), {.f64 = false}), doctest::Contains("f64"),
+                         Error);
+}
+
+TEST_CASE("a problem that contradicts itself is refused") {
+    FftProblem problem = rfft(64);
+    SUBCASE("complex input to a real transform") {
+        problem.load.complex = true;
+    }
+    SUBCASE("a window of another length") {
+        problem.window.assign(63, 1);
+    }
+    SUBCASE("a band past the spectrum") {
+        problem.store.value = Value::power;
+        problem.store.bands = {{32, {1, 1}}};
+    }
+    SUBCASE("the logarithm of a complex number") {
+        problem.store.logarithm = Logarithm{};
+    }
+    CHECK_THROWS_AS(plan_fft(problem, cpu), UsageError);
+}
+
+}  // namespace fftpipe::test
