@@ -87,6 +87,9 @@ TEST_CASE("joined files give every part, cut ones a warning, and damaged ones an
     SUBCASE("FLAC") {
         check_joined_cut_and_damaged(written_by_sndfile(SF_FORMAT_FLAC | SF_FORMAT_PCM_16, samples));
     }
+    SUBCASE("FLAC of unstated length") {
+        check_joined_cut_and_damaged(written_by_ffmpeg("-f flac - | cat > OUT"));
+    }
     SUBCASE("Vorbis") {
         check_joined_cut_and_damaged(written_by_sndfile(SF_FORMAT_OGG | SF_FORMAT_VORBIS, samples));
     }

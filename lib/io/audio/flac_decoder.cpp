@@ -16,6 +16,7 @@ namespace {
 
 /// More than libFLAC reads ahead, and than a tag after the last frame.
 constexpr std::size_t flac_slack_bytes = 64 << 10;
+constexpr std::size_t id3v1_bytes = 128;
 
 template <typename Sample, typename Convert>
 void interleave_planes(std::span<const FLAC__int32* const> planes, std::size_t frames, std::byte* bytes,
@@ -48,7 +49,7 @@ public:
 
     /// False if another decoder should try.
     bool begin() {
-        FLAC__stream_decoder_init_stream(decoder_.get(), on_read, nullptr, nullptr, nullptr, nullptr,
+        FLAC__stream_decoder_init_stream(decoder_.get(), on_read, nullptr, on_tell, nullptr, nullptr,
                                          on_block, on_metadata, on_error, this);
         const bool has_header =
             call(FLAC__stream_decoder_process_until_end_of_metadata) && !error_ && part_.format.rate > 0;
@@ -97,17 +98,22 @@ private:
 
     void decode_block() {
         // Reading past the stated end would make an error of a tag that follows it.
-        if (frames_done_ == part_.frames) return finish(false);
-        const bool whole = call(FLAC__stream_decoder_process_single);
-        if (!whole || FLAC__stream_decoder_get_state(decoder_.get()) == FLAC__STREAM_DECODER_END_OF_STREAM) {
-            finish(part_.frames ? frames_done_ < *part_.frames : !whole);
-        }
+        if (frames_done_ == part_.frames) return finish();
+        const std::uint64_t frames_before = frames_done_;
+        const bool goes_on =
+            call(FLAC__stream_decoder_process_single) &&
+            FLAC__stream_decoder_get_state(decoder_.get()) != FLAC__STREAM_DECODER_END_OF_STREAM;
+        if (frames_done_ > frames_before)
+            FLAC__stream_decoder_get_decode_position(decoder_.get(), &decoded_position_);
+        if (!goes_on) finish();
     }
 
-    void finish(bool cut) {
+    void finish() {
         ended_ = true;
         file_->finish();
         const std::uint64_t undecoded = context_.input.position() - start_ - decoded_position_;
+        const bool tagged = error_ && undecoded == id3v1_bytes;
+        const bool cut = part_.frames ? frames_done_ < *part_.frames : undecoded > 0 && !tagged;
         if (error_ == FLAC__STREAM_DECODER_ERROR_STATUS_FRAME_CRC_MISMATCH) fail_here("a checksum is wrong");
         if (undecoded > flac_slack_bytes && (error_ || !cut))
             fail_here("what follows is not part of the stream");
@@ -133,7 +139,6 @@ private:
             pending_ = block_;
         }
         frames_done_ += frames;
-        decoded_position_ = position_;
     }
 
     void store(std::span<const FLAC__int32* const> planes, std::size_t frames, std::byte* to) const {
@@ -166,6 +171,12 @@ private:
         flac.position_ += *bytes;
         return *bytes > 0 ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE
                           : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
+    }
+
+    static FLAC__StreamDecoderTellStatus on_tell(const FLAC__StreamDecoder*, FLAC__uint64* position,
+                                                 void* self) {
+        *position = static_cast<FlacDecoder*>(self)->position_;
+        return FLAC__STREAM_DECODER_TELL_STATUS_OK;
     }
 
     static FLAC__StreamDecoderWriteStatus on_block(const FLAC__StreamDecoder*, const FLAC__Frame* frame,
@@ -201,7 +212,7 @@ private:
     PartInfo part_;
     std::uint32_t bits_ = 0;
     std::uint64_t position_ = 0;
-    std::uint64_t decoded_position_ = 0;  ///< `position_` at the last good block
+    FLAC__uint64 decoded_position_ = 0;  ///< the end of the last good block
     std::uint64_t frames_done_ = 0;
     std::span<std::byte> room_;  ///< what is left of the caller's buffer
     std::vector<std::byte> block_;
