@@ -101,6 +101,17 @@ TEST_CASE("joined files give every part, cut ones a warning, and damaged ones an
     }
 }
 
+TEST_CASE("joined files that libsndfile reads whole give every part too") {
+    for (const int format :
+         {SF_FORMAT_AIFF | SF_FORMAT_PCM_16, SF_FORMAT_AU | SF_FORMAT_ULAW, SF_FORMAT_WAV | SF_FORMAT_ULAW}) {
+        CAPTURE(format);
+        const std::string file = written_by_sndfile(format, stereo_tones(3000));
+        const Reading joined = read_input(file + file);
+        CHECK(joined.error + joined.warnings == "");
+        CHECK(joined.values.size() == 2 * 2 * 3000);
+    }
+}
+
 TEST_CASE("a VBR MP3 without a length is read to its end, from wherever it starts") {
     const std::string file = written_by_ffmpeg("-q:a 2 -id3v2_version 0 -f mp3 - | cat > OUT");
     CHECK(read_input(file).values.size() >= 2 * clip_frames);

@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "io/audio/decoders.hpp"
+#include "io/audio/pcm.hpp"
 #include "io/counted_source.hpp"
 
 namespace fftpipe::audio {
@@ -10,6 +11,16 @@ namespace {
 
 /// More bytes than this after a part are not a tag of some rare kind.
 constexpr std::size_t trailer_bytes = 64 << 10;
+
+/// Of an AIFF or AU file, so that what follows it is not passed over.
+std::optional<std::uint64_t> stated_end(ByteInput& input) {
+    const std::string_view header = input.peek(12);
+    if (header.size() < 12) return std::nullopt;
+    const bool is_au = header.starts_with(".snd");
+    const std::uint64_t size = header_number(header.substr(is_au ? 8 : 4, 4), true);
+    if ((!is_au && !header.starts_with("FORM")) || is_placeholder_size(size)) return std::nullopt;
+    return input.position() + (is_au ? header_number(header.substr(4, 4), true) : 8) + size;
+}
 
 std::unique_ptr<Decoder> try_without_ffmpeg(const Context& context, Container container) {
     switch (container) {
@@ -25,7 +36,7 @@ std::unique_ptr<Decoder> try_without_ffmpeg(const Context& context, Container co
             if (auto decoder = open_linear_au(context)) return decoder;
             [[fallthrough]];
         case Container::sndfile:
-            return open_whole_file(context);
+            return open_whole_file(context, {.end = stated_end(context.input)});
         case Container::ffmpeg:
             break;
     }

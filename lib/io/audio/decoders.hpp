@@ -22,10 +22,16 @@ std::unique_ptr<Decoder> open_flac(const Context& context);
 /// Ogg or MP3 through libsndfile, streaming. Null if it refuses.
 std::unique_ptr<Decoder> open_compressed(const Context& context, std::unique_ptr<Splitter> splitter);
 
-/// The rest of the input through libsndfile. A pipe is spooled first. Null if it refuses.
-/// `frames` overrules its count.
-std::unique_ptr<Decoder> open_whole_file(const Context& context, Patch patch = {},
-                                         std::optional<std::uint64_t> frames = {});
+/// What we know better than libsndfile.
+struct Corrections {
+    /// Both as for `whole_file`.
+    std::optional<std::uint64_t> end;
+    Patch patch;
+    std::optional<std::uint64_t> frames;
+};
+
+/// Any format through libsndfile, with seeking. A pipe is spooled first. Null if it refuses.
+std::unique_ptr<Decoder> open_whole_file(const Context& context, const Corrections& corrections);
 
 /// The rest of the input through the ffmpeg on PATH. A pipe is spooled first.
 std::unique_ptr<Decoder> open_with_ffmpeg(const Context& context, std::string_view format_name);

@@ -185,9 +185,9 @@ std::unique_ptr<Decoder> open_compressed(const Context& context, std::unique_ptr
     return try_sndfile(context, std::move(file), std::move(splitter));
 }
 
-std::unique_ptr<Decoder> open_whole_file(const Context& context, Patch patch,
-                                         std::optional<std::uint64_t> frames) {
-    return try_sndfile(context, whole_file(context.input, std::move(patch)), nullptr, frames);
+std::unique_ptr<Decoder> open_whole_file(const Context& context, const Corrections& corrections) {
+    return try_sndfile(context, whole_file(context.input, corrections.patch, corrections.end), nullptr,
+                       corrections.frames);
 }
 
 }  // namespace fftpipe::audio

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "io/audio/signature.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe::audio {
@@ -10,17 +11,23 @@ namespace {
 
 class WholeFile final : public VirtualFile {
 public:
-    WholeFile(ByteInput& input, Patch patch)
-        : input_(input), start_(input.position()), patch_(std::move(patch)) {
+    WholeFile(ByteInput& input, Patch patch, std::optional<std::uint64_t> end)
+        : input_(input), start_(input.position()), end_(end), patch_(std::move(patch)) {
         input_.spool();
+        visible_end_ = *input_.size();
+        if (!end) return;
+        // Of two joined files, libsndfile would read the second alone.
+        input_.seek(*end);
+        if (recognise(input_)) visible_end_ = *end;
     }
 
-    std::optional<std::uint64_t> size() const override { return *input_.size() - start_; }
+    std::optional<std::uint64_t> size() const override { return visible_end_ - start_; }
     bool can_seek(std::uint64_t /*position*/) const override { return true; }
 
     std::size_t read_at(std::uint64_t position, std::span<std::byte> buffer) override {
         input_.seek(start_ + position);
-        const std::size_t count = input_.read(buffer);
+        const std::size_t count = input_.read(
+            buffer.first(std::min<std::uint64_t>(buffer.size(), *size() - std::min(position, *size()))));
         for (std::size_t i = 0; i < patch_.bytes.size(); ++i) {
             const std::uint64_t at = patch_.position + i;
             if (at >= position && at - position < count) buffer[at - position] = std::byte(patch_.bytes[i]);
@@ -30,15 +37,18 @@ public:
 
     void abandon() override { input_.seek(start_); }
 
-    /// What follows the samples of such a file is its metadata.
+    /// What follows the samples within such a part is its metadata.
     std::uint64_t finish() override {
-        input_.skip_rest();
+        input_.seek(std::clamp(end_.value_or(*input_.size()), std::min(input_.position(), *input_.size()),
+                               *input_.size()));
         return 0;
     }
 
 private:
     ByteInput& input_;
     std::uint64_t start_;
+    std::optional<std::uint64_t> end_;
+    std::uint64_t visible_end_ = 0;
     Patch patch_;
 };
 
@@ -96,8 +106,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<VirtualFile> whole_file(ByteInput& input, Patch patch) {
-    return std::make_unique<WholeFile>(input, std::move(patch));
+std::unique_ptr<VirtualFile> whole_file(ByteInput& input, Patch patch, std::optional<std::uint64_t> end) {
+    return std::make_unique<WholeFile>(input, std::move(patch), end);
 }
 
 std::unique_ptr<VirtualFile> streamed_part(ByteInput& input, Splitter& splitter) {

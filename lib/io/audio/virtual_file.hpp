@@ -33,8 +33,9 @@ struct Patch {
     std::string bytes;
 };
 
-/// All the rest of the input, with seeking. A pipe is spooled.
-std::unique_ptr<VirtualFile> whole_file(ByteInput& input, Patch patch);
+/// All the rest of the input, with seeking. A pipe is spooled. The part ends with the input, or at the
+/// input's position `end` unless the decoder reads past that.
+std::unique_ptr<VirtualFile> whole_file(ByteInput& input, Patch patch, std::optional<std::uint64_t> end);
 
 /// The part that `splitter` finds, as a stream of unknown size. That also keeps libsndfile from stopping at
 /// a length that it has only estimated.

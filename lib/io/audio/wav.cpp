@@ -118,7 +118,8 @@ std::unique_ptr<Decoder> open_encoded_wav(const Context& context, const WavHeade
     const std::uint64_t start = input.position();
     const Extent& extent = header.extent;
     input.seek(extent.samples_end);
-    const bool samples_go_on = !find_part_end(input, extent);
+    Corrections corrections{.end = find_part_end(input, extent)};
+    const bool samples_go_on = !corrections.end;
     const bool is_cut = extent.samples_end > *input.size();
     input.seek(start);
     if (samples_go_on && !extent.is_placeholder) warn_of_unstated_samples(context);
@@ -130,13 +131,14 @@ std::unique_ptr<Decoder> open_encoded_wav(const Context& context, const WavHeade
     const std::uint64_t partial_block = size % std::max<std::uint64_t>(1, header.frame_bytes());
     // A single byte is padding.
     if (is_cut || partial_block == 1) size -= partial_block;
-    Patch patch{header.bytes - dialect.size_bytes, {}};
+    Patch& patch = corrections.patch;
+    patch.position = header.bytes - dialect.size_bytes;
     for (std::size_t i = 0; i < dialect.size_bytes; ++i)
         patch.bytes += static_cast<char>((size + dialect.counted_header) >> 8 * i);
     if (dialect.big_endian) std::ranges::reverse(patch.bytes);
-    if (header.encoding() != wav_gsm) return open_whole_file(context, std::move(patch));
     // GSM packs 320 samples into 65 bytes, and libsndfile makes a block of the padding after an odd size.
-    return open_whole_file(context, std::move(patch), size / 65 * 320);
+    if (header.encoding() == wav_gsm) corrections.frames = size / 65 * 320;
+    return open_whole_file(context, corrections);
 }
 
 }  // namespace
