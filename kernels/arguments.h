@@ -32,4 +32,5 @@ typedef struct {
     count_t channel_stride;
     count_t output_offset;
     count_t step;  // frames to a pool, or to a strip of a synthesis
+    count_t streams;  // the output is too large to stay in the cache
 } Extent;

@@ -48,21 +48,31 @@ INLINE Columns columns_of(const Job* job, const uint first_task, const int slot)
 
 #endif
 
-// The twiddle of `point` in each source column. A root is coarse * (1 + fine), from two short tables.
+// A root is coarse * (1 + fine), from two short tables.
+INLINE real2 root_of(const Job* job, const uint k, const uint point) {
+    const uint power = k * point * (uint)job->shape.root_step, bits = job->shape.root_bits;
+    const global real2* roots = (const global real2*)job->roots;
+    const real2 fine = roots[power & ((1 << bits) - 1)], coarse = roots[(1 << bits) + (power >> bits)];
+    return coarse + (real2)(coarse.x * fine.x - coarse.y * fine.y, coarse.x * fine.y + coarse.y * fine.x);
+}
+
+// The twiddle of `point` in each source column.
 INLINE Complex twiddle_of(const Task* task, const index_t point) {
-    const Shape* shape = &task->job.shape;
-    const global real2* fine_roots = (const global real2*)task->job.roots;
-    const global real2* coarse_roots = fine_roots + (1 << shape->root_bits);
-    const uint span = shape->span, first = (uint)task->source.first % span;
-    Complex coarse, fine;
+    const Job* job = &task->job;
+    const uint span = job->shape.span, first = (uint)task->source.first % span;
+#if LANE_ROOTS
+    // k rises by one a lane, and a third table has what that adds.
+    const Complex root = broadcast(root_of(job, first, point));
+    return add(root, multiply(root, run_table(job->lane_roots, point * LANES, TILE * LANES)));
+#else
+    Complex roots;
     EACH_LANE(lane) {
-        const uint k = LESSER(first + lane, span - 1) / (uint)shape->inner;
-        const uint power = k * point * (uint)shape->root_step;
-        const real2 c = coarse_roots[power >> shape->root_bits], f = fine_roots[power & ((1 << shape->root_bits) - 1)];
-        LANE(coarse.re, lane) = c.x, LANE(coarse.im, lane) = c.y;
-        LANE(fine.re, lane) = f.x, LANE(fine.im, lane) = f.y;
+        const real2 root = root_of(job, LESSER(first + lane, span - 1) / (uint)job->shape.inner, point);
+        LANE(roots.re, lane) = root.x;
+        LANE(roots.im, lane) = root.y;
     }
-    return add(coarse, multiply(coarse, fine));
+    return roots;
+#endif
 }
 
 INLINE void tile_inputs(const Task* task, Complex* v, const int radix, const index_t first, const int stride) {

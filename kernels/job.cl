@@ -7,20 +7,20 @@
 #endif
 
 // The tables are in the order of `TableSlot` on the host. A kernel gets null for those it does not use.
-#define KERNEL                                                                                          \
-    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run(                            \
-        const global INPUT* restrict input, global OUTPUT* restrict output, const Extent extent,        \
-        const real4 factors, const global real* restrict twiddles, const global int* restrict order,    \
-        const global real* restrict roots, const global real* restrict window,                          \
-        const global real* restrict halves, const global real* restrict chirp,                          \
-        const global real* restrict filter, const global int* restrict bands,                           \
-        const global real* restrict weights SHAPE_PARAMETER)
+#define KERNEL                                                                                       \
+    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run(                         \
+        const global INPUT* restrict input, global OUTPUT* restrict output, const Extent extent,     \
+        const real4 factors, Table twiddles, Table roots, Table lane_roots, Table window,            \
+        Table halves, Table chirp, Table filter, Table weights, const global int* restrict order,    \
+        const global int* restrict bands SHAPE_PARAMETER)
+
+typedef const global real* restrict Table;
 
 typedef struct {
     Shape shape;
     Extent extent;
     real scale, preemphasis, log_floor, log_factor;
-    const global real *twiddles, *roots, *window, *halves, *chirp, *filter, *weights;
+    const global real *twiddles, *roots, *lane_roots, *window, *halves, *chirp, *filter, *weights;
     const global int *order, *bands;
     const global INPUT* input;  // the whole buffer, until `select_input` makes it a row
     global OUTPUT* output;
@@ -32,9 +32,9 @@ typedef struct {
 #define SHAPE shape
 #endif
 
-#define OPEN_JOB                                                                                          \
-    {SHAPE, extent, factors.x, factors.y, factors.z, factors.w, twiddles, roots, window, halves, chirp, \
-     filter, weights, order, bands, input, output, INPUT_IS_COMPLEX, {(reals)0, (reals)0}}
+#define OPEN_JOB                                                                                        \
+    {SHAPE, extent, factors.x, factors.y, factors.z, factors.w, twiddles, roots, lane_roots, window,   \
+     halves, chirp, filter, weights, order, bands, input, output, false, {(reals)0, (reals)0}}
 
 INLINE void select_input(Job* job, const uint row) {
     const uint channels = job->extent.channels;

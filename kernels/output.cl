@@ -14,7 +14,8 @@ INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, 
     if (first >= low && first < high) write_number(row, first, x);
 }
 
-INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high) {
+INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high,
+                        const bool streams) {
     if (first < low || first >= high) return;
 #if OUTPUT_IS_HALF
     uint bits;
@@ -30,8 +31,6 @@ INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z
 INLINE void write_whole_run(global OUTPUT* run, const reals x) {
 #if OUTPUT_IS_HALF
     JOIN(WIDE(vstore_half), _rte)(x, 0, run);
-#elif STREAMS
-    __builtin_nontemporal_store(x, (global reals*)run);
 #else
     *(global unaligned_reals*)run = x;
 #endif
@@ -51,11 +50,25 @@ INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, 
     }
 }
 
-INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high) {
+INLINE void write_whole_pairs(global OUTPUT* run, const reals lower, const reals upper, const bool streams) {
+#if CAN_STREAM
+    // Whole lines that go straight to memory are not read first, which saves a third of the traffic.
+    if (streams && (size_t)run % (2 * sizeof(reals)) == 0) {
+        __builtin_nontemporal_store(lower, (global reals*)run);
+        __builtin_nontemporal_store(upper, (global reals*)run + 1);
+        __asm__ volatile("");  // or the compiler merges these stores with the plain ones
+        return;
+    }
+#endif
+    write_whole_run(run, lower);
+    write_whole_run(run + LANES, upper);
+}
+
+INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high,
+                        const bool streams) {
     const reals lower = zip_lower(z.re, z.im), upper = zip_upper(z.re, z.im);
     if (first >= low && first + LANES <= high) {
-        write_whole_run(row + 2 * first, lower);
-        write_whole_run(row + 2 * first + LANES, upper);
+        write_whole_pairs(row + 2 * first, lower, upper, streams);
     } else if (first + LANES > low && first < high) {
         const reals edge[2] = {lower, upper};
         write_edge(row, 2 * first, (const real*)edge, 2 * GREATER(first, low), 2 * LESSER(first + LANES, high));

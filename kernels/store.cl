@@ -51,7 +51,7 @@ INLINE Complex normalize(const Job* job, Complex z) {
 // With real output, `z.re` is the finished value.
 INLINE void write_values(const Job* job, const index_t first, const Complex z, const index_t low, const index_t high) {
 #if STORE_PACKED || (OUTPUT_IS_COMPLEX && !OUTPUT_IS_BLOCK)
-    write_pairs(job->output, first, z, low, high);
+    write_pairs(job->output, first, z, low, high, job->extent.streams);
 #else
     write_reals(job->output, first, z.re, low, high);
     if (OUTPUT_IS_BLOCK) write_reals(job->output + job->shape.output_size, first, z.im, low, high);

@@ -29,7 +29,7 @@ INLINE void store_samples(const Task* task, const index_t point, const Complex s
     const Complex z = complex_of(unweight(sum.re, coverage.re), unweight(sum.im, coverage.im));
     const count_t start = (count_t)task->frame * HOP_POINTS, end = (job->extent.frames - 1) * HOP_POINTS + job->shape.points;
     if (job->extent.channels == 1) {
-        write_pairs(job->output + 2 * start, point, z, 0, LESSER(end - start, HOP_POINTS));
+        write_pairs(job->output + 2 * start, point, z, 0, LESSER(end - start, HOP_POINTS), false);
     } else {
         scatter_samples(job, task->channel, 2 * (start + point), 2, 0, z.re, 2 * end);
         scatter_samples(job, task->channel, 2 * (start + point) + 1, 2, 0, z.im, 2 * end);

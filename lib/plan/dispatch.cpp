@@ -82,6 +82,8 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, P
 
     const std::uint64_t input_step = framed ? rows.hop : rows_per_frame * launch.shape.input_size;
     const bool last = index + 1 == plan.launches.size();
+    const std::uint64_t written = (last ? rows.frames : piece.frames) * rows_per_frame *
+                                  launch.shape.output_size * launch.store.format.bytes();
     const auto count = [](std::uint64_t value) { return static_cast<arguments::count_t>(value); };
     return {
         {.tasks = count(tasks),
@@ -91,7 +93,8 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, P
          .frame_stride = count(framed ? rows.hop : channels * launch.shape.input_size),
          .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
          .output_offset = count(last ? piece.first / step * rows_per_frame * launch.shape.output_size : 0),
-         .step = count(step)},
+         .step = count(step),
+         .streams = written > knob("NT", limits.cache_bytes / 2)},
         ceil_div(tasks, launch.tile.batch)};
 }
 

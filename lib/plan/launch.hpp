@@ -102,6 +102,9 @@ struct Launch {
     bool twiddled = false;
     bool transposed = false;
     bool convolves = false;
+    /// Hints for a CPU's caches: how far ahead to fetch the input, and whether the output may bypass them.
+    std::uint64_t prefetch_bytes = 0;
+    bool can_stream = false;
     /// Bluestein's algorithm turns this many points into a convolution of that length.
     std::uint64_t chirp_length = 0;
     std::uint64_t convolution_length = 0;
@@ -110,6 +113,9 @@ struct Launch {
 
     /// The values of a row that a filter bank sums.
     std::uint64_t bins = 0;
+
+    /// Whether the lanes' twiddles differ by factors that one table holds for all tasks.
+    bool has_lane_roots() const { return twiddled && tile.lanes > 1 && shape.inner == 1; }
 };
 
 }  // namespace fftpipe

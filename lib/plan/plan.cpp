@@ -8,6 +8,7 @@
 #include "plan/axis.hpp"
 #include "plan/checks.hpp"
 #include "plan/factors.hpp"
+#include "plan/knob.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -15,6 +16,19 @@ namespace {
 
 std::int64_t signed_size(std::uint64_t size) {
     return static_cast<std::int64_t>(size);
+}
+
+void add_cache_hints(Launch& launch) {
+    constexpr std::uint64_t nearest = 2 << 10;
+    constexpr std::uint64_t furthest = 128 << 10;
+    const std::uint64_t row_bytes = launch.shape.input_size * launch.load.format.bytes();
+    // Frames overlap, so the cache has most of the next one already.
+    if (launch.kernel == Kernel::rows && !launch.load.windowed && row_bytes <= furthest) {
+        launch.prefetch_bytes = std::max(row_bytes, nearest);
+    }
+    launch.prefetch_bytes = knob("PF", launch.prefetch_bytes);
+    launch.can_stream = knob("CS", 1) && launch.tile.size != 0 && launch.store.format.scalar != Scalar::f16 &&
+                        !launch.store.untangled;
 }
 
 class Planner {
@@ -44,6 +58,8 @@ public:
         }
         if (problem_.store.pooling != Pooling::none) reduce(Kernel::pool);
         if (format_ != output_) change_layout(output_);
+        if (!target_.limits.gpu && target_.schedule == Schedule::serial)
+            std::ranges::for_each(launches_, add_cache_hints);
         return std::move(launches_);
     }
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <bit>
 
-#include "plan/roots.hpp"
 #include "plan/knob.hpp"
+#include "plan/roots.hpp"
 
 namespace fftpipe {
 namespace {
@@ -108,6 +108,7 @@ void define_tile(Header& header, const Launch& launch, bool f64) {
     header.define("BINS", launch.store.bands ? launch.bins : 0);
     header.flag("COLUMNS", columns);
     header.flag("TWIDDLED", launch.twiddled);
+    header.flag("LANE_ROOTS", launch.has_lane_roots());
     header.flag("TRANSPOSED", launch.transposed);
     header.flag("CONVOLVE", launch.convolves);
     header.define("MIRROR_STRIDE", tile.mirror_stride);
@@ -131,8 +132,10 @@ std::string program_header(const Launch& launch, const FftProblem& problem) {
     header.define("ITEMS", launch.tile.items);
     header.define("GROUP_SIZE", launch.tile.group_size());
     header.define("BAND_ROWS", launch.tile.band_rows);
-    header.define("PREFETCH_BYTES", knob("PF", 0));header.define("PREFETCH_LEVEL", knob("PL", 3));header.define("STREAMS", knob("NT", 0) == 1 || (knob("NT",0)==2 && launch.twiddled));
-header.define("TILE", launch.tile.size);
+    header.define("PREFETCH_BYTES", launch.prefetch_bytes);
+    header.define("PREFETCH_LEVEL", knob("PL", 2));
+    header.flag("CAN_STREAM", launch.can_stream);
+    header.define("TILE", launch.tile.size);
     define_load(header, launch.load);
     define_store(header, launch.store);
     if (launch.tile.size != 0) define_tile(header, launch, f64);

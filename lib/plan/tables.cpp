@@ -31,6 +31,7 @@ public:
         if (tile_.split > 1) at(TableSlot::roots) = split_twiddles();
         if (launch_.kernel == Kernel::folded) at(TableSlot::roots) = halves(tile_.size, tile_.size);
         if (launch_.twiddled) at(TableSlot::roots) = outer_roots();
+        if (launch_.has_lane_roots()) at(TableSlot::lane_roots) = lane_roots();
         if (launch_.load.windowed) at(TableSlot::window) = window(launch_.shape.input_used, launch_.scale);
         if (launch_.kernel == Kernel::synthesis) at(TableSlot::window) = window(2 * launch_.shape.points, 1);
         if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = padded_window();
@@ -88,21 +89,21 @@ private:
     /// in k, and a CPU takes all r for one k.
     Table twiddles() const {
         const std::uint64_t depth = product(tile_.radices);
-        
-        
-        return complex_table(
-            {TableSlot::twiddles, radix_sizes()}, depth - tile_.radices[0], serial(), [*this, depth](auto put) {
-                const UnitRoots<Wide> root(depth);
-                std::uint64_t span = tile_.radices[0];
-                for (std::size_t pass = 1; pass < tile_.radices.size(); span *= tile_.radices[pass++]) {
-                    const std::uint64_t powers = tile_.radices[pass] - 1;
-                    for (std::uint64_t i = 0; i < span * powers; ++i) {
-                        const std::uint64_t k = serial() ? i / powers : i % span;
-                        const std::uint64_t r = 1 + (serial() ? i % powers : i / span);
-                        put(root(k * r * (depth / span / (powers + 1))));
-                    }
-                }
-            });
+
+        return complex_table({TableSlot::twiddles, radix_sizes()}, depth - tile_.radices[0], serial(),
+                             [*this, depth](auto put) {
+                                 const UnitRoots<Wide> root(depth);
+                                 std::uint64_t span = tile_.radices[0];
+                                 for (std::size_t pass = 1; pass < tile_.radices.size();
+                                      span *= tile_.radices[pass++]) {
+                                     const std::uint64_t powers = tile_.radices[pass] - 1;
+                                     for (std::uint64_t i = 0; i < span * powers; ++i) {
+                                         const std::uint64_t k = serial() ? i / powers : i % span;
+                                         const std::uint64_t r = 1 + (serial() ? i % powers : i / span);
+                                         put(root(k * r * (depth / span / (powers + 1))));
+                                     }
+                                 }
+                             });
     }
 
     Table order() const {
@@ -137,6 +138,19 @@ private:
             for (std::uint64_t k = 0; k < fine; ++k) put(Root(unit_root(k, order) - 1.0L));
             for (std::uint64_t k = 0; k < order; k += fine) put(Root(unit_root(k, order)));
         });
+    }
+
+    /// Also stored less 1.
+    Table lane_roots() const {
+        const std::uint64_t order = launch_.shape.span * tile_.size;
+        const std::uint64_t size = tile_.size;
+        const std::uint64_t lanes = tile_.lanes;
+        return complex_table({TableSlot::lane_roots, {order, size, lanes}}, size * lanes, true,
+                             [=](auto put) {
+                                 const UnitRoots<Wide> root(order);
+                                 for (std::uint64_t i = 0; i < size * lanes; ++i)
+                                     put(root(i / lanes * (i % lanes) % order) - Wide(1));
+                             });
     }
 
     Table window(std::int64_t size, double scale) const {

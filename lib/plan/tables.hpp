@@ -13,8 +13,8 @@
 namespace fftpipe {
 
 /// In the order of the kernels' parameters.
-enum class TableSlot { twiddles, order, roots, window, halves, chirp, filter, bands, weights };
-constexpr std::size_t table_slots = 9;
+enum class TableSlot { twiddles, roots, lane_roots, window, halves, chirp, filter, weights, order, bands };
+constexpr std::size_t table_slots = 10;
 
 struct Table {
     /// Launches with equal tables have equal contents, so they can share them.
