@@ -64,7 +64,21 @@ batch::Shard parse_shard(const std::string& text) {
     const std::vector<std::string> parts = split_list(text, '/');
     if (parts.size() != 2) throw UsageError("give it as I/N, such as 0/8");
     const std::uint64_t count = parse_count(parts[1], {1, 1 << 20});
-    return {parse_count(parts[0], {0, count - 1}), count};
+    const std::uint64_t index = parse_count(parts[0], {0});
+    if (index >= count)
+        throw UsageError(fmt::format("shards count from 0, so the last is {}/{}", count - 1, count));
+    return {index, count};
+}
+
+/// One message now, rather than the same for every file.
+void refuse_unfit_format(const std::string& command, OutputFormat format) {
+    if (format == OutputFormat::png && command != "spectrogram" && command != "psd") {
+        throw UsageError("--to png is for spectrogram and psd");
+    }
+    if ((format == OutputFormat::wav || format == OutputFormat::flac) && command != "ifft" &&
+        command != "istft") {
+        throw UsageError("--to wav and --to flac are for ifft and istft");
+    }
 }
 
 class BatchCommand final : public Command {
@@ -104,7 +118,7 @@ public:
         output.path = options_.folder;
         output.format = output.format.value_or(invocation.given.contains("--peaks") ? OutputFormat::csv
                                                                                     : OutputFormat::npy);
-        choose_format(output);
+        refuse_unfit_format(name_, choose_format(output));
         const Job job = command_->job();
         options_.device = invocation.device;
         options_.recipe = recipe(invocation);

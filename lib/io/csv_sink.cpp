@@ -100,7 +100,7 @@ private:
         const auto put_number = [&](char* cursor, std::size_t position, char separator) {
             Number number;
             std::memcpy(&number, values.data() + position * sizeof number, sizeof number);
-            cursor = std::to_chars(cursor, cursor + sizeof(AxisCell) - 1, number).ptr;
+            cursor = std::to_chars(cursor, cursor + sizeof(AxisCell) - 1, number + 0).ptr;  // -0 becomes 0
             *cursor = separator;
             return cursor + 1;
         };

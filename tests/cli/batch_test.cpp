@@ -107,11 +107,12 @@ TEST_CASE_FIXTURE(BatchShell, "batch: a bad file is reported, and the rest goes 
     CHECK(mentions(refused(batch_stft + "in -o out --resume", 1), "0 ok, 2 failed, 4 skipped"));
 }
 
-TEST_CASE_FIXTURE(BatchShell, "batch: having no device is one error, not one a file") {
+TEST_CASE_FIXTURE(BatchShell, "batch: what would fail every file is one error, not one a file") {
     add_clips({"in/a.f32", "in/b.f32"});
     const std::string message = refused(batch_stft + "in -o out --device no-such-thing", 1);
     CHECK(std::count(message.begin(), message.end(), '\n') == 1);
     CHECK(manifest().empty());
+    CHECK(mentions(refused(batch_stft + "in -o out --to png", 2), "spectrogram"));
 }
 
 TEST_CASE_FIXTURE(BatchShell, "batch: a search passes over dotfiles, FIFOs, the output folder and loops") {

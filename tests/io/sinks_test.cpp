@@ -61,7 +61,7 @@ TEST_CASE("CSV has NumPy's frequencies and the shortest numbers") {
     ArrayInfo shifted = one_spectrum(3, 3);
     shifted.parameters->shift = true;
     shifted.centre_frequency = 1e6;
-    CHECK(csv_of(shifted, {1, 2, 3}) == "frequency_hz,db\n999999,1\n1000000,2\n1000001,3\n");
+    CHECK(csv_of(shifted, {-0.0F, 2, 3}) == "frequency_hz,db\n999999,0\n1000000,2\n1000001,3\n");
     ArrayInfo block = one_spectrum(2, std::nullopt);
     block.type = {Scalar::f16, true};
     block.layout = Layout::block;
