@@ -8,7 +8,7 @@
 
 #include "console.hpp"
 #include "option.hpp"
-#include "pipeline/job.hpp"
+#include "pipeline/run/job.hpp"
 
 namespace fftpipe {
 

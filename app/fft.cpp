@@ -1,5 +1,5 @@
 // fft and ifft, which have the same options.
-#include "pipeline/fft.hpp"
+#include "pipeline/transforms/fft.hpp"
 
 #include "command.hpp"
 #include "core/spellings.hpp"

@@ -1,4 +1,4 @@
-#include "pipeline/istft.hpp"
+#include "pipeline/transforms/istft.hpp"
 
 #include "command.hpp"
 #include "fftpipe/error.hpp"

@@ -3,7 +3,7 @@
 
 #include "io/limits.hpp"
 #include "option.hpp"
-#include "pipeline/stft.hpp"
+#include "pipeline/transforms/stft.hpp"
 
 namespace fftpipe {
 

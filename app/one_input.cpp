@@ -4,7 +4,7 @@
 #include "command.hpp"
 #include "fftpipe/error.hpp"
 #include "io/output_file.hpp"
-#include "pipeline/task_runner.hpp"
+#include "pipeline/run/task_runner.hpp"
 
 namespace fftpipe {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "option.hpp"
-#include "pipeline/picture.hpp"
+#include "pipeline/summaries/picture.hpp"
 
 namespace fftpipe {
 

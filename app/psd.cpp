@@ -1,4 +1,4 @@
-#include "pipeline/psd.hpp"
+#include "pipeline/summaries/psd.hpp"
 
 #include "command.hpp"
 #include "job_options.hpp"

@@ -1,4 +1,4 @@
-#include "pipeline/spectrogram.hpp"
+#include "pipeline/transforms/spectrogram.hpp"
 
 #include "command.hpp"
 #include "job_options.hpp"

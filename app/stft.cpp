@@ -1,6 +1,6 @@
 #include "command.hpp"
 #include "job_options.hpp"
-#include "pipeline/spectrogram.hpp"
+#include "pipeline/transforms/spectrogram.hpp"
 
 namespace fftpipe {
 namespace {

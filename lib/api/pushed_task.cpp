@@ -5,7 +5,7 @@
 
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
-#include "pipeline/stream.hpp"
+#include "pipeline/run/stream.hpp"
 
 namespace fftpipe {
 

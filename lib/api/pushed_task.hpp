@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "opencl/slot.hpp"
-#include "pipeline/job.hpp"
+#include "pipeline/run/job.hpp"
 
 namespace fftpipe {
 

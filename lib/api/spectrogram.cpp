@@ -8,7 +8,7 @@
 #include "api/pushed_task.hpp"
 #include "core/spellings.hpp"
 #include "io/limits.hpp"
-#include "pipeline/spectrogram.hpp"
+#include "pipeline/transforms/spectrogram.hpp"
 
 namespace fftpipe {
 namespace {

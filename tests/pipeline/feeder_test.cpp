@@ -4,9 +4,9 @@
 #include <random>
 
 #include "fftpipe/error.hpp"
-#include "pipeline/frame_feeder.hpp"
+#include "pipeline/feed/frame_feeder.hpp"
+#include "pipeline/feed/overlap_feeder.hpp"
 #include "pipeline/memory.hpp"
-#include "pipeline/overlap_feeder.hpp"
 
 namespace fftpipe::test {
 namespace {

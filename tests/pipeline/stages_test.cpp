@@ -1,12 +1,12 @@
-#include "pipeline/stages.hpp"
+#include "pipeline/run/stages.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 
 #include "fftpipe/error.hpp"
-#include "pipeline/clip_finish.hpp"
 #include "pipeline/memory.hpp"
+#include "pipeline/transforms/clip_finish.hpp"
 
 namespace fftpipe::test {
 namespace {

@@ -1,11 +1,11 @@
-#include "pipeline/stream.hpp"
+#include "pipeline/run/stream.hpp"
 
 #include <doctest/doctest.h>
 
 #include "fftpipe/error.hpp"
 #include "pipeline/memory.hpp"
-#include "pipeline/spectrogram.hpp"
-#include "pipeline/stages.hpp"
+#include "pipeline/run/stages.hpp"
+#include "pipeline/transforms/spectrogram.hpp"
 #include "reference/numbers.hpp"
 
 namespace fftpipe::test {

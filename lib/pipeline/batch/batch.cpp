@@ -9,7 +9,7 @@
 
 #include "core/arithmetic.hpp"
 #include "pipeline/batch/worker.hpp"
-#include "pipeline/stream.hpp"
+#include "pipeline/run/stream.hpp"
 
 namespace fftpipe::batch {
 namespace {

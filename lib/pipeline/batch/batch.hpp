@@ -6,7 +6,7 @@
 #include <string>
 
 #include "pipeline/batch/inputs.hpp"
-#include "pipeline/job.hpp"
+#include "pipeline/run/job.hpp"
 
 namespace fftpipe::batch {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "pipeline/batch/ledger.hpp"
-#include "pipeline/task.hpp"
+#include "pipeline/run/task.hpp"
 
 namespace fftpipe::batch {
 

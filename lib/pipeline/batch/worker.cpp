@@ -6,7 +6,7 @@
 
 #include "core/arithmetic.hpp"
 #include "pipeline/batch/shared_launch.hpp"
-#include "pipeline/stream.hpp"
+#include "pipeline/run/stream.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe::batch {

@@ -1,0 +1,169 @@
+#include "pipeline/feed/frame_feeder.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "fftpipe/error.hpp"
+#include "io/permutation.hpp"
+#include "pipeline/feed/padded_signal.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// Several channels pass through a buffer of this size, which stays in the cache.
+constexpr std::size_t interleaved_bytes = 512 << 10;
+
+/// The usual case, with strides that the compiler knows and so can vectorise.
+template <std::size_t Bytes>
+void split_stereo(const std::byte* __restrict pairs, std::size_t count, std::byte* __restrict left,
+                  std::byte* __restrict right) {
+    for (std::size_t i = 0; i < count; ++i) {
+        std::memcpy(left + i * Bytes, pairs + 2 * i * Bytes, Bytes);
+        std::memcpy(right + i * Bytes, pairs + (2 * i + 1) * Bytes, Bytes);
+    }
+}
+
+class FrameFeeder final : public Feeder {
+public:
+    /// Without `dense_rows`, the channels get a plane of the buffer each.
+    FrameFeeder(Source& source, const FrameCut& cut, std::optional<std::uint32_t> dense_rows,
+                Reporter& reporter)
+        : input_(source.info()),
+          signal_(source, cut),
+          cut_(cut),
+          dense_rows_(dense_rows),
+          planes_(dense_rows ? 1 : input_.array.dimensions.back().size),
+          sample_bytes_(input_.array.step_bytes() / planes_),
+          reporter_(reporter) {
+        require_frames(input_.array.dimensions.front().size);
+    }
+
+    Rows rows(std::uint64_t frames) const override {
+        if (dense_rows_) return {.frames = frames, .channels = *dense_rows_};
+        return {
+            .frames = frames, .channels = planes_, .hop = cut_.hop, .channel_stride = cut_.extent_of(frames)};
+    }
+
+    std::uint64_t buffer_bytes(std::uint64_t frames) const override {
+        return cut_.extent_of(frames) * sample_bytes_ * planes_;
+    }
+
+    std::optional<std::uint64_t> expected_frames() const override {
+        const std::uint64_t known = input_.array.dimensions.front().size;
+        const std::uint64_t samples = known != unknown_size ? known : input_.size_hint.value_or(unknown_size);
+        return samples == unknown_size ? std::nullopt : std::optional(cut_.frames_of(samples));
+    }
+
+    Chunk next(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) override {
+        const Planes planes{buffer.data(), cut_.extent_of(frames) * sample_bytes_};
+        const std::size_t wanted = pace == Pace::full ? planes.bytes : cut_.extent_of(1) * sample_bytes_;
+        skip_gap(buffer.first(buffer_bytes(frames)));
+        std::size_t filled = restore_overlap(planes);
+        while (filled < wanted && !signal_.ended()) filled += read_into(planes, filled);
+
+        Chunk chunk{.rows = rows(frames), .frames = cut_.frames_within(filled / sample_bytes_)};
+        chunk.rows.frames = chunk.frames;
+        if (signal_.ended()) {
+            check_end();
+        } else {
+            save_overlap(planes, chunk.frames * cut_.hop * sample_bytes_, filled);
+        }
+        return chunk;
+    }
+
+    bool done() const override { return signal_.ended(); }
+
+private:
+    struct Planes {
+        std::byte* start;
+        std::size_t bytes;
+
+        std::byte* operator[](std::size_t plane) const { return start + plane * bytes; }
+    };
+
+    /// Returns the bytes that each plane gained.
+    std::size_t read_into(const Planes& planes, std::size_t filled) {
+        const std::size_t room = planes.bytes - filled;
+        if (planes_ == 1) return signal_.read({planes[0] + filled, room});
+        const std::size_t step = sample_bytes_ * planes_;
+        const std::size_t samples = std::min(room / sample_bytes_, interleaved_bytes / step + 1);
+        if (interleaved_.size() < samples * step) interleaved_.resize(samples * step);
+        const std::size_t count = signal_.read({interleaved_.data(), samples * step}) / step;
+        std::byte* const first = planes[0] + filled;
+        if (planes_ == 2 && (sample_bytes_ == 2 || sample_bytes_ == 4)) {
+            (sample_bytes_ == 2 ? split_stereo<2> : split_stereo<4>)(interleaved_.data(), count, first,
+                                                                     planes[1] + filled);
+        } else {
+            copy_strided({{planes_, sample_bytes_, planes.bytes}, {count, step, sample_bytes_}},
+                         sample_bytes_, interleaved_.data(), first);
+        }
+        return count * sample_bytes_;
+    }
+
+    void save_overlap(const Planes& planes, std::size_t from, std::size_t to) {
+        gap_ = from > to ? (from - to) * planes_ : 0;
+        overlap_.clear();
+        for (std::size_t plane = 0; plane < planes_ && from < to; ++plane) {
+            overlap_.insert(overlap_.end(), planes[plane] + from, planes[plane] + to);
+        }
+    }
+
+    std::size_t restore_overlap(const Planes& planes) const {
+        const std::size_t bytes = overlap_.size() / planes_;
+        for (std::size_t plane = 0; plane < planes_; ++plane) {
+            std::copy_n(overlap_.data() + plane * bytes, bytes, planes[plane]);
+        }
+        return bytes;
+    }
+
+    void skip_gap(std::span<std::byte> scratch) {
+        while (gap_ > 0 && !signal_.ended())
+            gap_ -= signal_.read(scratch.first(std::min(gap_, scratch.size())));
+    }
+
+    void require_frames(std::uint64_t samples) const {
+        if (cut_.frames_of(samples) > 0) return;
+        throw Error(fmt::format("{}: {} samples are too few for a frame, which needs {}; use a smaller {}",
+                                input_.name, samples, cut_.extent_of(1) - 2 * cut_.padding_before(),
+                                cut_.padding == Padding::none ? "-n" : "--hop"));
+    }
+
+    void check_end() const {
+        require_frames(signal_.samples());
+        const std::uint64_t rest = signal_.samples() % cut_.size;
+        if (rest == 0 || cut_.remainder == Remainder::dropped) return;
+        const std::string fact =
+            fmt::format("{}: the last frame has {} of {} values", input_.name, rest, cut_.size);
+        if (cut_.remainder == Remainder::zero_padded)
+            return reporter_.note(fact + ", and was padded with zeros");
+        reporter_.warning(fact + ", and was left out; check -n and --channels");
+    }
+
+    const SourceInfo& input_;
+    PaddedSignal signal_;
+    const FrameCut cut_;
+    const std::optional<std::uint32_t> dense_rows_;
+    const std::uint32_t planes_;
+    const std::size_t sample_bytes_;
+    Reporter& reporter_;
+    std::vector<std::byte> interleaved_;
+    /// The samples that the next chunk starts with, plane by plane.
+    std::vector<std::byte> overlap_;
+    /// Or the bytes to pass over before it starts, where the hop is longer than a frame.
+    std::size_t gap_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Feeder> feed_signal(Source& source, const FrameCut& cut, Reporter& reporter) {
+    return std::make_unique<FrameFeeder>(source, cut, std::nullopt, reporter);
+}
+
+std::unique_ptr<Feeder> feed_rows(Source& source, const FrameCut& cut, std::uint32_t rows_per_frame,
+                                  Reporter& reporter) {
+    return std::make_unique<FrameFeeder>(source, cut, rows_per_frame, reporter);
+}
+
+}  // namespace fftpipe

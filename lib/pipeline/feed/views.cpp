@@ -1,0 +1,94 @@
+#include "pipeline/feed/views.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+
+#include "core/arithmetic.hpp"
+#include "fftpipe/error.hpp"
+#include "io/reorder.hpp"
+#include "pipeline/feed/sources.hpp"
+
+namespace fftpipe {
+
+std::size_t numpy_axis(const SourceInfo& input, int axis) {
+    const auto rank = static_cast<int>(input.array.numpy_order.size());
+    if (axis < -rank || axis >= rank) {
+        throw UsageError(fmt::format("{}: there is no --axis {} in {} dimension{}; use {} to {}", input.name,
+                                     axis, rank, rank == 1 ? "" : "s", -rank, rank - 1));
+    }
+    return axis < 0 ? axis + rank : axis;
+}
+
+std::size_t default_axis(const ArrayInfo& array, Role role) {
+    const std::vector<std::size_t>& order = array.numpy_order;
+    for (std::size_t axis = order.size(); axis-- > 0;) {
+        if (array.dimensions[order[axis]].role == role) return axis;
+    }
+    for (std::size_t axis = order.size(); axis-- > 0;) {
+        if (array.dimensions[order[axis]].size > 1) return axis;
+    }
+    return order.size() - 1;
+}
+
+bool is_signal(const ArrayInfo& array) {
+    return array.dimensions.size() == 2 && array.dimensions[0].role == Role::sample &&
+           array.dimensions[1].role == Role::channel;
+}
+
+Channels::Channels(const ArrayInfo& array, const std::vector<std::size_t>& taken) {
+    for (const std::size_t index : array.numpy_order) {
+        if (array.dimensions[index].size == 1 || std::count(taken.begin(), taken.end(), index) > 0) continue;
+        source_dimensions_.push_back(index);
+        sizes_.push_back(array.dimensions[index].size);
+    }
+}
+
+std::uint32_t Channels::count() const {
+    return static_cast<std::uint32_t>(product(sizes_));
+}
+
+void Channels::shape(ArrayInfo& output, std::optional<Dimension> outer,
+                     std::optional<Dimension> inner) const {
+    output.dimensions.clear();
+    output.numpy_order.clear();
+    if (outer) output.dimensions.push_back(*outer);
+    for (const std::uint64_t size : sizes_) {
+        output.numpy_order.push_back(output.dimensions.size());
+        output.dimensions.push_back({Role::other, size});
+    }
+    if (sizes_.empty()) output.dimensions.push_back({Role::other, 1});
+    output.dimensions.back().role = Role::channel;
+    if (outer) output.numpy_order.push_back(0);
+    if (!inner) return;
+    output.numpy_order.push_back(output.dimensions.size());
+    output.dimensions.push_back(*inner);
+}
+
+View view_as_signal(std::unique_ptr<Source> source, std::optional<int> axis, const Selection& selection,
+                    Reporter& reporter) {
+    const ArrayInfo& given = source->info().array;
+    const std::size_t samples =
+        given.numpy_order[axis ? numpy_axis(source->info(), *axis) : default_axis(given, Role::sample)];
+    const bool ready = is_signal(given) && samples == 0;
+    if (samples != 0) source = with_known_length(std::move(source));
+    Channels channels(source->info().array, {samples});
+    if (!ready) {
+        source = reorder(std::move(source),
+                         {{Role::sample, {samples}}, {Role::channel, channels.source_dimensions()}});
+    }
+    if (selection.mono || selection.channel) channels = {};
+    return {select_signal(std::move(source), selection, reporter), channels};
+}
+
+View view_as_spectra(std::unique_ptr<Source> source, std::optional<std::size_t> frame, std::size_t bin) {
+    if (frame != 0) source = with_known_length(std::move(source));
+    const Channels channels(source->info().array, {frame.value_or(bin), bin});
+    DimensionGroup frames{Role::frame};
+    if (frame) frames.dimensions = {*frame};
+    return {reorder(std::move(source),
+                    {frames, {Role::channel, channels.source_dimensions()}, {Role::bin, {bin}}}),
+            channels};
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,62 @@
+// A job is a command with its options. It makes a task of each input.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "io/open_sink.hpp"
+#include "io/selection.hpp"
+#include "pipeline/run/task.hpp"
+
+namespace fftpipe {
+
+/// The options that all transform commands share.
+struct JobOptions {
+    InputOptions input;
+    Selection selection;
+    OutputOptions output;
+    Layout layout = Layout::interleaved;
+    /// By default f64 for f64 input, and f32 for the rest.
+    std::optional<Scalar> precision;
+    std::optional<Schedule> schedule;
+    bool classic = false;
+};
+
+struct Job {
+    JobOptions options;
+    /// Reads nothing unless it needs the input's length or another order. It gets `options`, or a copy with
+    /// another output path, and may be called from many threads. The reporter must outlive the task.
+    std::function<Task(std::unique_ptr<Source>, const JobOptions&, Reporter&)> make_task;
+};
+
+/// The job whose tasks `make` makes with the command's `own` options.
+template <typename Own>
+Job job_of(Task (*make)(std::unique_ptr<Source>, const Own&, const JobOptions&, Reporter&), const Own& own,
+           JobOptions options) {
+    return {std::move(options),
+            [make, own](std::unique_ptr<Source> source, const JobOptions& used, Reporter& reporter) {
+                return make(std::move(source), own, used, reporter);
+            }};
+}
+
+/// `--value`
+struct ValueChoice {
+    Value value = Value::complex;
+    /// Of power.
+    bool decibels = false;
+};
+
+/// A task with all that does not depend on the command: the types on both sides of the device, the schedule,
+/// the rate, and an output that `options.output` names. The caller adds the axes, the feeder and the
+/// dimensions.
+Task begin_task(std::unique_ptr<Source> source, const JobOptions& options, Reporter& reporter);
+
+void choose_value(Task& task, const ValueChoice& choice);
+
+/// Completes the output's type from the problem, and makes a result that overflows an error.
+void end_task(Task& task);
+
+/// `options.output`, with the default format that suits `input`.
+OutputOptions output_for(const SourceInfo& input, const JobOptions& options);
+
+}  // namespace fftpipe

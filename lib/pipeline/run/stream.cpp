@@ -1,0 +1,149 @@
+#include "pipeline/run/stream.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <future>
+
+#include "core/arithmetic.hpp"
+#include "pipeline/run/queue.hpp"
+#include "plan/shape.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::uint64_t megabyte = 1 << 20;
+constexpr std::uint64_t early_chunk_bytes = 4 * megabyte;
+constexpr std::uint64_t early_frame_limit = 32 * megabyte;
+/// A CPU transforms up to this many frames side by side. Filling its lanes is worth a larger chunk.
+constexpr std::uint64_t lane_frames = 16;
+/// One being read, one on the device and one being written.
+constexpr std::uint64_t most_slots = 3;
+/// Frames so large that the slots would exceed this get fewer slots.
+constexpr std::uint64_t all_slots_bytes = 384 * megabyte;
+
+Rows pooled_rows(const Task& task, std::uint64_t frames) {
+    Rows rows = task.feeder->rows(frames);
+    rows.pool = task.pool;
+    return rows;
+}
+
+std::uint64_t bytes_of_chunk(const Task& task, std::uint64_t frames) {
+    return task.feeder->buffer_bytes(frames) + output_bytes(task.problem, pooled_rows(task, frames));
+}
+
+struct InFlight {
+    Slot* slot;
+    Chunk chunk;
+};
+
+/// Reports the frames that have been written, and clears the report at the end.
+class Progress {
+public:
+    Progress(const Task& task, Reporter& reporter)
+        : expected_(task.feeder->expected_frames()),
+          frame_seconds_(task.frame_seconds),
+          reporter_(reporter) {}
+    ~Progress() { reporter_.progress(std::nullopt, 1); }
+
+    void advance(std::uint64_t frames) {
+        done_ += static_cast<double>(frames);
+        reporter_.progress(
+            frame_seconds_ ? std::optional(done_ * *frame_seconds_) : std::nullopt,
+            expected_ ? std::optional(done_ / (static_cast<double>(*expected_) + 1)) : std::nullopt);
+    }
+
+private:
+    const std::optional<std::uint64_t> expected_;
+    const std::optional<double> frame_seconds_;
+    Reporter& reporter_;
+    double done_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t chunk_bytes_for(const DeviceLimits& limits) {
+    // A CPU's chunk should stay in its caches; a GPU's must be worth the transfers.
+    const std::uint64_t megabytes = limits.gpu ? 16 : std::clamp<std::uint64_t>(limits.compute_units, 2, 16);
+    return std::min(megabytes * megabyte, limits.buffer_bytes);
+}
+
+std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes) {
+    const std::uint64_t first = bytes_of_chunk(task, task.pool);
+    const std::uint64_t each_further = bytes_of_chunk(task, 2 * task.pool) - first;
+    // What chunks share is handled twice, so it must not be most of a chunk.
+    const std::uint64_t shared = first > each_further ? first - each_further : 0;
+    std::uint64_t pools = std::max<std::uint64_t>(std::max(chunk_bytes, shared) / each_further, 1);
+    if (task.pool == 1 && each_further <= 4 * chunk_bytes / lane_frames) {
+        pools = std::max(pools / lane_frames, std::uint64_t{1}) * lane_frames;
+    }
+    const std::optional<std::uint64_t> expected = task.feeder->expected_frames();
+    // The spare frame lets the first chunk see the end. The lower bound is for a poor guess.
+    const std::uint64_t needed = expected ? std::max(*expected / task.pool + 1, pools / 16) : pools;
+    return std::min(pools, needed) * task.pool;
+}
+
+Workload workload_of(const Task& task) {
+    const std::uint64_t frames =
+        task.feeder->expected_frames().value_or(frames_per_chunk(task, early_chunk_bytes));
+    return workload_of(task.problem, pooled_rows(task, std::max<std::uint64_t>(frames, 1)));
+}
+
+Stream::Stream(Task& task, Pace pace, Reporter& reporter)
+    : task_(task), pace_(task.pool > 1 ? Pace::full : pace), reporter_(reporter) {}
+
+void Stream::read_ahead() {
+    const std::uint64_t frames = frames_per_chunk(task_, early_chunk_bytes);
+    const std::uint64_t bytes = task_.feeder->buffer_bytes(frames);
+    if (bytes > early_frame_limit) return;
+    auto input = std::make_unique_for_overwrite<std::byte[]>(bytes);
+    const Chunk chunk = task_.feeder->next({input.get(), bytes}, frames, pace_);
+    early_ = {std::move(input), chunk};
+}
+
+Chunk Stream::fill(Slot& slot, std::uint64_t frames) {
+    if (!early_) return task_.feeder->next(slot.input(task_.feeder->buffer_bytes(frames)), frames, pace_);
+    const Chunk chunk = early_->chunk;
+    const std::uint64_t bytes = input_bytes(task_.problem, chunk.rows);
+    if (bytes > 0) std::memcpy(slot.input(bytes).data(), early_->input.get(), bytes);
+    early_.reset();
+    return chunk;
+}
+
+void Stream::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery) {
+    const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes);
+    const auto slot_limit =
+        std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1, most_slots);
+    std::deque<Slot> slots;
+    Queue<Slot*> idle;
+    Queue<InFlight> in_flight;
+    Progress progress(task_, reporter_);
+
+    std::future<void> writer = std::async(std::launch::async, [&] {
+        const Closer stop_reader(idle);
+        while (const std::optional<InFlight> next = in_flight.pop()) {
+            delivery.write(next->chunk, next->slot->wait());
+            progress.advance(next->chunk.frames);
+            idle.push(next->slot);
+        }
+    });
+    {
+        const Closer stop_writer(in_flight);
+        while (early_ || !task_.feeder->done()) {
+            if (idle.empty() && slots.size() < slot_limit) idle.push(&slots.emplace_back(device));
+            const std::optional<Slot*> slot = idle.pop();
+            if (!slot) break;
+            Chunk chunk = fill(**slot, frames);
+            chunk.rows.pool = task_.pool;
+            if (chunk.rows.frames == 0) {
+                idle.push(*slot);
+                continue;
+            }
+            (*slot)->submit(transform, chunk.rows);
+            in_flight.push({*slot, chunk});
+        }
+    }
+    writer.get();
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/reporter.hpp"
+#include "opencl/slot.hpp"
+#include "pipeline/run/task.hpp"
+
+namespace fftpipe {
+
+/// The input plus the output of a chunk that suits a device.
+std::uint64_t chunk_bytes_for(const DeviceLimits& limits);
+
+/// The frames in a chunk of about this size: whole pools, at least one, and no more than a short input needs.
+std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes);
+
+/// Of the whole input, or of one chunk where there is no telling its length.
+Workload workload_of(const Task& task);
+
+/// Moves a task's chunks through a device. Reading, device work and writing overlap on a few reused slots.
+class Stream {
+public:
+    Stream(Task& task, Pace pace, Reporter& reporter);
+
+    /// Reads the first chunk now, for which no device is needed yet, unless a single frame is large.
+    void read_ahead();
+    /// Reads on this thread and writes on another, until all is delivered. It does not finish `delivery`.
+    void run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery);
+
+private:
+    struct EarlyChunk {
+        std::unique_ptr<std::byte[]> input;
+        Chunk chunk;
+    };
+
+    Chunk fill(Slot& slot, std::uint64_t frames);
+
+    Task& task_;
+    const Pace pace_;
+    Reporter& reporter_;
+    std::optional<EarlyChunk> early_;
+};
+
+}  // namespace fftpipe

@@ -1,0 +1,56 @@
+// A job applied to one input: source -> feeder -> device -> stages -> output.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "io/sink.hpp"
+#include "io/source.hpp"
+#include "pipeline/feed/feeder.hpp"
+
+namespace fftpipe {
+
+/// Puts a step of host work in front of a sink.
+using Stage = std::function<std::unique_ptr<Sink>(std::unique_ptr<Sink>)>;
+
+struct Task {
+    std::unique_ptr<Source> source;
+    /// Reads `source`.
+    std::unique_ptr<Feeder> feeder;
+    FftProblem problem;
+    /// `Rows::pool`. Above 1, every chunk but the last is a whole number of pools.
+    std::uint64_t pool = 1;
+    /// The time from a frame to the next, for progress.
+    std::optional<double> frame_seconds;
+
+    /// In the order that the device's results pass them.
+    std::vector<Stage> stages;
+    /// What leaves the last stage.
+    ArrayInfo output;
+    /// Set by `record_signal_length`.
+    bool records_signal_length = false;
+    std::function<std::unique_ptr<Sink>(const ArrayInfo&)> open_output;
+};
+
+/// Puts the source's length into the output's parameters: now if it is known, and else at the end.
+void record_signal_length(Task& task);
+
+/// The way from the device to a task's output, which it opens. Without `finish`, it leaves nothing behind.
+class Delivery {
+public:
+    explicit Delivery(const Task& task);
+
+    /// `result` is all that the device made of `chunk`.
+    void write(const Chunk& chunk, std::span<const std::byte> result);
+    /// Returns what was written, with its sizes known. The feeder must be done.
+    ArrayInfo finish();
+
+private:
+    const Task& task_;
+    /// On the heap, so that it stays where the sinks see it.
+    std::unique_ptr<ArrayInfo> whole_;
+    std::unique_ptr<Sink> sink_;
+};
+
+}  // namespace fftpipe

@@ -1,0 +1,40 @@
+#include "pipeline/summaries/pooled_power.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "fftpipe/error.hpp"
+
+namespace fftpipe {
+
+Task begin_pooled_task(View signal, const FrameRecipe& recipe, Pooling pooling, const JobOptions& options,
+                       Reporter& reporter) {
+    if (options.precision == Scalar::f16) {
+        throw UsageError("powers span more than f16 can hold; use --precision f32 or f64");
+    }
+    Task task = begin_stft_task(std::move(signal), recipe, options, reporter);
+    choose_value(task, {Value::power});
+    task.problem.store.pooling = pooling;
+    end_task(task);
+    return task;
+}
+
+std::uint64_t largest_pool(const FrameRecipe& recipe, std::uint32_t channels) {
+    constexpr std::uint64_t most_samples = 1 << 17;
+    const std::uint64_t samples = std::max(recipe.length, framing_of(recipe).hop) * channels;
+    return std::bit_floor(std::clamp<std::uint64_t>(most_samples / samples, 1, 32));
+}
+
+std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length) {
+    const std::uint64_t half = length / 2;
+    const auto zero_bin = static_cast<double>(signal.type.complex ? half : 0);
+    const double spacing = signal.rate.value_or(1) / static_cast<double>(length);
+    const double centre = signal.rate ? signal.centre_frequency : 0;
+    std::vector<double> frequencies(signal.type.complex ? length : half + 1);
+    for (std::size_t bin = 0; bin < frequencies.size(); ++bin) {
+        frequencies[bin] = centre + (static_cast<double>(bin) - zero_bin) * spacing;
+    }
+    return frequencies;
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,29 @@
+// Power spectra that the device reduces over runs of frames: what pictures and psd share.
+#pragma once
+
+#include "pipeline/transforms/stft.hpp"
+
+namespace fftpipe {
+
+/// Powers as {pooled frame, channel, bin}. The caller sets the pool and adds what consumes them.
+Task begin_pooled_task(View signal, const FrameRecipe& recipe, Pooling pooling, const JobOptions& options,
+                       Reporter& reporter);
+
+/// A power of two of frames: enough to spare the host, and few enough that a chunk holds several pools.
+std::uint64_t largest_pool(const FrameRecipe& recipe, std::uint32_t channels);
+
+/// Of each bin of a transform of `signal`, in hertz or, with no rate, in cycles per sample.
+std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length);
+
+/// Calls `take` with each run of `width` numbers, as a span of floats or doubles.
+template <typename Take>
+void for_each_row(std::span<const std::byte> bytes, Scalar scalar, std::size_t width, Take take) {
+    const auto walk = [&](const auto* numbers) {
+        for (std::size_t i = 0; i < bytes.size() / sizeof *numbers; i += width)
+            take(std::span(numbers + i, width));
+    };
+    if (scalar == Scalar::f64) return walk(reinterpret_cast<const double*>(bytes.data()));
+    walk(reinterpret_cast<const float*>(bytes.data()));
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,114 @@
+#include "pipeline/summaries/psd.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include "fftpipe/error.hpp"
+#include "pipeline/feed/look_ahead.hpp"
+#include "pipeline/run/stages.hpp"
+#include "pipeline/summaries/pooled_power.hpp"
+#include "pipeline/summaries/psd_output.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::uint64_t default_segment = 4096;
+
+/// Adds up the device's sums in double, so that a long stream loses no precision, and passes on their mean.
+class Averager final : public SinkFilter {
+public:
+    Averager(std::unique_ptr<Sink> next, const Welch& welch, Scalar scalar)
+        : SinkFilter(std::move(next)),
+          welch_(welch),
+          scalar_(scalar),
+          sums_(welch.channels() * welch.bins()) {}
+
+    void write(std::span<const std::byte> values) override {
+        for_each_row(values, scalar_, sums_.size(), [&](auto powers) {
+            for (std::size_t i = 0; i < powers.size(); ++i) sums_[i] += powers[i];
+        });
+    }
+
+    void finish(const ArrayInfo& whole) override {
+        const auto segments = static_cast<double>(welch_.segments());
+        for (double& sum : sums_) sum /= segments;
+        pass_on(std::as_bytes(std::span(sums_)));
+        SinkFilter::finish(whole);
+    }
+
+private:
+    const Welch welch_;
+    const Scalar scalar_;
+    std::vector<double> sums_;
+};
+
+FrameRecipe segments_of(std::unique_ptr<Source>& signal, const PsdOptions& psd, Reporter& reporter) {
+    FrameRecipe recipe = psd.frames.over({.length = default_segment, .padding = Padding::none});
+    recipe.length = look_ahead(signal, recipe.length);
+    const std::string& name = signal->info().name;
+    if (recipe.length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
+    if (psd.frames.length > recipe.length) {
+        reporter.note(
+            fmt::format("{}: it has only {} samples, so that is the segment's length", name, recipe.length));
+    }
+    recipe.hop = psd.frames.hop.value_or(recipe.length - recipe.length / 2);
+    // An offset would bury the slowest tones.
+    recipe.remove_mean = psd.detrend || psd.peaks;
+    return recipe;
+}
+
+std::string heading_of(const PsdOptions& psd, const ArrayInfo& signal) {
+    const std::string unit = signal.full_scale ? "fs2" : "unit2";
+    const std::string per = !psd.density ? "" : signal.rate ? "_per_hz" : "_per_cycle_per_sample";
+    return (psd.density ? "density_" : "power_") + std::string(psd.decibels ? "db_re_" : "") + unit + per;
+}
+
+Task psd_task(std::unique_ptr<Source> source, const PsdOptions& psd, const JobOptions& options,
+              Reporter& reporter) {
+    View signal = signal_to_frame(std::move(source), psd.axis, options, reporter);
+    const Channels channels = signal.channels;
+    const FrameRecipe recipe = segments_of(signal.source, psd, reporter);
+    Task task = begin_pooled_task(std::move(signal), recipe, Pooling::sum, options, reporter);
+    task.problem.one_off = recipe.length != psd.frames.length.value_or(default_segment);
+    task.pool = largest_pool(recipe, channels.count());
+
+    const Welch welch{psd, &task.source->info(), recipe};
+    const Scalar precision = task.output.type.scalar;
+    task.stages.push_back(stage_of<Averager>(welch, precision));
+    ArrayInfo& output = task.output;
+    channels.shape(output, std::nullopt, Dimension{Role::bin, welch.bins()});
+    output.type.scalar = Scalar::f64;
+    output.value_name = heading_of(psd, welch.signal->array);
+    output.parameters->axes = {output.numpy_order.size() - 1};
+
+    if (psd.peaks) {
+        task.open_output = [=, &reporter](const ArrayInfo&) {
+            return open_tone_list(options.output.path, welch, reporter);
+        };
+        output.numpy_order.clear();
+    } else if (choose_format(options.output) == OutputFormat::png) {
+        task.open_output = [=](const ArrayInfo&) { return open_psd_plot(options.output.path, welch); };
+        output.numpy_order.clear();
+    } else {
+        task.stages.push_back(scale_psd(welch, precision));
+        task.stages.push_back(refuse_overflow(precision, welch.signal->name));
+        output.type.scalar = precision;
+    }
+    return task;
+}
+
+}  // namespace
+
+Job psd_job(const PsdOptions& psd, JobOptions options) {
+    options.output.pipe_default = OutputFormat::csv;
+    const OutputFormat format = choose_format(options.output);
+    if (psd.peaks && format != OutputFormat::csv)
+        throw UsageError("--peaks writes CSV; use -o FILE.csv or --to csv");
+    if (format != OutputFormat::png && (psd.plot.any() || psd.limits.lowest || psd.limits.highest)) {
+        throw UsageError(
+            "--size, --scale, --range, --title, --fmin and --fmax are for the plot; use -o FILE.png");
+    }
+    if (psd.plot.range && !psd.decibels) throw UsageError("--range needs --value db");
+    return job_of(psd_task, psd, std::move(options));
+}
+
+}  // namespace fftpipe

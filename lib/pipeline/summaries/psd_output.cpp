@@ -1,0 +1,177 @@
+#include "pipeline/summaries/psd_output.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+#include "dsp/tones.hpp"
+#include "io/numbers.hpp"
+#include "io/output_file.hpp"
+#include "pipeline/run/stages.hpp"
+#include "pipeline/summaries/pooled_power.hpp"
+#include "render/line_plot.hpp"
+#include "render/png.hpp"
+
+namespace fftpipe {
+namespace {
+
+using Spectra = std::vector<std::vector<double>>;
+
+Spectra spectra_in(std::span<const std::byte> values, const Welch& welch) {
+    Spectra spectra;
+    for_each_row(values, Scalar::f64, welch.bins(),
+                 [&](auto row) { spectra.emplace_back(row.begin(), row.end()); });
+    return spectra;
+}
+
+/// `least` is the floor under the logarithm.
+Spectra scaled(Spectra spectra, const Welch& welch, double least) {
+    const ArrayInfo& signal = welch.signal->array;
+    const std::vector<double> window = window_of(welch.recipe);
+    const double sum = std::accumulate(window.begin(), window.end(), 0.0);
+    const double energy = std::inner_product(window.begin(), window.end(), window.begin(), 0.0);
+    const double divisor = welch.options.density ? energy * signal.rate.value_or(1) : sum * sum;
+    for (std::vector<double>& spectrum : spectra) {
+        for (std::size_t bin = 0; bin < spectrum.size(); ++bin) {
+            const bool has_mirror = !signal.type.complex && bin != 0 && 2 * bin != welch.recipe.length;
+            const double power = spectrum[bin] * (has_mirror ? 2 : 1) / divisor;
+            spectrum[bin] = welch.options.decibels ? 10 * std::log10(std::max(power, least)) : power;
+        }
+    }
+    return spectra;
+}
+
+class PsdScaler final : public SinkFilter {
+public:
+    PsdScaler(std::unique_ptr<Sink> next, Welch welch, Scalar precision)
+        : SinkFilter(std::move(next)), welch_(std::move(welch)), precision_(precision) {}
+
+    void write(std::span<const std::byte> values) override {
+        std::vector<std::byte> numbers(values.size() / sizeof(double) * size_of(precision_));
+        std::byte* to = numbers.data();
+        for (const auto& spectrum :
+             scaled(spectra_in(values, welch_), welch_, precision_ == Scalar::f64 ? DBL_MIN : FLT_MIN)) {
+            convert_numbers(std::as_bytes(std::span(spectrum)), Scalar::f64, to, precision_);
+            to += spectrum.size() * size_of(precision_);
+        }
+        pass_on(numbers);
+    }
+
+private:
+    const Welch welch_;
+    const Scalar precision_;
+};
+
+/// A file whose whole content is made from the spectra.
+class Report final : public Sink {
+public:
+    Report(const std::string& path, Welch welch, std::function<std::string(Spectra)> compose)
+        : file_(path), welch_(std::move(welch)), compose_(std::move(compose)) {}
+
+    void write(std::span<const std::byte> values) override {
+        file_.write(compose_(spectra_in(values, welch_)));
+    }
+    void finish(const ArrayInfo&) override { file_.commit(); }
+
+private:
+    OutputFile file_;
+    const Welch welch_;
+    const std::function<std::string(Spectra)> compose_;
+};
+
+std::string value_title(const Welch& welch) {
+    const PsdOptions& psd = welch.options;
+    const ArrayInfo& signal = welch.signal->array;
+    return fmt::format("{} ({}{}²{})", psd.density ? "Density" : "Power", psd.decibels ? "dB re " : "",
+                       signal.full_scale ? "FS" : "unit",
+                       !psd.density  ? ""
+                       : signal.rate ? "/Hz"
+                                     : " per cycle/sample");
+}
+
+/// Spans the values in view, but not the depths of a few nulls.
+render::PlotAxis value_axis(const Welch& welch, const Spectra& spectra,
+                            const std::vector<double>& frequencies, const render::PlotAxis& view) {
+    const auto last =
+        std::min(std::lower_bound(frequencies.begin(), frequencies.end(), view.high), frequencies.end() - 1);
+    const auto first = std::min(std::lower_bound(frequencies.begin(), frequencies.end(), view.low), last);
+    std::vector<double> shown;
+    for (const auto& spectrum : spectra) {
+        shown.insert(shown.end(), spectrum.begin() + (first - frequencies.begin()),
+                     spectrum.begin() + (last - frequencies.begin()) + 1);
+    }
+    std::sort(shown.begin(), shown.end());
+    if (!welch.options.decibels)
+        return {value_title(welch), render::Unit::other, 0, std::max(1.05 * shown.back(), 1e-300)};
+    const double top = 10 * std::ceil(shown.back() / 10 + 0.1);
+    const double bottom = 10 * std::floor(shown[shown.size() / 200] / 10 - 0.1);
+    return {value_title(welch), render::Unit::other,
+            top - welch.options.plot.range.value_or(std::min(top - bottom, 160.0)), top};
+}
+
+std::string tone_table(const Welch& welch, const Spectra& spectra, Reporter& reporter) {
+    const ArrayInfo& signal = welch.signal->array;
+    const std::vector<double> window = window_of(welch.recipe);
+    const double fresh_share =
+        std::min(1.0, static_cast<double>(cut_of(welch.recipe).hop) / static_cast<double>(window.size()));
+    const double averages = 1 + static_cast<double>(welch.segments() - 1) * fresh_share;
+    const std::uint32_t wanted = welch.options.peaks.value_or(0);
+    const double thousandth_bin = signal.rate.value_or(1) / static_cast<double>(window.size()) / 1000;
+    const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(thousandth_bin))));
+    const bool several = spectra.size() > 1;
+    std::string table =
+        fmt::format("frequency_{},amplitude,amplitude_{}{}\n", signal.rate ? "hz" : "cycles_per_sample",
+                    signal.full_scale ? "dbfs" : "db", several ? ",channel" : "");
+    for (std::size_t channel = 1; channel <= spectra.size(); ++channel) {
+        const std::vector<Tone> tones =
+            strongest_tones({spectra[channel - 1], window, signal.type.complex, averages}, wanted);
+        for (const Tone& tone : tones) {
+            const double frequency = signal.rate
+                                         ? signal.centre_frequency + tone.cycles_per_sample * *signal.rate
+                                         : tone.cycles_per_sample;
+            table += fmt::format("{:.{}f},{:.6g},{:.2f}{}\n", frequency, decimals, tone.amplitude,
+                                 20 * std::log10(tone.amplitude), several ? fmt::format(",{}", channel) : "");
+        }
+        if (tones.size() == wanted) continue;
+        reporter.note(fmt::format(
+            "{}: {} of {} tones found{}; no other peak stands out from the noise and the side lobes",
+            welch.signal->name, tones.size(), wanted, several ? fmt::format(" in channel {}", channel) : ""));
+    }
+    return table;
+}
+
+}  // namespace
+
+Stage scale_psd(const Welch& welch, Scalar precision) {
+    return stage_of<PsdScaler>(welch, precision);
+}
+
+std::unique_ptr<Sink> open_psd_plot(const std::string& path, const Welch& welch) {
+    const PlotOptions& plot = welch.options.plot;
+    const ArrayInfo& signal = welch.signal->array;
+    const render::Size size = plot_size(*welch.signal, plot.size);
+    const double bin_spacing = signal.rate.value_or(1) / static_cast<double>(welch.recipe.length);
+    const render::PlotAxis view = frequency_axis(*welch.signal, plot.scale.value_or(render::Scale::linear),
+                                                 welch.options.limits, bin_spacing);
+    return std::make_unique<Report>(path, welch, [welch, size, view](Spectra spectra) {
+        spectra = scaled(std::move(spectra), welch, DBL_MIN);
+        const std::vector<double> frequencies = bin_frequencies(welch.signal->array, welch.recipe.length);
+        render::Labels labels{.title = welch.options.plot.title.value_or("")};
+        labels.caption = fmt::format("{}  ·  {} averaged", caption_of(welch.signal->array, welch.recipe),
+                                     welch.segments());
+        labels.x = view;
+        labels.y = value_axis(welch, spectra, frequencies, view);
+        return render::encode_png(render::draw_line_plot(labels, size, frequencies, spectra));
+    });
+}
+
+std::unique_ptr<Sink> open_tone_list(const std::string& path, const Welch& welch, Reporter& reporter) {
+    return std::make_unique<Report>(path, welch, [welch, &reporter](const Spectra& spectra) {
+        return tone_table(welch, spectra, reporter);
+    });
+}
+
+}  // namespace fftpipe

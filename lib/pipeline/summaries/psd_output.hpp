@@ -1,0 +1,26 @@
+// What becomes of Welch's average. Each takes the mean of |X|^2, as doubles by channel and bin, in one write.
+#pragma once
+
+#include "pipeline/summaries/psd.hpp"
+
+namespace fftpipe {
+
+struct Welch {
+    PsdOptions options;
+    const SourceInfo* signal = nullptr;
+    FrameRecipe recipe;
+
+    std::uint64_t channels() const { return signal->array.dimensions.back().size; }
+    std::uint64_t bins() const { return signal->array.type.complex ? recipe.length : recipe.length / 2 + 1; }
+    /// Known once the signal has ended.
+    std::uint64_t segments() const { return cut_of(recipe).frames_of(signal->array.dimensions.front().size); }
+};
+
+/// Passes on SciPy's values, as `precision`.
+Stage scale_psd(const Welch& welch, Scalar precision);
+
+std::unique_ptr<Sink> open_psd_plot(const std::string& path, const Welch& welch);
+
+std::unique_ptr<Sink> open_tone_list(const std::string& path, const Welch& welch, Reporter& reporter);
+
+}  // namespace fftpipe

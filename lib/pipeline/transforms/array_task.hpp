@@ -1,0 +1,20 @@
+#pragma once
+
+#include "pipeline/transforms/fft.hpp"
+
+namespace fftpipe {
+
+/// The start of a task that transforms some axes of an array. The axes that flow before the first of them
+/// count rows, which stream; all the others make up a row.
+struct ArrayTask {
+    /// `axes` index the source's `numpy_order`.
+    ArrayTask(std::unique_ptr<Source> source, const std::vector<std::size_t>& axes, const FftOptions& fft,
+              const JobOptions& options, Reporter& reporter);
+
+    /// Its problem has each axis's `input_size`, and its output still has the input's shape.
+    Task task;
+    /// Where each of `axes` is among the problem's.
+    std::vector<std::size_t> transformed;
+};
+
+}  // namespace fftpipe

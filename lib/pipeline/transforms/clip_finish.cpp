@@ -1,0 +1,131 @@
+#include "pipeline/transforms/clip_finish.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "dsp/dct.hpp"
+#include "io/numbers.hpp"
+#include "io/spool.hpp"
+#include "pipeline/run/stages.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::size_t level_piece_values = 1 << 16;
+
+template <typename Real>
+class LevelFinisher final : public SinkFilter {
+public:
+    LevelFinisher(std::unique_ptr<Sink> next, const ValueRecipe& recipe, std::size_t channels,
+                  std::size_t width, Scalar result)
+        : SinkFilter(std::move(next)),
+          recipe_(recipe),
+          channels_(channels),
+          width_(width),
+          result_(result),
+          peaks_(channels * width, std::numeric_limits<Real>::lowest()),
+          floors_(channels, std::numeric_limits<Real>::lowest()) {
+        const std::vector<double> dct = dct_matrix(width, recipe.mfcc);
+        dct_.assign(dct.begin(), dct.end());
+    }
+
+    void write(std::span<const std::byte> values) override {
+        const std::span levels(reinterpret_cast<const Real*>(values.data()), values.size() / sizeof(Real));
+        if (recipe_.top_db) {
+            raise_peaks(levels);
+            spool_.append(values);
+        } else {
+            levels_.assign(levels.begin(), levels.end());
+            pass_levels();
+        }
+    }
+
+    void finish(const ArrayInfo& whole) override {
+        if (recipe_.top_db && recipe_.logarithm) {
+            set_floors(*recipe_.top_db * recipe_.logarithm->factor / Logarithm{}.factor);
+        }
+        const std::uint64_t piece = (level_piece_values / peaks_.size() + 1) * peaks_.size();
+        const std::uint64_t total = spool_.size() / sizeof(Real);
+        for (std::uint64_t done = 0; done < total; done += piece) {
+            levels_.resize(std::min(piece, total - done));
+            spool_.read_at(done * sizeof(Real), std::as_writable_bytes(std::span(levels_)));
+            pass_levels();
+        }
+        SinkFilter::finish(whole);
+    }
+
+private:
+    /// A peak for each place in a frame vectorises, where one for each channel would not.
+    void raise_peaks(std::span<const Real> levels) {
+        Real* const peaks = peaks_.data();
+        const std::size_t frame = peaks_.size();
+        for (std::size_t start = 0; start < levels.size(); start += frame) {
+            for (std::size_t i = 0; i < frame; ++i) peaks[i] = std::max(peaks[i], levels[start + i]);
+        }
+    }
+
+    void set_floors(double depth) {
+        for (std::size_t channel = 0; channel < channels_; ++channel) {
+            const Real* const peaks = &peaks_[channel * width_];
+            floors_[channel] = static_cast<Real>(*std::max_element(peaks, peaks + width_) - depth);
+        }
+    }
+
+    void pass_levels() {
+        const std::size_t rows = levels_.size() / width_;
+        const auto offset = static_cast<Real>(recipe_.offset);
+        const auto scale = static_cast<Real>(recipe_.scale);
+        for (std::size_t row = 0; row < rows; ++row) {
+            const Real floor = floors_[row % channels_];
+            for (Real& level : std::span(&levels_[row * width_], width_))
+                level = (std::max(level, floor) + offset) * scale;
+        }
+        if (recipe_.mfcc > 0) take_dct(rows);
+        pass_as_result(recipe_.mfcc > 0 ? coefficients_ : levels_);
+    }
+
+    void take_dct(std::size_t rows) {
+        const std::size_t count = recipe_.mfcc;
+        coefficients_.assign(rows * count, 0);
+        for (std::size_t row = 0; row < rows; ++row) {
+            Real* __restrict const sums = &coefficients_[row * count];
+            for (std::size_t i = 0; i < width_; ++i) {
+                const Real level = levels_[row * width_ + i];
+                const Real* const weights = &dct_[i * count];
+                for (std::size_t k = 0; k < count; ++k) sums[k] += level * weights[k];
+            }
+        }
+    }
+
+    void pass_as_result(std::span<const Real> values) {
+        if (result_ != Scalar::f16) return pass_on(std::as_bytes(values));
+        halves_.resize(values.size() * size_of(Scalar::f16));
+        convert_numbers(std::as_bytes(values), Scalar::f32, halves_.data(), Scalar::f16);
+        pass_on(halves_);
+    }
+
+    const ValueRecipe recipe_;
+    const std::size_t channels_;
+    const std::size_t width_;
+    const Scalar result_;
+    std::vector<Real> peaks_;
+    std::vector<Real> floors_;
+    std::vector<Real> dct_;
+    Spool spool_;
+    std::vector<Real> levels_;
+    std::vector<Real> coefficients_;
+    std::vector<std::byte> halves_;
+};
+
+}  // namespace
+
+bool needs_finishing(const ValueRecipe& recipe) {
+    return recipe.top_db || recipe.offset != 0 || recipe.scale != 1 || recipe.mfcc > 0;
+}
+
+Stage finish_levels(const ValueRecipe& recipe, std::size_t channels, std::size_t width, Scalar result) {
+    if (result == Scalar::f64) return stage_of<LevelFinisher<double>>(recipe, channels, width, result);
+    return stage_of<LevelFinisher<float>>(recipe, channels, width, result);
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,204 @@
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "fftpipe/error.hpp"
+#include "pipeline/feed/frame_feeder.hpp"
+#include "pipeline/feed/sources.hpp"
+#include "pipeline/run/stages.hpp"
+#include "pipeline/transforms/array_task.hpp"
+#include "plan/shape.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// The options of `ifft` together with the input's parameters, where those apply.
+class Inverse {
+public:
+    Inverse(const SourceInfo& input, const FftOptions& fft, const JobOptions& options, Reporter& reporter)
+        : name_(input.name),
+          fft_(fft),
+          options_(options),
+          reporter_(reporter),
+          axes_(fft.axes_of(input, Role::bin)),
+          format_(choose_format(output_for(input, options))) {
+        const std::optional<TransformParameters>& found = input.array.parameters;
+        if (!found || (fft.names_axes() && !std::ranges::is_permutation(axes_, found->axes))) return;
+        check_parameters(*found);
+        parameters_ = found;
+        axes_ = found->axes;
+    }
+
+    Task task_for(std::unique_ptr<Source> source) const {
+        const ArrayInfo& array = source->info().array;
+        const std::size_t bin = array.numpy_order[axes_.back()];
+        const std::optional<std::size_t> frame = array.find(Role::frame);
+        if (axes_.size() == 1 && frame && *frame != bin) {
+            return framed_task(view_as_spectra(std::move(source), frame, bin));
+        }
+        const bool rows_are_frames =
+            !fft_.frame || parameters_ ||
+            (array.numpy_order.size() > 1 && array.dimensions[bin].size == bins_of_frame());
+        const bool flat = is_signal(array) && axes_.size() == 1 && bin == 0;
+        if (rows_are_frames && !flat) return array_task(std::move(source));
+        const std::optional<int> axis = fft_.frame ? fft_.single_axis() : std::nullopt;
+        return flat_task(view_as_signal(std::move(source), axis, {}, reporter_));
+    }
+
+private:
+    bool real() const { return fft_.real || (parameters_ && parameters_->real); }
+
+    void check_parameters(const TransformParameters& found) const {
+        if (found.framing) throw UsageError(name_ + ": these spectra come from stft; use istft");
+        if (fft_.frame && fft_.frame != found.input_sizes.back()) {
+            throw UsageError(
+                fmt::format("{}: its parameters say -n {}; leave -n out", name_, found.input_sizes.back()));
+        }
+        if (fft_.real && found.shift && !found.real) {
+            throw UsageError(name_ + ": it holds shifted, two-sided spectra; leave --real out");
+        }
+    }
+
+    std::uint64_t bins_of_frame() const {
+        const std::uint64_t length = fft_.length_of(0, fft_.frame.value_or(0));
+        return real() ? length / 2 + 1 : length;
+    }
+
+    /// The length of the transform along the `index`th axis.
+    std::uint64_t length_of(std::size_t index, std::uint64_t bins) const {
+        if (parameters_) return fft_.length_of(index, parameters_->lengths[index]);
+        const bool one_sided = real() && index + 1 == axes_.size();
+        const std::uint64_t length =
+            fft_.length_of(index, fft_.frame.value_or(one_sided ? 2 * (bins - 1) : bins));
+        if (length == 0) throw UsageError(name_ + ": one bin gives no length for --real; state --length 1");
+        return length;
+    }
+
+    /// How much of that length is signal, and not the padding of `fft --length`.
+    std::uint64_t samples_of(std::size_t index, std::uint64_t length) const {
+        const bool as_recorded = parameters_ && fft_.lengths.empty();
+        return std::min(length, as_recorded ? parameters_->input_sizes[index] : fft_.frame.value_or(length));
+    }
+
+    /// Sets the lengths of the `transformed` axes of the problem, and returns how much of a row is signal.
+    Excerpt set_problem(Task& task, const std::vector<std::size_t>& transformed) const {
+        FftProblem& problem = task.problem;
+        problem.direction = Direction::inverse;
+        problem.norm = fft_.norm.value_or(parameters_ ? parameters_->norm : Norm::backward);
+        problem.shift = fft_.shift || (parameters_ && parameters_->shift);
+        if (real()) problem.real_axis = transformed.back();
+        if (real() && fft_.value.value != Value::complex) {
+            throw UsageError(name_ + ": the inverse is a real signal, so --value does not apply");
+        }
+        choose_value(task, fft_.value);
+        Excerpt row{.kept = output_shape(problem)};
+        for (std::size_t i = 0; i < transformed.size(); ++i) {
+            Axis& axis = problem.axes[transformed[i]];
+            axis.length = length_of(i, axis.input_size);
+            row.kept[transformed[i]] = samples_of(i, axis.length);
+        }
+        row.shape = output_shape(problem);
+        row.order.resize(row.shape.size());
+        std::iota(row.order.begin(), row.order.end(), 0);
+        end_task(task);
+        return row;
+    }
+
+    /// Drops the padding that `fft` added, and for audio the imaginary parts of a signal that had none.
+    void add_excerpt(Task& task, Excerpt row) const {
+        SampleType& type = task.output.type;
+        if (type.complex) {
+            const bool audio = format_ == OutputFormat::wav || format_ == OutputFormat::flac;
+            type.complex = !(audio && parameters_ && !parameters_->complex_signal);
+            const bool block = task.output.layout == Layout::block;
+            row.shape.insert(row.shape.end() - (block ? 1 : 0), 2);
+            row.kept.insert(row.kept.end() - (block ? 1 : 0), type.complex ? 2 : 1);
+            row.order.push_back(row.order.size());
+        }
+        if (row.kept == row.shape && std::ranges::is_sorted(row.order)) return;
+        task.stages.push_back(take_excerpt(row, size_of(type.scalar)));
+    }
+
+    Task array_task(std::unique_ptr<Source> source) const {
+        ArrayTask array(std::move(source), axes_, fft_, options_, reporter_);
+        const Excerpt row = set_problem(array.task, array.transformed);
+        for (std::size_t i = 0; i < axes_.size(); ++i) {
+            ArrayInfo& output = array.task.output;
+            output.dimensions[output.numpy_order[axes_[i]]] = {axes_.size() == 1 ? Role::sample : Role::other,
+                                                               row.kept[array.transformed[i]]};
+        }
+        add_excerpt(array.task, row);
+        return std::move(array.task);
+    }
+
+    Task framed_task(View spectra) const {
+        Task task = begin_task(std::move(spectra.source), options_, reporter_);
+        const ArrayInfo& input = task.source->info().array;
+        task.feeder = feed_rows(*task.source, FrameCut{}, spectra.channels.count(), reporter_);
+        task.problem.axes = {{.input_size = input.dimensions.back().size}};
+        join_frames(task, spectra.channels, input.dimensions.front().size);
+        return task;
+    }
+
+    /// Bins that come as a signal's samples do. Raw ones go frame by frame, and then channel by channel.
+    Task flat_task(View bins) const {
+        if (!fft_.frame) bins.source = with_known_length(std::move(bins.source));
+        Task task = begin_task(std::move(bins.source), options_, reporter_);
+        const SourceInfo& input = task.source->info();
+        const std::uint64_t size = input.array.dimensions.front().size;
+        const bool in_rows = input.array.layout == Layout::block ||
+                             (input.kind == SourceKind::raw && bins.channels.count() > 1);
+        const auto cut = FrameCut::consecutive(fft_.frame ? bins_of_frame() : size,
+                                               in_rows ? Remainder::unexpected : Remainder::zero_padded);
+        task.feeder = in_rows ? feed_rows(*task.source, cut, bins.channels.count(), reporter_)
+                              : feed_signal(*task.source, cut, reporter_);
+        task.problem.axes = {{.input_size = cut.size}};
+        task.problem.one_off = !fft_.frame;
+        join_frames(task, bins.channels, cut.frames_of(size));
+        return task;
+    }
+
+    /// Makes one signal of the frames, unless they are wanted as rows.
+    void join_frames(Task& task, const Channels& channels, std::uint64_t frames) const {
+        Excerpt frame = set_problem(task, {0});
+        const std::uint64_t samples = frame.kept.front();
+        const bool whole = task.problem.one_off;
+        if (task.output.rate) task.frame_seconds = static_cast<double>(samples) / *task.output.rate;
+        if (task.output.layout == Layout::block || (format_ == OutputFormat::npy && !parameters_ && !whole)) {
+            add_excerpt(task, frame);
+            channels.shape(task.output, whole ? std::nullopt : std::optional(Dimension{Role::frame, frames}),
+                           Dimension{Role::sample, samples});
+            return;
+        }
+        if (const std::uint64_t count = channels.count(); count > 1) {
+            frame = {.shape = {count, frame.shape.front()}, .kept = {count, samples}, .order = {1, 0}};
+        }
+        add_excerpt(task, frame);
+        const bool as_recorded = parameters_ && parameters_->input_sizes.front() == samples;
+        const auto length = [&input = task.source->info().array, as_recorded,
+                             known = frames == unknown_size ? frames : frames * samples] {
+            return as_recorded && input.parameters ? input.parameters->signal_length.value_or(known) : known;
+        };
+        channels.shape(task.output, Dimension{Role::sample, length()}, std::nullopt);
+        if (as_recorded) task.stages.push_back(fit_length(task.output.step_bytes(), samples - 1, length));
+    }
+
+    const std::string name_;
+    const FftOptions& fft_;
+    const JobOptions& options_;
+    Reporter& reporter_;
+    std::vector<std::size_t> axes_;
+    const OutputFormat format_;
+    std::optional<TransformParameters> parameters_;
+};
+
+}  // namespace
+
+Task ifft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
+               Reporter& reporter) {
+    const Inverse inverse(source->info(), fft, options, reporter);
+    return inverse.task_for(std::move(source));
+}
+
+}  // namespace fftpipe
