@@ -8,9 +8,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <thread>
 #include <tuple>
 
 #include "core/names.hpp"
@@ -55,13 +57,18 @@ Record record_from(const Json& json) {
 }
 
 Descriptor open_locked(const std::string& path) {
+    // A batch that was just killed holds its lock until the system has torn it down.
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
     while (true) {
         Descriptor file(open(path.c_str(), O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0666));
         if (file.get() < 0) throw_system_error(path);
         // Some cluster file systems have no locks, and go without.
-        if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            throw Error(path +
-                        ": another batch is writing it. Wait for that one, or give each its own --shard");
+        while (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            if (std::chrono::steady_clock::now() > deadline) {
+                throw Error(path +
+                            ": another batch is writing it. Wait for that one, or give each its own --shard");
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
         }
         // The last holder may have just replaced the file.
         struct stat status {};
