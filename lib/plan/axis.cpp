@@ -48,9 +48,7 @@ public:
         if (whole_.store.bands) after.push_back(detach_bands());
         Radices radices = outer_radices();
         if (radices.empty()) throw Error("the device has too little local memory for a transform");
-        // Half of the last pass's columns are then mirror images, so it needs a short tile and many of them.
-        if (whole_.store.untangled && radices.front() < radices.back() && untangles_in_pass(radices.front()))
-            std::swap(radices.front(), radices.back());
+        if (whole_.store.untangled) shorten_last_pass(radices);
         if ((whole_.store.untangled && !untangles_in_pass(radices.back())) ||
             (shared_ && whole_.store != plain_store()))
             after.insert(after.begin(), detach_store());
@@ -166,11 +164,13 @@ private:
         if (shared_) return with_trailing_passes({}, length_, shared_tile);
         if (auto forced = knob_list("OUTER"); product(forced) == length_) return forced;
         const std::uint32_t largest = knob("MAXCOL", target_.schedule == Schedule::group ? 4096 : 1024);
-        return balanced_factors(length_, inner_ > 1 ? 1 : 2, largest, [&](std::uint32_t radix) {
-            return target_
-                .tile({.size = radix, .columns = true, .transposed = true, .convolves = convolves()})
-                .has_value();
-        });
+        return balanced_factors(length_, inner_ > 1 ? 1 : 2, largest,
+                                [&](std::uint32_t radix) { return fits_a_pass(radix); });
+    }
+
+    bool fits_a_pass(std::uint32_t radix) const {
+        return target_.tile({.size = radix, .columns = true, .transposed = true, .convolves = convolves()})
+            .has_value();
     }
 
     /// Whether the last pass can give each work-group pairs of columns that mirror each other.
@@ -180,6 +180,19 @@ private:
             return false;
         const std::optional<Tile> tile = target_.tile({.size = radix, .columns = true, .untangled = radix});
         return tile && tile->batch % 2 == 0;
+    }
+
+    /// Half of an untangling pass's columns are mirror images, so it wants a short tile and many of them.
+    void shorten_last_pass(Radices& radices) const {
+        std::uint32_t& first = radices.front();
+        std::uint32_t& last = radices.back();
+        if (classic() || !untangles_in_pass(std::min(first, last))) return;
+        if (first < last) std::swap(first, last);
+        if (last > 256 && first <= 1024 && last % 4 == 0 && untangles_in_pass(last / 2) &&
+            fits_a_pass(2 * first)) {
+            first *= 2;
+            last /= 2;
+        }
     }
 
     /// The pass of `radix` that follows passes whose radices multiply to `done`.

@@ -25,7 +25,7 @@ std::uint32_t points_held(const Tile& tile, std::uint32_t radix) {
 
 /// What it costs to fill a work-item's registers, and so to have fewer work-items hide each other's waits.
 double register_cost(const TileRequest& request) {
-    if (request.ring != 0) return 100;
+    if (request.ring != 0 || (request.columns && request.untangled != 0)) return 100;
     return knob("REGCOST", request.levels && request.bins == 0 ? 20 : 7);
 }
 
@@ -88,7 +88,8 @@ bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limi
 /// Enough rows to fill whole warps, and enough columns to fill a line of memory.
 std::uint32_t wanted_batch(const Tile& tile, const TileRequest& request) {
     if (request.columns) {
-        const std::uint32_t line = knob("COLUMNS", 2 * memory_line_bytes / (2 * request.real_bytes));
+        const std::uint32_t line =
+            knob("COLUMNS", (request.untangled != 0 ? 4 : 2) * memory_line_bytes / (2 * request.real_bytes));
         return line * std::max(1U, 128 / (line * tile.items));
     }
     const std::uint32_t items = knob("GROUP", request.ring != 0 ? 64 : 128);

@@ -17,6 +17,11 @@ def plain(work: Work, data: Tensor) -> Launch:
     window = torch.hann_window(length, dtype=data.dtype, device=data.device) if hop else None
     finish = decibels(work, data)
 
+    if work.kind in ("irfft", "istft"):
+        # NumPy ignores the imaginary parts at 0 and at Nyquist, and cuFFT needs them to be zero.
+        data = data.clone()
+        data[..., [0, -1] if length % 2 == 0 else [0], 1] = 0
+
     def stft() -> Tensor:
         return torch.stft(data, length, hop, window=window, center=False, return_complex=True).T
 
