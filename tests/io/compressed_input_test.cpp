@@ -142,9 +142,9 @@ TEST_CASE("5.1 Vorbis comes in the channel order of WAV") {
             samples.push_back(static_cast<std::int16_t>(channel * 4000 * std::cos(0.02 * (frame - 4000))));
     }
     const Reading reading = read_input(written_by_sndfile(SF_FORMAT_OGG | SF_FORMAT_VORBIS, samples, 6));
-    std::vector<long> order;
+    std::vector<long> order(6);
     for (int channel = 0; channel < 6; ++channel)
-        order.push_back(std::lround(reading.values.at(6 * 4000 + channel) * 32768 / 4000));
+        order[channel] = std::lround(reading.values.at(6 * 4000 + channel) * 32768 / 4000);
     CHECK(order == std::vector<long>{1, 3, 2, 6, 4, 5});
 }
 
