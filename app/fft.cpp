@@ -31,7 +31,7 @@ private:
             .choices = {"all"};
         options.choice("--norm", "As in NumPy; none scales neither direction [backward]", fft_.norm,
                        norm_names);
-        options.choice("--value", "What to write of each result [complex]", fft_.value, value_choices());
+        options.choice("--value", "What to write of each result [complex]", fft_.value, value_choice_names);
         options.flag("--shift",
                      forward_ ? "Put frequency 0 in the middle" : "The input has frequency 0 in the middle",
                      fft_.shift);

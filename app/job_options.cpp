@@ -6,7 +6,6 @@
 #include "core/spellings.hpp"
 #include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe {
 namespace {
@@ -109,14 +108,6 @@ void declare_signal_axis(OptionList& options, std::optional<int>& axis) {
     options.group("Input");
     options.add("--axis", "A", "An array's time axis [the last that is longer than 1]",
                 [&axis](const std::string& text) { axis = parse_axis(text); });
-}
-
-Choices<ValueChoice> value_choices() {
-    return {{"complex", {Value::complex}},
-            {"magnitude", {Value::magnitude}},
-            {"power", {Value::power}},
-            {"db", {Value::power, true}},
-            {"phase", {Value::phase}}};
 }
 
 }  // namespace fftpipe

@@ -23,6 +23,4 @@ void declare_signal_axis(OptionList& options, std::optional<int>& axis);
 
 int parse_axis(const std::string& text);
 
-Choices<ValueChoice> value_choices();
-
 }  // namespace fftpipe

@@ -40,7 +40,7 @@ void declare_plot_options(OptionList& options, PlotOptions& plot) {
     options.group("Pictures");
     options.add("--size", "WxH", "Pixels of the plot area, all channels together [1200x512 for one]",
                 [&plot](const std::string& text) { plot.size = parse_size(text); });
-    options.choice("--scale", "Of the frequency axis [linear]", plot.scale,
+    options.choice("--scale", "Of the frequency axis [linear, or mel for mel bands]", plot.scale,
                    Choices<Scale>{{"linear", Scale::linear}, {"log", Scale::log}, {"mel", Scale::mel}});
     options.add("--range", "DB", "Fix the scale of levels at this many decibels [fitted to them]",
                 [&plot](const std::string& text) { plot.range = parse_range(text); });

@@ -1,7 +1,5 @@
 #include "manual/outline.hpp"
 
-#include <algorithm>
-
 namespace fftpipe {
 namespace {
 

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <cstdint>
 #include <map>
 #include <numbers>
+
+#include "core/arithmetic.hpp"
 
 namespace fftpipe {
 namespace {
@@ -14,8 +17,8 @@ class WindowResponse {
 public:
     explicit WindowResponse(std::span<const double> window) : length_(static_cast<double>(window.size())) {
         // Near its centre the response follows the window's outline alone, so long ones are summed in blocks.
-        block_ = (window.size() + max_blocks - 1) / max_blocks;
-        blocks_.resize((window.size() + block_ - 1) / block_);
+        block_ = ceil_div(window.size(), max_blocks);
+        blocks_.resize(ceil_div(window.size(), block_));
         for (std::size_t i = 0; i < window.size(); ++i) blocks_[i / block_] += window[i];
 
         std::vector<double> distances{0};

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <numeric>
 #include <string_view>
 
 #include "fftpipe/error.hpp"
@@ -95,6 +96,14 @@ std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t 
     std::vector<double> padded(length);
     std::copy(window.begin(), window.end(), padded.data() + (length - window.size()) / 2);
     return padded;
+}
+
+double window_sum(const std::vector<double>& window) {
+    return std::accumulate(window.begin(), window.end(), 0.0);
+}
+
+double window_energy(const std::vector<double>& window) {
+    return std::inner_product(window.begin(), window.end(), window.begin(), 0.0);
 }
 
 bool can_be_inverted(const std::vector<double>& window, std::uint64_t hop) {

@@ -16,6 +16,11 @@ std::vector<double> make_window(const std::string& name, std::uint64_t length);
 /// `window` in the middle of `length` zeros, as `librosa.util.pad_center` puts it.
 std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t length);
 
+/// The sum of the weights, which scales a tone's amplitude, and that of their squares, which scales noise
+/// power.
+double window_sum(const std::vector<double>& window);
+double window_energy(const std::vector<double>& window);
+
 /// Whether frames at this hop give every sample some weight, as `scipy.signal.check_NOLA`.
 bool can_be_inverted(const std::vector<double>& window, std::uint64_t hop);
 

@@ -29,7 +29,6 @@ public:
 
     Canvas& canvas() { return canvas_; }
     const std::vector<Rect>& panels() const { return panels_; }
-    const Pen& pen() const { return pen_; }
 
     /// Faint lines at the ticks.
     void draw_grid();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iterator>
 
 #include <spdlog/fmt/fmt.h>
 
@@ -10,6 +9,8 @@ namespace fftpipe::render {
 namespace {
 
 constexpr int gutter = 10;  // a label and the axis line
+constexpr int foreground_layer = 38;
+constexpr int background_layer = 48;
 constexpr std::string_view reset = "\x1b[0m";
 
 int columns_of(std::string_view text) {
@@ -28,10 +29,10 @@ std::string color_code(int layer, Rgb color) {
 }
 
 std::string pixel_line(const Canvas& canvas, int y) {
-    constexpr int foreground = 38, background = 48;
     std::string line;
     for (int x = 0; x < canvas.size().width; ++x) {
-        for (const auto& [layer, row] : {std::pair{foreground, y}, std::pair{background, y + 1}}) {
+        for (const auto& [layer, row] :
+             {std::pair{foreground_layer, y}, std::pair{background_layer, y + 1}}) {
             if (x == 0 || canvas.color(x, row) != canvas.color(x - 1, row))
                 line += color_code(layer, canvas.color(x, row));
         }
@@ -69,14 +70,13 @@ std::string time_axis_lines(const PlotAxis& axis, int width) {
 }
 
 std::string legend_line(const HeatMap& map, int width) {
-    constexpr int background = 48;
     const std::string low = fmt::format("{:g} ", map.levels.low);
     const std::string high = fmt::format(" {:g} {}", map.levels.high, map.levels.title());
     const std::string title = map.labels.x.title();
     const int room = width - columns_of(title) - columns_of(low) - columns_of(high);
     const int bar = std::clamp(room - 2, 2, 24);
     std::string line = std::string(gutter, ' ') + title + std::string(std::max(room - bar, 1), ' ') + low;
-    for (const Rgb color : gradient(map.colors, bar)) line += color_code(background, color) + ' ';
+    for (const Rgb color : gradient(map.colors, bar)) line += color_code(background_layer, color) + ' ';
     return line.append(reset) + high + '\n';
 }
 

@@ -69,6 +69,20 @@ TEST_CASE("ifft undoes padding, norm and shift over several axes without options
     CHECK(relative_error(back.numbers, image.numbers) < 1e-6);
 }
 
+TEST_CASE("two lengths for one axis are refused in both directions") {
+    const Shell shell;
+    shell.write("a.cf32", white_noise(2 * 64));
+    CHECK(mentions(shell.refused("fftpipe fft a.cf32 --length 64,32", 2), "--length"));
+    CHECK(mentions(shell.refused("fftpipe ifft a.cf32 --length 64,32", 2), "--length"));
+}
+
+TEST_CASE("--length crops an endless pipe as it does a file") {
+    const Shell shell;
+    shell.write("a.cf32", white_noise(2 * 100));
+    CHECK(shell.run("fftpipe fft --from cf32 --length 64 < <(cat a.cf32 /dev/zero)").out ==
+          shell.run("fftpipe fft a.cf32 --length 64").out);
+}
+
 TEST_CASE("text goes through fft and ifft as CSV") {
     const Shell shell;
     CHECK(shell.run("seq 8 | fftpipe fft --rate 8").out.starts_with("frequency_hz,re,im\n0,3"));

@@ -81,6 +81,20 @@ TEST_CASE("an array whose time axis comes first needs --axis") {
           shell.run("fftpipe stft a.f32 --channels 2 -n 64").out);
 }
 
+TEST_CASE("a stream whose first axis counts channels gives the same as its file") {
+    const Shell shell;
+    shell.write("a.f32", white_noise(3 * 64));
+    const std::string forward = "fftpipe fft a.f32 -n 64 --real --value power ";
+    CHECK(shell.run(forward + "-p | fftpipe stft -n 64").out ==
+          shell.run(forward + "-o a.npy && fftpipe stft a.npy -n 64").out);
+}
+
+TEST_CASE("frames are not cut from block layout") {
+    const Shell shell;
+    shell.write("a.cf32", white_noise(4 * 64));
+    CHECK(mentions(shell.refused("fftpipe stft a.cf32 -n 64 --input-layout block", 2), "interleaved"));
+}
+
 TEST_CASE("a signal too short for one uncentred frame is an error") {
     const Shell shell;
     shell.write("a.f32", white_noise(63));

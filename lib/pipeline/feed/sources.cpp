@@ -12,7 +12,7 @@
 namespace fftpipe {
 namespace {
 
-constexpr std::size_t source_piece_bytes = 1 << 20;
+constexpr std::size_t source_piece_bytes = 256 << 10;
 /// Keeps an endless pipe from filling the disk. No device holds a longer transform.
 constexpr std::uint64_t most_spooled_values = std::uint64_t{1} << 31;
 
@@ -36,47 +36,59 @@ private:
     std::vector<std::byte> wide_;
 };
 
-class FirstSteps final : public CountedSource {
+/// Reads up to `steps` steps into a spool at once, and gives them out before the rest.
+class ReplayedSource final : public CountedSource {
 public:
-    FirstSteps(std::unique_ptr<Source> source, std::uint64_t most)
+    ReplayedSource(std::unique_ptr<Source> source, std::uint64_t steps)
         : CountedSource(source->info()), source_(std::move(source)), step_(info().array.step_bytes()) {
-        const std::uint64_t known = info().array.dimensions.front().size;
-        if (known == unknown_size) spool(most);
-        mutable_info().array.dimensions.front().size =
-            source_ ? std::min(known, most) : spool_.size() / step_;
+        std::vector<std::byte> piece((source_piece_bytes / step_ + 1) * step_);
+        while (steps_kept() < steps) {
+            const std::size_t wanted = std::min(piece.size() / step_, steps - steps_kept()) * step_;
+            const std::size_t bytes = source_->read({piece.data(), wanted});
+            if (bytes == 0) {
+                mutable_info().array.dimensions.front().size = steps_kept();
+                mutable_info().array.parameters = source_->info().array.parameters;
+                break;
+            }
+            kept_.append({piece.data(), bytes});
+        }
     }
 
 private:
-    void spool(std::uint64_t most) {
-        std::vector<std::byte> piece((source_piece_bytes / step_ + 1) * step_);
-        while (spool_.size() / step_ < most) {
-            const std::uint64_t steps = std::min(piece.size() / step_, most - spool_.size() / step_);
-            const std::size_t bytes = source_->read({piece.data(), steps * step_});
-            if (bytes == 0) break;
-            spool_.append({piece.data(), bytes});
-            if (spool_.size() / info().array.type.bytes() > most_spooled_values) {
-                throw Error(fmt::format("{}: over {} values are too many for one transform; cut them with -n",
-                                        info().name, most_spooled_values));
-            }
-        }
-        mutable_info().array.parameters = source_->info().array.parameters;
-        source_.reset();
-    }
+    std::uint64_t steps_kept() const { return kept_.size() / step_; }
 
     std::size_t produce(std::span<std::byte> buffer) override {
-        const std::uint64_t steps_left = info().array.dimensions.front().size - steps_done();
-        const std::span<std::byte> wanted = buffer.first(std::min(buffer.size(), steps_left * step_));
-        if (wanted.empty()) return 0;
-        if (source_) return source_->read(wanted);
-        spool_.read_at(steps_done() * step_, wanted);
-        return wanted.size();
+        if (steps_done() >= steps_kept()) return source_->read(buffer);
+        const std::size_t bytes = std::min(buffer.size(), (steps_kept() - steps_done()) * step_);
+        kept_.read_at(steps_done() * step_, buffer.first(bytes));
+        return bytes;
     }
 
-    /// None once it has been spooled.
-    std::unique_ptr<Source> source_;
+    const std::unique_ptr<Source> source_;
     const std::size_t step_;
-    Spool spool_;
+    Spool kept_;
 };
+
+class FirstSteps final : public CountedSource {
+public:
+    FirstSteps(std::unique_ptr<Source> source, std::uint64_t steps)
+        : CountedSource(source->info()), source_(std::move(source)) {
+        mutable_info().array.dimensions.front().size = steps;
+    }
+
+private:
+    std::size_t produce(std::span<std::byte> buffer) override {
+        const ArrayInfo& array = info().array;
+        const std::uint64_t bytes_left = (array.dimensions.front().size - steps_done()) * array.step_bytes();
+        return bytes_left == 0 ? 0 : source_->read(buffer.first(std::min(buffer.size(), bytes_left)));
+    }
+
+    const std::unique_ptr<Source> source_;
+};
+
+std::uint64_t steps_in(const Source& source) {
+    return source.info().array.dimensions.front().size;
+}
 
 }  // namespace
 
@@ -84,9 +96,21 @@ std::unique_ptr<Source> as_f32(std::unique_ptr<Source> source) {
     return std::make_unique<RoundedSource>(std::move(source));
 }
 
+std::uint64_t look_ahead(std::unique_ptr<Source>& source, std::uint64_t most) {
+    if (steps_in(*source) == unknown_size) source = std::make_unique<ReplayedSource>(std::move(source), most);
+    return std::min(steps_in(*source), most);
+}
+
 std::unique_ptr<Source> with_known_length(std::unique_ptr<Source> source, std::uint64_t most) {
-    const std::uint64_t size = source->info().array.dimensions.front().size;
-    if (size != unknown_size && size <= most) return source;
+    if (steps_in(*source) == unknown_size) {
+        const ArrayInfo& array = source->info().array;
+        const std::uint64_t room = most_spooled_values / (array.step_bytes() / array.type.bytes());
+        if (look_ahead(source, std::min(most, room + 1)) > room) {
+            throw Error(fmt::format("{}: over {} values are too many for one transform; cut them with -n",
+                                    source->info().name, most_spooled_values));
+        }
+    }
+    if (steps_in(*source) <= most) return source;
     return std::make_unique<FirstSteps>(std::move(source), most);
 }
 

@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "core/arithmetic.hpp"
 #include "fftpipe/error.hpp"
@@ -36,11 +37,17 @@ bool is_signal(const ArrayInfo& array) {
            array.dimensions[1].role == Role::channel;
 }
 
-Channels::Channels(const ArrayInfo& array, const std::vector<std::size_t>& taken) {
+Channels::Channels(const SourceInfo& input, const std::vector<std::size_t>& taken) {
+    const ArrayInfo& array = input.array;
     for (const std::size_t index : array.numpy_order) {
         if (array.dimensions[index].size == 1 || std::count(taken.begin(), taken.end(), index) > 0) continue;
         source_dimensions_.push_back(index);
         sizes_.push_back(array.dimensions[index].size);
+    }
+    if (product(sizes_) > std::numeric_limits<std::uint32_t>::max()) {
+        throw Error(
+            fmt::format("{}: its other axes make {} channels, which are too many; choose another --axis",
+                        input.name, product(sizes_)));
     }
 }
 
@@ -72,7 +79,7 @@ View view_as_signal(std::unique_ptr<Source> source, std::optional<int> axis, con
         given.numpy_order[axis ? numpy_axis(source->info(), *axis) : default_axis(given, Role::sample)];
     const bool ready = is_signal(given) && samples == 0;
     if (samples != 0) source = with_known_length(std::move(source));
-    Channels channels(source->info().array, {samples});
+    Channels channels(source->info(), {samples});
     if (!ready) {
         source = reorder(std::move(source),
                          {{Role::sample, {samples}}, {Role::channel, channels.source_dimensions()}});
@@ -83,7 +90,7 @@ View view_as_signal(std::unique_ptr<Source> source, std::optional<int> axis, con
 
 View view_as_spectra(std::unique_ptr<Source> source, std::optional<std::size_t> frame, std::size_t bin) {
     if (frame != 0) source = with_known_length(std::move(source));
-    const Channels channels(source->info().array, {frame.value_or(bin), bin});
+    const Channels channels(source->info(), {frame.value_or(bin), bin});
     DimensionGroup frames{Role::frame};
     if (frame) frames.dimensions = {*frame};
     return {reorder(std::move(source),

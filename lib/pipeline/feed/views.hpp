@@ -22,8 +22,9 @@ bool is_signal(const ArrayInfo& array);
 class Channels {
 public:
     Channels() = default;
-    /// Those of `array` that are longer than 1, other than `taken`, in NumPy's order.
-    Channels(const ArrayInfo& array, const std::vector<std::size_t>& taken);
+    /// Those of `input` that are longer than 1, other than `taken`, in NumPy's order. Their sizes must be
+    /// known. Throws `Error` if they hold more channels than the engine counts.
+    Channels(const SourceInfo& input, const std::vector<std::size_t>& taken);
 
     const std::vector<std::size_t>& source_dimensions() const { return source_dimensions_; }
     std::uint32_t count() const;

@@ -36,9 +36,7 @@ Task begin_task(std::unique_ptr<Source> source, const JobOptions& options, Repor
 void choose_value(Task& task, const ValueChoice& choice) {
     task.problem.store.value = choice.value;
     if (choice.decibels) task.problem.store.logarithm = Logarithm{};
-    if (choice.value == Value::magnitude) task.output.value_name = "magnitude";
-    if (choice.value == Value::phase) task.output.value_name = "phase";
-    if (choice.value == Value::power) task.output.value_name = choice.decibels ? "db" : "power";
+    if (choice.value != Value::complex) task.output.value_name = name_in(value_choice_names, choice);
 }
 
 void end_task(Task& task) {

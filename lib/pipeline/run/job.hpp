@@ -2,8 +2,8 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
+#include "core/names.hpp"
 #include "io/open_sink.hpp"
 #include "io/selection.hpp"
 #include "pipeline/run/task.hpp"
@@ -44,7 +44,16 @@ struct ValueChoice {
     Value value = Value::complex;
     /// Of power.
     bool decibels = false;
+
+    bool operator==(const ValueChoice&) const = default;
 };
+
+/// As the option spells them, and as a table heads their column.
+constexpr Names<ValueChoice, 5> value_choice_names{{{"complex", {Value::complex}},
+                                                    {"magnitude", {Value::magnitude}},
+                                                    {"power", {Value::power}},
+                                                    {"db", {Value::power, true}},
+                                                    {"phase", {Value::phase}}}};
 
 /// A task with all that does not depend on the command: the types on both sides of the device, the schedule,
 /// the rate, and an output that `options.output` names. The caller adds the axes, the feeder and the

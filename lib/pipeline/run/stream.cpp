@@ -5,7 +5,6 @@
 #include <deque>
 #include <future>
 
-#include "core/arithmetic.hpp"
 #include "pipeline/run/queue.hpp"
 #include "plan/shape.hpp"
 

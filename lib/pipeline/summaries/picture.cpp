@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/arithmetic.hpp"
+#include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
 #include "io/output_file.hpp"
 #include "pipeline/summaries/picture_frames.hpp"
@@ -108,11 +108,10 @@ render::PlotAxis picture_frequencies(const SourceInfo& signal, const PictureRequ
 /// Makes a sine of amplitude 1 read 0 dB, in its bin or in the band that sums its bins.
 void calibrate(FftProblem& problem) {
     const std::vector<double>& window = problem.window;
-    const double sum = std::accumulate(window.begin(), window.end(), 0.0);
-    const double energy = std::inner_product(window.begin(), window.end(), window.begin(), 0.0);
     const auto length = static_cast<double>(problem.axes.front().length);
-    problem.store.gain =
-        (problem.real_axis ? 2 : 1) / (problem.store.bands.empty() ? sum : std::sqrt(energy * length));
+    const double response =
+        problem.store.bands.empty() ? window_sum(window) : std::sqrt(window_energy(window) * length);
+    problem.store.gain = (problem.real_axis ? 2 : 1) / response;
 }
 
 Task picture_task(std::unique_ptr<Source> source, const PictureRequest& request, const JobOptions& options,

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/arithmetic.hpp"
-#include "pipeline/feed/look_ahead.hpp"
+#include "pipeline/feed/sources.hpp"
 
 namespace fftpipe {
 namespace {

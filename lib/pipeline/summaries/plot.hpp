@@ -33,7 +33,7 @@ render::Size plot_size(const SourceInfo& signal, std::optional<render::Size> wan
 render::PlotAxis frequency_axis(const SourceInfo& signal, render::Scale scale, FrequencyLimits limits,
                                 double log_start);
 
-/// Such as "44.1 kHz · hann 2048 · hop 1024".
+/// Such as "44.1 kHz · hann window 2048 · FFT 2048 · hop 1024".
 std::string caption_of(const ArrayInfo& signal, const FrameRecipe& recipe);
 
 }  // namespace fftpipe

@@ -25,16 +25,4 @@ std::uint64_t largest_pool(const FrameRecipe& recipe, std::uint32_t channels) {
     return std::bit_floor(std::clamp<std::uint64_t>(most_samples / samples, 1, 32));
 }
 
-std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length) {
-    const std::uint64_t half = length / 2;
-    const auto zero_bin = static_cast<double>(signal.type.complex ? half : 0);
-    const double spacing = signal.rate.value_or(1) / static_cast<double>(length);
-    const double centre = signal.rate ? signal.centre_frequency : 0;
-    std::vector<double> frequencies(signal.type.complex ? length : half + 1);
-    for (std::size_t bin = 0; bin < frequencies.size(); ++bin) {
-        frequencies[bin] = centre + (static_cast<double>(bin) - zero_bin) * spacing;
-    }
-    return frequencies;
-}
-
 }  // namespace fftpipe

@@ -12,9 +12,6 @@ Task begin_pooled_task(View signal, const FrameRecipe& recipe, Pooling pooling, 
 /// A power of two of frames: enough to spare the host, and few enough that a chunk holds several pools.
 std::uint64_t largest_pool(const FrameRecipe& recipe, std::uint32_t channels);
 
-/// Of each bin of a transform of `signal`, in hertz or, with no rate, in cycles per sample.
-std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length);
-
 /// Calls `take` with each run of `width` numbers, as a span of floats or doubles.
 template <typename Take>
 void for_each_row(std::span<const std::byte> bytes, Scalar scalar, std::size_t width, Take take) {

@@ -3,7 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "fftpipe/error.hpp"
-#include "pipeline/feed/look_ahead.hpp"
+#include "pipeline/feed/sources.hpp"
 #include "pipeline/run/stages.hpp"
 #include "pipeline/summaries/pooled_power.hpp"
 #include "pipeline/summaries/psd_output.hpp"

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
-#include <numeric>
 
 #include "dsp/tones.hpp"
+#include "dsp/window.hpp"
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "pipeline/run/stages.hpp"
@@ -31,9 +31,8 @@ Spectra spectra_in(std::span<const std::byte> values, const Welch& welch) {
 Spectra scaled(Spectra spectra, const Welch& welch, double least) {
     const ArrayInfo& signal = welch.signal->array;
     const std::vector<double> window = window_of(welch.recipe);
-    const double sum = std::accumulate(window.begin(), window.end(), 0.0);
-    const double energy = std::inner_product(window.begin(), window.end(), window.begin(), 0.0);
-    const double divisor = welch.options.density ? energy * signal.rate.value_or(1) : sum * sum;
+    const double divisor = welch.options.density ? window_energy(window) * signal.rate.value_or(1)
+                                                 : std::pow(window_sum(window), 2);
     for (std::vector<double>& spectrum : spectra) {
         for (std::size_t bin = 0; bin < spectrum.size(); ++bin) {
             const bool has_mirror = !signal.type.complex && bin != 0 && 2 * bin != welch.recipe.length;

@@ -1,11 +1,8 @@
 #include "pipeline/transforms/array_task.hpp"
 
-#include <spdlog/fmt/fmt.h>
-
 #include <algorithm>
 #include <numeric>
 
-#include "fftpipe/error.hpp"
 #include "io/reorder.hpp"
 #include "pipeline/feed/frame_feeder.hpp"
 #include "pipeline/feed/sources.hpp"
@@ -73,12 +70,8 @@ Indexes make_axes(Task& task, std::size_t row_start, const Indexes& dimensions) 
 
 }  // namespace
 
-ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const FftOptions& fft,
-                     const JobOptions& options, Reporter& reporter) {
-    if (fft.lengths.size() > 1 && fft.lengths.size() != axes.size()) {
-        throw UsageError(
-            fmt::format("--length has {} values for {} transformed axes", fft.lengths.size(), axes.size()));
-    }
+ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const JobOptions& options,
+                     Reporter& reporter) {
     Indexes dimensions;
     for (const std::size_t axis : axes) dimensions.push_back(source->info().array.numpy_order[axis]);
     const Indexes order = working_order(source->info(), dimensions, options);

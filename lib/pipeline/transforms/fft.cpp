@@ -43,9 +43,10 @@ void finish_forward(Task& task, const FftOptions& fft, const std::vector<std::si
 Task array_fft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
                     Reporter& reporter) {
     const std::vector<std::size_t> axes = fft.axes_of(source->info(), Role::sample);
+    fft.check_lengths(axes.size());
     // The rate of a spectrum is its signal's, which says nothing about its bins or frames.
     const bool stale_rate = source->info().array.parameters && !options.input.rate;
-    ArrayTask array(std::move(source), axes, fft, options, reporter);
+    ArrayTask array(std::move(source), axes, options, reporter);
     if (stale_rate) array.task.output.rate.reset();
     finish_forward(array.task, fft, array.transformed, axes);
     return std::move(array.task);
@@ -56,7 +57,8 @@ Task signal_fft_task(View signal, const FftOptions& fft, const JobOptions& optio
     const bool block = signal.info().array.type.complex && signal.info().array.layout == Layout::block;
     if (block && (signal.info().kind != SourceKind::raw || selects_part(options.selection))) {
         throw UsageError(signal.info().name +
-                         ": its rows are in block layout, so it cannot be cut anew; interleave it");
+                         ": block layout splits whole rows, so they cannot be cut anew; "
+                         "give interleaved input, or leave out the options that cut it");
     }
     if (!fft.frame) {
         const bool crops = !block && !fft.lengths.empty() && fft.lengths.front() != next_power_of_two;

@@ -26,6 +26,8 @@ struct FftOptions {
     std::optional<int> single_axis() const;
     /// Indexes into the input's `numpy_order`. By default, `default_axis`.
     std::vector<std::size_t> axes_of(const SourceInfo& input, Role role) const;
+    /// Throws `UsageError` unless `lengths` suit this many transformed axes.
+    void check_lengths(std::size_t axis_count) const;
     /// For the `index`th transformed axis, which without `--length` has the length `natural`.
     std::uint64_t length_of(std::size_t index, std::uint64_t natural) const;
 };

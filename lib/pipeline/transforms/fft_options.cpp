@@ -31,6 +31,12 @@ std::vector<std::size_t> FftOptions::axes_of(const SourceInfo& input, Role role)
     return found;
 }
 
+void FftOptions::check_lengths(std::size_t axis_count) const {
+    if (lengths.size() <= 1 || lengths.size() == axis_count) return;
+    throw UsageError(fmt::format("--length has {} values for {} transformed {}", lengths.size(), axis_count,
+                                 axis_count == 1 ? "axis" : "axes"));
+}
+
 std::uint64_t FftOptions::length_of(std::size_t index, std::uint64_t natural) const {
     if (lengths.empty()) return natural;
     const std::uint64_t length = lengths[lengths.size() == 1 ? 0 : index];

@@ -8,6 +8,7 @@
 #include "pipeline/feed/sources.hpp"
 #include "pipeline/run/stages.hpp"
 #include "pipeline/transforms/array_task.hpp"
+#include "pipeline/transforms/fft.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -31,6 +32,7 @@ public:
     }
 
     Task task_for(std::unique_ptr<Source> source) const {
+        fft_.check_lengths(axes_.size());
         const ArrayInfo& array = source->info().array;
         const std::size_t bin = array.numpy_order[axes_.back()];
         const std::optional<std::size_t> frame = array.find(Role::frame);
@@ -121,7 +123,7 @@ private:
     }
 
     Task array_task(std::unique_ptr<Source> source) const {
-        ArrayTask array(std::move(source), axes_, fft_, options_, reporter_);
+        ArrayTask array(std::move(source), axes_, options_, reporter_);
         const Excerpt row = set_problem(array.task, array.transformed);
         for (std::size_t i = 0; i < axes_.size(); ++i) {
             ArrayInfo& output = array.task.output;

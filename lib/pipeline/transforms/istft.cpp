@@ -35,7 +35,7 @@ void require_stft(const SourceInfo& input) {
 View frames_of_spectra(std::unique_ptr<Source> source) {
     const ArrayInfo& array = source->info().array;
     if (is_flat(source->info())) {
-        const Channels channels(array, {0});
+        const Channels channels(source->info(), {0});
         return {std::move(source), channels};
     }
     const std::optional<std::size_t> bin = array.find(Role::bin);

@@ -46,7 +46,7 @@ void require_range(double lowest, double highest) {
         throw UsageError(fmt::format("--fmin {} must be below --fmax {}", lowest, highest));
 }
 
-double rate_for(const SourceInfo& input, const char* purpose) {
+double require_rate(const SourceInfo& input, const char* purpose) {
     if (input.array.rate) return *input.array.rate;
     throw UsageError(fmt::format("{}: {} the sample rate; state it with --rate HZ", input.name, purpose));
 }
@@ -54,14 +54,13 @@ double rate_for(const SourceInfo& input, const char* purpose) {
 /// Keeps the bins from `--fmin` to `--fmax`, as bands of one bin each.
 void keep_frequencies(Task& task, const SpectrogramOptions& options) {
     const SourceInfo& input = task.source->info();
-    const double rate = rate_for(input, "--fmin and --fmax need");
+    require_rate(input, "--fmin and --fmax need");
     const std::uint64_t length = task.problem.axes.front().length;
-    const std::uint64_t bins = task.output.dimensions.back().size;
+    const std::vector<double> frequencies = bin_frequencies(input.array, length);
     // The order of the bands takes the place of the shift.
     const std::uint64_t negative = std::exchange(task.problem.shift, false) ? length / 2 : 0;
-    for (std::uint32_t bin = 0; bin < bins; ++bin) {
-        const double cycles = static_cast<double>(bin) - static_cast<double>(negative);
-        const double hertz = input.array.centre_frequency + cycles * rate / static_cast<double>(length);
+    for (std::uint32_t bin = 0; bin < frequencies.size(); ++bin) {
+        const double hertz = frequencies[bin];
         if (hertz < options.fmin.value_or(hertz) || hertz > options.fmax.value_or(hertz)) continue;
         task.problem.store.bands.push_back(
             {static_cast<std::uint32_t>((bin + length - negative) % length), {1}});
@@ -90,7 +89,7 @@ void check_fit_for_preset(const SourceInfo& input, const Recipe& preset) {
                         "save the array as floats",
                         input.name, preset.name));
     }
-    rate_for(input, "a preset needs");
+    require_rate(input, "a preset needs");
 }
 
 Task spectrogram_task(std::unique_ptr<Source> source, const SpectrogramOptions& given,
@@ -129,7 +128,7 @@ void use_mel_bands(Task& task, const MelBank& bank, Reporter& reporter) {
     if (input.array.type.complex)
         throw UsageError(input.name + ": mel bands need a real signal, and this is complex");
     if (bank.lowest < 0) throw UsageError("mel bands need an --fmin of 0 or more");
-    const double rate = rate_for(input, "mel bands need");
+    const double rate = require_rate(input, "mel bands need");
     require_range(bank.lowest, bank.highest.value_or(rate / 2));
     std::vector<Band>& bands = task.problem.store.bands;
     bands = mel_bands(bank, rate, task.problem.axes.front().length);

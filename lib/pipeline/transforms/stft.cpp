@@ -7,9 +7,28 @@
 #include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
 #include "pipeline/feed/frame_feeder.hpp"
+#include "pipeline/feed/sources.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
+namespace {
+
+/// Refuses an array with more channels than samples, whose time axis is probably another one.
+std::unique_ptr<Source> checked_along_default_axis(std::unique_ptr<Source> source) {
+    const ArrayInfo& given = source->info().array;
+    const std::size_t along = given.numpy_order[default_axis(given, Role::sample)];
+    if (along != 0) source = with_known_length(std::move(source));
+    const SourceInfo& input = source->info();
+    const std::uint64_t samples = input.array.dimensions[along].size;
+    const std::uint32_t channels = Channels(input, {along}).count();
+    if (channels <= samples) return source;
+    throw UsageError(
+        fmt::format("{}: read along its last axis, it has {} channels of {} samples; name the time "
+                    "axis, as in --axis 0",
+                    input.name, channels, samples));
+}
+
+}  // namespace
 
 FrameRecipe FrameOptions::over(FrameRecipe defaults) const {
     FrameRecipe recipe = std::move(defaults);
@@ -46,25 +65,29 @@ std::vector<double> window_of(const FrameRecipe& recipe) {
     return centred_in(make_window(recipe.window, framing_of(recipe).window_length), cut_of(recipe).size);
 }
 
+std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length) {
+    const std::uint64_t half = length / 2;
+    const auto zero_bin = static_cast<double>(signal.type.complex ? half : 0);
+    const double rate = signal.rate.value_or(1);
+    const double centre = signal.rate ? signal.centre_frequency : 0;
+    std::vector<double> frequencies(signal.type.complex ? length : half + 1);
+    for (std::size_t bin = 0; bin < frequencies.size(); ++bin) {
+        frequencies[bin] =
+            centre + (static_cast<double>(bin) - zero_bin) * rate / static_cast<double>(length);
+    }
+    return frequencies;
+}
+
 View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const JobOptions& options,
                      Reporter& reporter) {
-    const SourceInfo& input = source->info();
-    if (!axis && !input.array.find(Role::sample)) {
-        const std::size_t along = input.array.numpy_order[default_axis(input.array, Role::sample)];
-        const std::uint64_t samples = input.array.dimensions[along].size;
-        const std::uint32_t channels = Channels(input.array, {along}).count();
-        if (channels > samples) {
-            throw UsageError(
-                fmt::format("{}: read along its last axis, it has {} channels of {} samples; name the time "
-                            "axis, as in --axis 0",
-                            input.name, channels, samples));
-        }
-    }
+    if (!axis && !source->info().array.find(Role::sample))
+        source = checked_along_default_axis(std::move(source));
     View signal = view_as_signal(std::move(source), axis, options.selection, reporter);
     const ArrayInfo& array = signal.info().array;
     if (array.type.complex && array.layout == Layout::block) {
         throw UsageError(signal.info().name +
-                         ": overlapping frames cannot be cut from block layout; interleave it");
+                         ": block layout splits whole rows, and these frames would cross them; "
+                         "give interleaved input, or transform the rows with fft");
     }
     return signal;
 }

@@ -25,6 +25,9 @@ FrameCut cut_of(const FrameRecipe& recipe);
 /// One weight for each sample of a frame.
 std::vector<double> window_of(const FrameRecipe& recipe);
 
+/// Of each bin of a transform of `signal`, in hertz or, with no rate, in cycles per sample.
+std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length);
+
 /// `view_as_signal`, which without `axis` refuses an array that has more channels than samples.
 View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const JobOptions& options,
                      Reporter& reporter);
