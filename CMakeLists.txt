@@ -37,9 +37,7 @@ function(fftpipe_layer name)
 endfunction()
 
 foreach(folder lib/core lib/plan lib/reference lib/dsp lib/opencl lib/io lib/render lib/pipeline lib/api app)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(FFTPIPE_BUILD_PEERS)

@@ -28,10 +28,7 @@ void declare_input_options(OptionList& options, JobOptions& job) {
 void declare_output_options(OptionList& options, JobOptions& job) {
     OutputOptions& output = job.output;
     options.group("Output");
-    const std::vector<std::string> formats{"npy", "raw", "csv", "png", "wav", "flac"};
-    options.one_of(
-        "--to", "The format, where the path does not say", formats,
-        [&output, formats](std::size_t index) { output.format = output_format_named(formats[index]); });
+    options.choice("--to", "The format, where the path does not say", output.format, output_format_names);
     options.choice("--layout", "re, im, re, im, or each row's real parts first [interleaved]", job.layout,
                    layout_names);
     options.choice("--bits", "Integer audio, rather than 32-bit float", output.bits,

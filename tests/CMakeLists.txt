@@ -5,32 +5,24 @@ target_link_libraries(doctest_main PUBLIC doctest::doctest)
 # fftpipe_suite(NAME LIBRARIES...) makes the sources in the folder NAME the test program NAME_tests.
 function(fftpipe_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(sources)
-    add_executable(${name}_tests ${sources})
-    target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_libraries(${name}_tests PRIVATE doctest_main ${ARGN})
-    add_test(NAME ${name} COMMAND ${name}_tests)
-  endif()
+  add_executable(${name}_tests ${sources})
+  target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name}_tests PRIVATE doctest_main ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
 fftpipe_suite(plan fftpipe_plan)
-
 fftpipe_suite(dsp fftpipe_dsp)
-
 fftpipe_suite(reference fftpipe_reference)
-
 fftpipe_suite(engine fftpipe_opencl fftpipe_reference)
 
 find_package(OpenCL REQUIRED)
 fftpipe_suite(api fftpipe::fftpipe fftpipe_reference OpenCL::OpenCL)
-
 fftpipe_suite(io fftpipe_io)
 
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 fftpipe_suite(render fftpipe_render PkgConfig::stb)
-
 fftpipe_suite(pipeline fftpipe_pipeline fftpipe_reference)
-
 fftpipe_suite(cli fftpipe_dsp PkgConfig::stb)
 add_dependencies(cli_tests fftpipe)
 target_compile_definitions(cli_tests PRIVATE FFTPIPE_PROGRAM_FOLDER="$<TARGET_FILE_DIR:fftpipe>"

@@ -15,13 +15,6 @@
 namespace fftpipe {
 namespace {
 
-constexpr Names<OutputFormat, 6> output_format_names{{{"npy", OutputFormat::npy},
-                                                      {"raw", OutputFormat::raw},
-                                                      {"csv", OutputFormat::csv},
-                                                      {"png", OutputFormat::png},
-                                                      {"wav", OutputFormat::wav},
-                                                      {"flac", OutputFormat::flac}}};
-
 constexpr Names<OutputFormat, 4> other_extensions{{{"bin", OutputFormat::raw},
                                                    {"dat", OutputFormat::raw},
                                                    {"txt", OutputFormat::csv},
@@ -37,7 +30,7 @@ constexpr Names<SampleType, 6> typed_extensions{{{"f16", {Scalar::f16, false}},
 
 OutputFormat format_of_path(const OutputOptions& options) {
     const std::string extension = extension_of(options.path);
-    if (const auto format = output_format_named(extension)) return *format;
+    if (const auto format = value_named(output_format_names, extension)) return *format;
     if (const auto format = value_named(other_extensions, extension)) return *format;
     if (value_named(typed_extensions, extension)) return OutputFormat::raw;
     std::error_code ignored;
@@ -53,9 +46,7 @@ OutputFormat format_of_path(const OutputOptions& options) {
 void check_bits(int bits, OutputFormat format) {
     if (format != OutputFormat::wav && format != OutputFormat::flac)
         throw UsageError("--bits is for WAV and FLAC output");
-    if (bits != 16 && bits != 24 && (bits != 32 || format != OutputFormat::wav)) {
-        throw UsageError("--bits is 16 or 24, or for WAV 32 (floating point)");
-    }
+    if (bits != 16 && bits != 24) throw UsageError("--bits is 16 or 24");
 }
 
 void check_raw_extension(const std::string& path, SampleType type) {
@@ -66,14 +57,6 @@ void check_raw_extension(const std::string& path, SampleType type) {
 }
 
 }  // namespace
-
-std::optional<OutputFormat> output_format_named(std::string_view name) {
-    return value_named(output_format_names, name);
-}
-
-std::string_view output_format_name(OutputFormat format) {
-    return name_in(output_format_names, format);
-}
 
 OutputFormat choose_format(const OutputOptions& options) {
     const bool standard = is_standard_output(options.path);

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/names.hpp"
 #include "core/reporter.hpp"
 #include "io/sink.hpp"
 
@@ -23,9 +24,13 @@ struct OutputOptions {
     OutputFormat terminal_default = OutputFormat::csv;
 };
 
-/// The format that `--to` calls `name`.
-std::optional<OutputFormat> output_format_named(std::string_view name);
-std::string_view output_format_name(OutputFormat format);
+/// As `--to` and extensions spell them.
+constexpr Names<OutputFormat, 6> output_format_names{{{"npy", OutputFormat::npy},
+                                                      {"raw", OutputFormat::raw},
+                                                      {"csv", OutputFormat::csv},
+                                                      {"png", OutputFormat::png},
+                                                      {"wav", OutputFormat::wav},
+                                                      {"flac", OutputFormat::flac}}};
 
 /// The stated format, else that of the extension, else a default. Throws `UsageError` for an unknown
 /// extension, for binary data on a terminal, and for `bits` that the format does not have.

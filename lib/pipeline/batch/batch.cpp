@@ -93,7 +93,7 @@ Batch::Batch(Options options) : options_(std::move(options)) {}
 Batch::~Batch() = default;
 
 Totals Batch::run(const Job& job, Observer& observer) {
-    Ledger ledger(options_, output_format_name(job.options.output.format.value()), observer);
+    Ledger ledger(options_, name_in(output_format_names, job.options.output.format.value()), observer);
     const std::vector<const Item*> order = work_order(ledger.items());
     if (!order.empty()) {
         device_ = std::make_unique<SharedDevice>();
