@@ -6,10 +6,10 @@
 // The sizes of one row's work. They are compiled in, except where many lengths share a program.
 // Sizes count values, a complex one as one. On a strided axis they include the axes after it.
 typedef struct {
-    index_t points;           // of the complex sequence: half the length of a packed real one
-    index_t input_size;       // of a stored row
-    index_t input_used;       // the rest reads as zeros
-    index_t input_rotation;   // undoes a shift
+    index_t points;          // of the complex sequence: half the length of a packed real one
+    index_t input_size;      // of a stored row
+    index_t input_used;      // the rest reads as zeros
+    index_t input_rotation;  // undoes a shift
     index_t output_size;
     index_t output_rotation;  // shifts
     index_t chirp_size;
@@ -31,6 +31,6 @@ typedef struct {
     count_t frame_stride;
     count_t channel_stride;
     count_t output_offset;
-    count_t step;  // frames to a pool, or to a strip of a synthesis
+    count_t step;     // frames to a pool, or to a strip of a synthesis
     count_t streams;  // the output is too large to stay in the cache
 } Extent;

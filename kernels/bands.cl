@@ -27,23 +27,30 @@ INLINE reals sum_pieces(Piece* sums) {
 #else
     transpose_lanes(sums);
     reals total = sums[0];
-    EACH_LANE(lane) if (lane > 0) total += sums[lane];
+    EACH_LANE(lane)
+        if (lane > 0) total += sums[lane];
     return total;
 #endif
 }
 
 // One run of bands for each of BAND_ROWS rows, whose values are `stride` apart.
-INLINE void sum_bands(const Job* job, const Values values, const int stride, const int run, reals* totals) {
+INLINE void sum_bands(const Job* job, Values values, int stride, int run, reals* totals) {
     const global int* entry = job->bands + run * (2 + LANES);
     const global Piece* weights = (const global Piece*)job->weights + entry[1];
     Piece sums[BAND_ROWS][LANES];
-    UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) sums[row][lane] = 0;
-    // A GPU would otherwise wait for each piece's weights in turn.
+    UNROLL
+    for (int row = 0; row < BAND_ROWS; ++row)
+        EACH_LANE(lane) sums[row][lane] = 0;
+            // A GPU would otherwise wait for each piece's weights in turn.
 #pragma unroll(LANES == 1 ? 3 : 1)
     for (index_t piece = 0; piece < entry[0]; ++piece) {
-        UNROLL for (int row = 0; row < BAND_ROWS; ++row) EACH_LANE(lane) {
-            sums[row][lane] += weights[piece * BANDS_IN_STEP + lane] * piece_at(job, values + row * stride, entry[2 + lane] + piece * PIECE);
-        }
+        UNROLL
+        for (int row = 0; row < BAND_ROWS; ++row)
+            EACH_LANE(lane) {
+                sums[row][lane] += weights[piece * BANDS_IN_STEP + lane] *
+                                   piece_at(job, values + row * stride, entry[2 + lane] + piece * PIECE);
+            }
     }
-    UNROLL for (int row = 0; row < BAND_ROWS; ++row) totals[row] = sum_pieces(sums[row]);
+    UNROLL
+    for (int row = 0; row < BAND_ROWS; ++row) totals[row] = sum_pieces(sums[row]);
 }

@@ -3,9 +3,9 @@
 // exp(-2 pi i k / n) for n = 1, 2... MAX_RADIX, one n after the other.
 constant real2 small_roots[] = {SMALL_ROOTS};
 
-INLINE real2 small_root(const int k, const int n) { return small_roots[n * (n - 1) / 2 + k % n]; }
+INLINE real2 small_root(int k, int n) { return small_roots[n * (n - 1) / 2 + k % n]; }
 
-INLINE Complex rotate_by(const Complex z, const int k, const int n) {
+INLINE Complex rotate_by(Complex z, int k, int n) {
     if (k == 0) return z;
     return 4 * k == n ? times_minus_i(z) : multiply(z, broadcast(small_root(k, n)));
 }
@@ -26,17 +26,20 @@ INLINE void dft4(Complex* v) {
 }
 
 // Inputs j and n - j share a cosine and a sine, and so do outputs k and n - k.
-INLINE void dft_odd(Complex* v, const int n) {
+INLINE void dft_odd(Complex* v, int n) {
     const Complex first = v[0];
     Complex sums[7], differences[7];
-    UNROLL for (int j = 1; j <= n / 2; ++j) {
+    UNROLL
+    for (int j = 1; j <= n / 2; ++j) {
         sums[j] = add(v[j], v[n - j]);
         differences[j] = subtract(v[n - j], v[j]);
         v[0] = add(v[0], sums[j]);
     }
-    UNROLL for (int k = 1; k <= n / 2; ++k) {
+    UNROLL
+    for (int k = 1; k <= n / 2; ++k) {
         Complex cosines = first, sines;
-        UNROLL for (int j = 1; j <= n / 2; ++j) {
+        UNROLL
+        for (int j = 1; j <= n / 2; ++j) {
             const real2 root = small_root(j * k, n);
             cosines = add_scaled(cosines, sums[j], root.x);
             sines = j == 1 ? scale(differences[j], (reals)root.y) : add_scaled(sines, differences[j], root.y);
@@ -46,29 +49,37 @@ INLINE void dft_odd(Complex* v, const int n) {
     }
 }
 
-INLINE void dft_simple(Complex* v, const int n) {
+INLINE void dft_simple(Complex* v, int n) {
     if (n == 2) dft2(v);
     if (n == 4) dft4(v);
     if (n % 2 == 1) dft_odd(v, n);
 }
 
-INLINE int simple_factor(const int n) { return n % 4 == 0 ? 4 : n % 2 == 0 ? 2 : n % 3 == 0 ? 3 : n % 5 == 0 ? 5 : n; }
+INLINE int simple_factor(int n) {
+    return n % 4 == 0 ? 4 : n % 2 == 0 ? 2 : n % 3 == 0 ? 3 : n % 5 == 0 ? 5 : n;
+}
 
 // n = a * b, as b simple transforms of length a and then a of length b. Coprime factors need no twiddles
 // in between (Good and Thomas). It is a macro because OpenCL C has no recursion.
 #define DEFINE_DFT_OF_PRODUCT(name, dft_of_rest)                                                        \
-    INLINE void name(Complex* v, const int n) {                                                         \
+    INLINE void name(Complex* v, int n) {                                                               \
         const int a = simple_factor(n), b = n / a;                                                      \
         const bool coprime = b % (a == 4 ? 2 : a) != 0;                                                 \
         Complex grid[MAX_RADIX];                                                                        \
-        UNROLL for (int j = 0; j < b; ++j) {                                                            \
+        UNROLL                                                                                          \
+        for (int j = 0; j < b; ++j) {                                                                   \
             Complex column[13];                                                                         \
-            UNROLL for (int i = 0; i < a; ++i) column[i] = v[(i * b + (coprime ? j * a : j)) % n];      \
+            UNROLL                                                                                      \
+            for (int i = 0; i < a; ++i) column[i] = v[(i * b + (coprime ? j * a : j)) % n];             \
             dft_simple(column, a);                                                                      \
-            UNROLL for (int i = 0; i < a; ++i) grid[i * b + j] = rotate_by(column[i], coprime ? 0 : i * j, n); \
+            UNROLL                                                                                      \
+            for (int i = 0; i < a; ++i) grid[i * b + j] = rotate_by(column[i], coprime ? 0 : i * j, n); \
         }                                                                                               \
-        UNROLL for (int i = 0; i < a; ++i) if (b > 1) dft_of_rest(grid + i * b, b);                     \
-        UNROLL for (int k = 0; k < n; ++k) v[k] = grid[k % a * b + (coprime ? k % b : k / a)];          \
+        UNROLL                                                                                          \
+        for (int i = 0; i < a; ++i)                                                                     \
+            if (b > 1) dft_of_rest(grid + i * b, b);                                                    \
+        UNROLL                                                                                          \
+        for (int k = 0; k < n; ++k) v[k] = grid[k % a * b + (coprime ? k % b : k / a)];                 \
     }
 
 DEFINE_DFT_OF_PRODUCT(dft_of_two_factors, dft_simple)
@@ -76,10 +87,10 @@ DEFINE_DFT_OF_PRODUCT(dft, dft_of_two_factors)
 
 // v[r] *= w^r, where a table of `size` has w^r at `first + (r - 1) * stride`. Only the powers 1, 2, 3, 4, 8,
 // 12... are loaded. One product gives each of the others: cheaper than a load, and nearly as accurate.
-INLINE void apply_twiddles(Complex* v, const int radix, const global real* table, const int first, const int stride,
-                           const int size) {
+INLINE void apply_twiddles(Complex* v, int radix, const global real* table, int first, int stride, int size) {
     Complex powers[MAX_RADIX];
-    UNROLL for (int r = 1; r < radix; ++r) {
+    UNROLL
+    for (int r = 1; r < radix; ++r) {
         powers[r] = r < 4 || r % 4 == 0 ? run_table(table, first + (r - 1) * stride, size)
                                         : multiply(powers[r - r % 4], powers[r % 4]);
         v[r] = multiply(v[r], powers[r]);

@@ -4,31 +4,31 @@ typedef struct __attribute__((aligned(2 * sizeof(reals)))) {
     reals re, im;
 } Complex;
 
-INLINE Complex complex_of(const reals re, const reals im) {
+INLINE Complex complex_of(reals re, reals im) {
     const Complex z = {re, im};
     return z;
 }
 
-INLINE Complex broadcast(const real2 z) { return complex_of((reals)z.x, (reals)z.y); }
+INLINE Complex broadcast(real2 z) { return complex_of((reals)z.x, (reals)z.y); }
 INLINE Complex zero(void) { return complex_of((reals)0, (reals)0); }
-INLINE Complex add(const Complex a, const Complex b) { return complex_of(a.re + b.re, a.im + b.im); }
-INLINE Complex subtract(const Complex a, const Complex b) { return complex_of(a.re - b.re, a.im - b.im); }
-INLINE Complex scale(const Complex z, const reals factor) { return complex_of(z.re * factor, z.im * factor); }
-INLINE Complex weigh(const Complex z, const Complex w) { return complex_of(z.re * w.re, z.im * w.im); }
-INLINE Complex conjugate(const Complex z) { return complex_of(z.re, -z.im); }
-INLINE Complex times_minus_i(const Complex z) { return complex_of(z.im, -z.re); }
-INLINE Complex reverse(const Complex z) { return complex_of(reverse_lanes(z.re), reverse_lanes(z.im)); }
+INLINE Complex add(Complex a, Complex b) { return complex_of(a.re + b.re, a.im + b.im); }
+INLINE Complex subtract(Complex a, Complex b) { return complex_of(a.re - b.re, a.im - b.im); }
+INLINE Complex scale(Complex z, reals factor) { return complex_of(z.re * factor, z.im * factor); }
+INLINE Complex weigh(Complex z, Complex w) { return complex_of(z.re * w.re, z.im * w.im); }
+INLINE Complex conjugate(Complex z) { return complex_of(z.re, -z.im); }
+INLINE Complex times_minus_i(Complex z) { return complex_of(z.im, -z.re); }
+INLINE Complex reverse(Complex z) { return complex_of(reverse_lanes(z.re), reverse_lanes(z.im)); }
 
-INLINE Complex add_scaled(const Complex a, const Complex b, const real factor) {
+INLINE Complex add_scaled(Complex a, Complex b, real factor) {
     return complex_of(a.re + b.re * factor, a.im + b.im * factor);
 }
 
-INLINE Complex multiply(const Complex a, const Complex b) {
+INLINE Complex multiply(Complex a, Complex b) {
     return complex_of(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
 }
 
 #if LANES > 1
-INLINE Complex unzip_pairs(const reals a, const reals b) { return complex_of(even_lanes(a, b), odd_lanes(a, b)); }
+INLINE Complex unzip_pairs(reals a, reals b) { return complex_of(even_lanes(a, b), odd_lanes(a, b)); }
 
 INLINE void transpose(Complex* rows) {
     reals re[LANES], im[LANES];
@@ -40,7 +40,7 @@ INLINE void transpose(Complex* rows) {
 #endif
 
 // Tables end in enough zeros for a run that starts at their size.
-INLINE Complex interleaved_table(const global real* table, const index_t first) {
+INLINE Complex interleaved_table(const global real* table, index_t first) {
 #if LANES == 1
     return broadcast(((const global real2*)table)[first]);
 #else
@@ -51,7 +51,7 @@ INLINE Complex interleaved_table(const global real* table, const index_t first) 
 
 // A table in the layout that loads fastest: interleaved for single numbers, and for vectors all real parts,
 // TABLE_PADDING zeros, then all imaginary parts.
-INLINE Complex run_table(const global real* table, const index_t first, const index_t size) {
+INLINE Complex run_table(const global real* table, index_t first, index_t size) {
 #if LANES == 1
     return interleaved_table(table, first);
 #else

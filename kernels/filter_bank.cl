@@ -1,15 +1,16 @@
 // The bands of rows that are too long for a tile, from values in global memory.
 
-INLINE Piece piece_at(const Job* job, const global INPUT* values, const index_t first) {
+INLINE Piece piece_at(const Job* job, const global INPUT* values, index_t first) {
     Piece piece;
-    UNROLL for (int i = 0; i < PIECE; i += LANES) {
+    UNROLL
+    for (int i = 0; i < PIECE; i += LANES) {
         *(reals*)&LANE(piece, i) = read_reals(values, first + i, job->shape.input_size);
     }
     return piece;
 }
 
 KERNEL {
-    Job job = OPEN_JOB;
+    Job job = {JOB_MEMBERS};
     const Slice slice = slice_of(&job, job.shape.output_size);
     select_input(&job, slice.row);
     select_output(&job, slice.row);

@@ -1,5 +1,6 @@
 // The group schedule, for GPUs: ITEMS work-items share a tile and hold it in their registers.
-// The passes are Stockham's, so no reordering follows, and local memory only serves the exchange between them.
+// The passes are Stockham's, so no reordering follows, and local memory only serves the exchange between
+// them.
 
 // After the last exchange, its memory serves the steps that follow the transform.
 typedef union {
@@ -16,7 +17,7 @@ typedef struct {
 } Seat;
 
 // Neighbouring work-items must touch neighbouring addresses: across the tiles for columns, else along one.
-INLINE Seat seat_of(const bool across) {
+INLINE Seat seat_of(bool across) {
     const uint id = get_local_id(0) % GROUP_SIZE;
     const Seat seat = {across ? id % BATCH : id / ITEMS, across ? id / BATCH : id % ITEMS};
     return seat;
@@ -29,45 +30,49 @@ INLINE Seat output_seat(void) { return seat_of(COLUMNS && !TRANSPOSED); }
 // the barriers.
 #define EACH_TASK(first, extent) for (uint first = get_group_id(0) * BATCH, once = 1; once; once = 0)
 
-INLINE local real2* tile_memory(local Workspace* workspace, const int slot) {
+INLINE local real2* tile_memory(local Workspace* workspace, int slot) {
     return workspace->points + slot * TILE_STRIDE;
 }
 
-INLINE local real* value_memory(local Workspace* workspace, const int slot) {
+INLINE local real* value_memory(local Workspace* workspace, int slot) {
     return (local real*)workspace->after.values + slot * VALUE_STRIDE;
 }
 
-INLINE local real2* mirror_memory(local Workspace* workspace, const int slot) {
+INLINE local real2* mirror_memory(local Workspace* workspace, int slot) {
     return workspace->after.mirrors + slot * MIRROR_STRIDE;
 }
 
-INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const int point) {
+INLINE Complex mirror_run(const Job* job, local Workspace* workspace, int point) {
     return broadcast(mirror_memory(workspace, output_seat().slot)[point]);
 }
 
 // Runs a statement for each butterfly b of a pass that this work-item does, with its points at `own`.
-#define EACH_BUTTERFLY(b, own, seat, radix)                                                         \
-    UNROLL for (int turn = 0, own = 0; turn < DIVIDE_UP(TILE / (radix), ITEMS); ++turn, own += (radix)) \
+#define EACH_BUTTERFLY(b, own, seat, radix)                                                      \
+    UNROLL                                                                                       \
+    for (int turn = 0, own = 0; turn < DIVIDE_UP(TILE / (radix), ITEMS); ++turn, own += (radix)) \
         for (int b = (seat).item + turn * ITEMS, pending = b < TILE / (radix); pending; pending = 0)
 
 // Hands the results of a pass (radix `from`, which began at `span`) to the owners of a pass of radix `to`.
 // Each finished sub-transform is followed by `padding` unused points, to spread them over the banks.
-INLINE void exchange(local Workspace* workspace, Complex* v, const Seat writer, const Seat reader, const int from,
-                     const int span, const int to, const int padding) {
+INLINE void exchange(local Workspace* workspace, Complex* v, Seat writer, Seat reader, int from, int span,
+                     int to, int padding) {
     const int block = span * from, pitch = block + padding;
     EACH_BUTTERFLY(b, own, writer, from) {
         local real2* target = tile_memory(workspace, writer.slot) + (uint)b / span * pitch + (uint)b % span;
-        UNROLL for (int r = 0; r < from; ++r) target[r * span] = (real2)(v[own + r].re, v[own + r].im);
+        UNROLL
+        for (int r = 0; r < from; ++r) target[r * span] = (real2)(v[own + r].re, v[own + r].im);
     }
     SYNCHRONIZE();
     EACH_BUTTERFLY(b, own, reader, to) {
         const local real2* source = tile_memory(workspace, reader.slot) + b + (uint)b / block * padding;
-        UNROLL for (int r = 0; r < to; ++r) v[own + r] = broadcast(source[r * (TILE / to + TILE / to / block * padding)]);
+        UNROLL
+        for (int r = 0; r < to; ++r)
+            v[own + r] = broadcast(source[r * (TILE / to + TILE / to / block * padding)]);
     }
 }
 
-INLINE void pass(const Job* job, local Workspace* workspace, Complex* v, const bool final, const bool memory_in_use,
-                 const int radix, const int span, const int twiddles, const int previous_radix, const int padding) {
+INLINE void pass(const Job* job, local Workspace* workspace, Complex* v, bool final, bool memory_in_use,
+                 int radix, int span, int twiddles, int previous_radix, int padding) {
     const Seat seat = final && span * radix == TILE ? output_seat() : input_seat();
     if (span > 1) {
         if (memory_in_use || span > previous_radix) SYNCHRONIZE();
@@ -80,23 +85,29 @@ INLINE void pass(const Job* job, local Workspace* workspace, Complex* v, const b
 }
 
 INLINE void load_tile(const Task* task, Complex* v) {
-    EACH_BUTTERFLY(b, own, input_seat(), FIRST_RADIX) tile_inputs(task, v + own, FIRST_RADIX, b, TILE / FIRST_RADIX);
+    EACH_BUTTERFLY(b, own, input_seat(), FIRST_RADIX)
+        tile_inputs(task, v + own, FIRST_RADIX, b, TILE / FIRST_RADIX);
 }
 
 // For each of this work-item's results, with `own` its place in the registers. In rising order, since the
 // pieces of a line of memory should be written close together.
-#define EACH_RESULT(point, own, job)                                                                  \
-    UNROLL for (int r = 0; r < LAST_RADIX; ++r) EACH_BUTTERFLY(b, first, output_seat(), LAST_RADIX)  \
-        for (int own = first + r, point = b + r * (TILE / LAST_RADIX), due = is_result(job, point); due; due = 0)
+#define EACH_RESULT(point, own, job)                                                                         \
+    UNROLL                                                                                                   \
+    for (int r = 0; r < LAST_RADIX; ++r)                                                                     \
+        EACH_BUTTERFLY(b, first, output_seat(), LAST_RADIX)                                                  \
+            for (int own = first + r, point = b + r * (TILE / LAST_RADIX), due = is_result(job, point); due; \
+                 due = 0)
 
-INLINE void give_results(const Job* job, const Task* task, local Workspace* workspace, Complex* v, const bool wanted) {
+INLINE void give_results(const Job* job, const Task* task, local Workspace* workspace, Complex* v,
+                         bool wanted) {
     EACH_RESULT(point, own, job) v[own] = result_at(job, point, v[own]);
 #if UNTANGLE
     // The lower half stays in registers, so only the upper passes through local memory.
     const int count = COLUMNS ? TILE : job->shape.points;
     const Mirror mirror = tile_mirror(task);
     EACH_RESULT(point, own, job) {
-        if (2 * point >= count) mirror_memory(workspace, mirror.slot)[mirror.end - point] = (real2)(v[own].re, v[own].im);
+        if (2 * point >= count)
+            mirror_memory(workspace, mirror.slot)[mirror.end - point] = (real2)(v[own].re, v[own].im);
     }
     SYNCHRONIZE();
 #define IS_GIVEN(point) (2 * point < count || (2 * point == count && mirror.end == count))
@@ -104,7 +115,9 @@ INLINE void give_results(const Job* job, const Task* task, local Workspace* work
 #define IS_GIVEN(point) true
 #endif
     // One branch around all the results lets the loads for each start before the one before is stored.
-    if (wanted) EACH_RESULT(point, own, job) if (IS_GIVEN(point)) tile_output(task, 0, point, v[own]);
+    if (wanted)
+        EACH_RESULT(point, own, job)
+            if (IS_GIVEN(point)) tile_output(task, 0, point, v[own]);
 }
 
 INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* workspace, Complex* v) {
@@ -114,7 +127,8 @@ INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* 
     pass(job, workspace, v, false, false, radix, span, twiddles, previous, padding);
     PASSES(FIRST_TRANSFORM)
     EACH_BUTTERFLY(b, own, input_seat(), LAST_RADIX) {
-        UNROLL for (int r = 0; r < LAST_RADIX; ++r) v[own + r] = filtered(task, b + r * last_span, v[own + r]);
+        UNROLL
+        for (int r = 0; r < LAST_RADIX; ++r) v[own + r] = filtered(task, b + r * last_span, v[own + r]);
     }
     // With equal radices, each work-item already holds the points that it starts with.
     if (FIRST_RADIX != LAST_RADIX) {
@@ -128,7 +142,7 @@ INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* 
     if (UNTANGLE || BANDS) SYNCHRONIZE();
 }
 
-INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, const bool wanted) {
+INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, bool wanted) {
     Complex v[POINTS_PER_ITEM];
 #if LOAD_PACKED
     // Frames start at any sample. One branch around all the loads keeps them wide where they can be.

@@ -1,6 +1,6 @@
 // Runs of numbers from a stored row of any type. What lies outside the first `count` numbers reads as zero.
 
-INLINE real read_number(const global INPUT* row, const index_t i) {
+INLINE real read_number(const global INPUT* row, index_t i) {
 #if INPUT_IS_HALF
     return vload_half(i, row);
 #else
@@ -10,7 +10,7 @@ INLINE real read_number(const global INPUT* row, const index_t i) {
 
 #if LANES == 1
 
-INLINE reals read_reals(const global INPUT* row, const index_t first, const index_t count) {
+INLINE reals read_reals(const global INPUT* row, index_t first, index_t count) {
     return first >= 0 && first < count ? read_number(row, first) : 0;
 }
 
@@ -24,8 +24,9 @@ INLINE Complex read_aligned_pair(const global INPUT* pair) {
 #endif
 }
 
-INLINE Complex read_pairs(const global INPUT* row, const index_t first, const index_t count, const bool aligned) {
-    if (aligned && count % 2 == 0) return first >= 0 && first < count ? read_aligned_pair(row + first) : zero();
+INLINE Complex read_pairs(const global INPUT* row, index_t first, index_t count, bool aligned) {
+    if (aligned && count % 2 == 0)
+        return first >= 0 && first < count ? read_aligned_pair(row + first) : zero();
     return complex_of(read_reals(row, first, count), read_reals(row, first + 1, count));
 }
 
@@ -45,9 +46,10 @@ INLINE reals read_whole_run(const global INPUT* run) {
 }
 
 // Out of line, so that the rare case does not bloat every butterfly.
-static __attribute__((noinline, cold)) void read_edge(const global INPUT* row, const index_t first, const index_t count,
-                                                      const int numbers, real* into) {
-    for (int i = 0; i < numbers; ++i) into[i] = first + i >= 0 && first + i < count ? read_number(row, first + i) : 0;
+static __attribute__((noinline, cold)) void read_edge(const global INPUT* row, index_t first, index_t count,
+                                                      int numbers, real* into) {
+    for (int i = 0; i < numbers; ++i)
+        into[i] = first + i >= 0 && first + i < count ? read_number(row, first + i) : 0;
 }
 
 // Asks for the same place in the next task's input. The processor sees no pattern in a butterfly's reads.
@@ -58,7 +60,7 @@ INLINE const global INPUT* looking_ahead(const global INPUT* run) {
     return run;
 }
 
-INLINE reals read_reals(const global INPUT* row, const index_t first, const index_t count) {
+INLINE reals read_reals(const global INPUT* row, index_t first, index_t count) {
     if (first >= 0 && first + LANES <= count) return read_whole_run(looking_ahead(row + first));
     if (first <= -LANES || first >= count) return (reals)0;
     reals edge;
@@ -77,7 +79,7 @@ INLINE Complex read_whole_pairs(const global INPUT* run) {
 #endif
 }
 
-INLINE Complex read_pairs(const global INPUT* row, const index_t first, const index_t count, const bool aligned) {
+INLINE Complex read_pairs(const global INPUT* row, index_t first, index_t count, bool aligned) {
     if (first >= 0 && first + 2 * LANES <= count) return read_whole_pairs(looking_ahead(row + first));
     if (first <= -2 * LANES || first >= count) return zero();
     reals edge[2];

@@ -7,11 +7,11 @@
 #endif
 
 // The tables are in the order of `TableSlot` on the host. A kernel gets null for those it does not use.
-#define KERNEL                                                                                       \
-    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run(                         \
-        const global INPUT* restrict input, global OUTPUT* restrict output, const Extent extent,     \
-        const real4 factors, Table twiddles, Table roots, Table lane_roots, Table window,            \
-        Table halves, Table chirp, Table filter, Table weights, const global int* restrict order,    \
+#define KERNEL                                                                                          \
+    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run(                            \
+        const global INPUT* restrict input, global OUTPUT* restrict output, const Extent extent,        \
+        const real4 factors, Table twiddles, Table roots, Table lane_roots, Table window, Table halves, \
+        Table chirp, Table filter, Table weights, const global int* restrict order,                     \
         const global int* restrict bands SHAPE_PARAMETER)
 
 typedef const global real* restrict Table;
@@ -32,11 +32,11 @@ typedef struct {
 #define SHAPE shape
 #endif
 
-#define OPEN_JOB                                                                                        \
-    {SHAPE, extent, factors.x, factors.y, factors.z, factors.w, twiddles, roots, lane_roots, window,   \
-     halves, chirp, filter, weights, order, bands, input, output, false, {(reals)0, (reals)0}}
+#define JOB_MEMBERS                                                                                         \
+    SHAPE, extent, factors.x, factors.y, factors.z, factors.w, twiddles, roots, lane_roots, window, halves, \
+        chirp, filter, weights, order, bands, input, output
 
-INLINE void select_input(Job* job, const uint row) {
+INLINE void select_input(Job* job, uint row) {
     const uint channels = job->extent.channels;
     const uint frame = channels == 1 ? row : row / channels;
     const count_t first = job->extent.input_offset + frame * job->extent.frame_stride +
@@ -44,6 +44,7 @@ INLINE void select_input(Job* job, const uint row) {
     job->input += first * (INPUT_IS_COMPLEX ? 2 : 1);
 }
 
-INLINE void select_output(Job* job, const uint row) {
-    job->output += (job->extent.output_offset + (count_t)row * job->shape.output_size) * (OUTPUT_IS_COMPLEX ? 2 : 1);
+INLINE void select_output(Job* job, uint row) {
+    job->output +=
+        (job->extent.output_offset + (count_t)row * job->shape.output_size) * (OUTPUT_IS_COMPLEX ? 2 : 1);
 }

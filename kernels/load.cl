@@ -1,17 +1,18 @@
 // The load stage: from a stored row to the complex sequence that the transform takes.
 
-INLINE Complex read_stored(const Job* job, const index_t first, const index_t count) {
+INLINE Complex read_stored(const Job* job, index_t first, index_t count) {
 #if !INPUT_IS_COMPLEX
     return complex_of(read_reals(job->input, first, count), (reals)0);
 #elif INPUT_IS_BLOCK
-    return complex_of(read_reals(job->input, first, count), read_reals(job->input + job->shape.input_size, first, count));
+    return complex_of(read_reals(job->input, first, count),
+                      read_reals(job->input + job->shape.input_size, first, count));
 #else
     return read_pairs(job->input, 2 * first, 2 * count, true);
 #endif
 }
 
 // The row from `first` on, unshifted, cropped and padded with zeros.
-INLINE Complex read_values(const Job* job, const index_t first) {
+INLINE Complex read_values(const Job* job, index_t first) {
     const index_t used = job->shape.input_used;
 #if LOAD_ROTATED
     const index_t rotation = job->shape.input_rotation, size = job->shape.input_size;
@@ -23,7 +24,7 @@ INLINE Complex read_values(const Job* job, const index_t first) {
 }
 
 // The run that starts `lag` samples before `point`. A packed point is an even and an odd real sample.
-INLINE Complex read_samples(const Job* job, const index_t point, const int lag) {
+INLINE Complex read_samples(const Job* job, index_t point, int lag) {
 #if LOAD_PACKED
     return read_pairs(job->input, 2 * point - lag, job->shape.input_used, job->aligned && lag == 0);
 #else
@@ -32,13 +33,13 @@ INLINE Complex read_samples(const Job* job, const index_t point, const int lag) 
 }
 
 // conj(X[end - k]) for the run of k from `first`.
-INLINE Complex read_mirrored(const Job* job, const index_t end, const index_t first) {
+INLINE Complex read_mirrored(const Job* job, index_t end, index_t first) {
     return conjugate(reverse(read_values(job, end - first - (LANES - 1))));
 }
 
 #if REMOVE_MEAN
 // This work-item's share of the row's sum, compensated (Kahan) so that a long row loses nothing.
-INLINE real2 partial_sum(const Job* job, const int item) {
+INLINE real2 partial_sum(const Job* job, int item) {
     Complex sum = zero(), lost = zero();
     for (index_t point = item * LANES; point < job->shape.points; point += ITEMS * LANES) {
         const Complex term = subtract(read_samples(job, point, 0), lost), next = add(sum, term);
@@ -49,7 +50,7 @@ INLINE real2 partial_sum(const Job* job, const int item) {
 }
 
 // `partials` is local room for a value from each of the row's work-items.
-INLINE void find_mean(Job* job, const int item, local real2* partials) {
+INLINE void find_mean(Job* job, int item, local real2* partials) {
     partials[item] = partial_sum(job, item);
     SYNCHRONIZE();
     real2 sum = 0;
@@ -59,7 +60,7 @@ INLINE void find_mean(Job* job, const int item, local real2* partials) {
 }
 #endif
 
-INLINE Complex load_signal(const Job* job, const index_t point) {
+INLINE Complex load_signal(const Job* job, index_t point) {
     Complex z = read_samples(job, point, 0);
 #if PREEMPHASIS
     Complex before = read_samples(job, point, 1);
@@ -82,7 +83,7 @@ INLINE Complex load_signal(const Job* job, const index_t point) {
 
 // The spectrum of a packed signal from that of the real one: what `untangle` undoes.
 // As in np.fft.irfft, the imaginary parts at 0 and at Nyquist do not count.
-INLINE Complex tangle(const Job* job, const index_t k) {
+INLINE Complex tangle(const Job* job, index_t k) {
     Complex bins = read_values(job, k), mirror = read_mirrored(job, job->shape.points, k);
     bins.im = patch_origin(bins.im, k, (reals)0);
     mirror.im = patch_origin(mirror.im, k, (reals)0);
@@ -90,11 +91,11 @@ INLINE Complex tangle(const Job* job, const index_t k) {
     return subtract(add(bins, mirror), times_minus_i(multiply(subtract(bins, mirror), conjugate(root))));
 }
 
-INLINE Complex times_chirp(const Job* job, const index_t point, const Complex z) {
+INLINE Complex times_chirp(const Job* job, index_t point, Complex z) {
     return multiply(z, interleaved_table(job->chirp, LESSER(point, job->shape.chirp_size)));
 }
 
-INLINE Complex load_run(const Job* job, const index_t point) {
+INLINE Complex load_run(const Job* job, index_t point) {
 #if LOAD_CHIRP
     if (point >= job->shape.chirp_size) return zero();
 #endif

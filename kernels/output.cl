@@ -1,6 +1,6 @@
 // Runs of numbers to a stored row of any type. Only what falls within [low, high) is written.
 
-INLINE void write_number(global OUTPUT* row, const index_t i, const real x) {
+INLINE void write_number(global OUTPUT* row, index_t i, real x) {
 #if OUTPUT_IS_HALF
     vstore_half_rte(x, i, row);
 #else
@@ -10,12 +10,12 @@ INLINE void write_number(global OUTPUT* row, const index_t i, const real x) {
 
 #if LANES == 1
 
-INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, const index_t low, const index_t high) {
+INLINE void write_reals(global OUTPUT* row, index_t first, reals x, index_t low, index_t high) {
     if (first >= low && first < high) write_number(row, first, x);
 }
 
-INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high,
-                        const bool streams) {
+INLINE void write_pairs(global OUTPUT* row, index_t first, Complex z, index_t low, index_t high,
+                        bool streams) {
     if (first < low || first >= high) return;
 #if OUTPUT_IS_HALF
     uint bits;
@@ -28,7 +28,7 @@ INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z
 
 #else
 
-INLINE void write_whole_run(global OUTPUT* run, const reals x) {
+INLINE void write_whole_run(global OUTPUT* run, reals x) {
 #if OUTPUT_IS_HALF
     JOIN(WIDE(vstore_half), _rte)(x, 0, run);
 #else
@@ -36,12 +36,12 @@ INLINE void write_whole_run(global OUTPUT* run, const reals x) {
 #endif
 }
 
-static __attribute__((noinline, cold)) void write_edge(global OUTPUT* row, const index_t first, const real* numbers,
-                                                       const index_t low, const index_t high) {
+static __attribute__((noinline, cold)) void write_edge(global OUTPUT* row, index_t first, const real* numbers,
+                                                       index_t low, index_t high) {
     for (index_t i = low; i < high; ++i) write_number(row, i, numbers[i - first]);
 }
 
-INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, const index_t low, const index_t high) {
+INLINE void write_reals(global OUTPUT* row, index_t first, reals x, index_t low, index_t high) {
     if (first >= low && first + LANES <= high) {
         write_whole_run(row + first, x);
     } else if (first + LANES > low && first < high) {
@@ -50,7 +50,7 @@ INLINE void write_reals(global OUTPUT* row, const index_t first, const reals x, 
     }
 }
 
-INLINE void write_whole_pairs(global OUTPUT* run, const reals lower, const reals upper, const bool streams) {
+INLINE void write_whole_pairs(global OUTPUT* run, reals lower, reals upper, bool streams) {
 #if CAN_STREAM
     // Whole lines that go straight to memory are not read first, which saves a third of the traffic.
     if (streams && (size_t)run % (2 * sizeof(reals)) == 0) {
@@ -64,14 +64,15 @@ INLINE void write_whole_pairs(global OUTPUT* run, const reals lower, const reals
     write_whole_run(run + LANES, upper);
 }
 
-INLINE void write_pairs(global OUTPUT* row, const index_t first, const Complex z, const index_t low, const index_t high,
-                        const bool streams) {
+INLINE void write_pairs(global OUTPUT* row, index_t first, Complex z, index_t low, index_t high,
+                        bool streams) {
     const reals lower = zip_lower(z.re, z.im), upper = zip_upper(z.re, z.im);
     if (first >= low && first + LANES <= high) {
         write_whole_pairs(row + 2 * first, lower, upper, streams);
     } else if (first + LANES > low && first < high) {
         const reals edge[2] = {lower, upper};
-        write_edge(row, 2 * first, (const real*)edge, 2 * GREATER(first, low), 2 * LESSER(first + LANES, high));
+        write_edge(row, 2 * first, (const real*)edge, 2 * GREATER(first, low),
+                   2 * LESSER(first + LANES, high));
     }
 }
 

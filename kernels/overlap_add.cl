@@ -1,12 +1,12 @@
 // Adds up frames from global memory, for any length and hop; synthesis.cl fuses this where it can.
 // Each sample gathers its frames in rising order, so it does not depend on how the stream was cut.
 
-INLINE reals window_at(const Job* job, const index_t first) {
+INLINE reals window_at(const Job* job, index_t first) {
     // The table starts with padding too, for a run that begins before the frame.
     return *(const global unaligned_reals*)(job->window + TABLE_PADDING + first);
 }
 
-INLINE Complex overlap_add(const Job* whole, const uint channel, const index_t sample) {
+INLINE Complex overlap_add(const Job* whole, uint channel, index_t sample) {
     const index_t length = whole->shape.input_size, hop = whole->shape.hop;
     const index_t last = LESSER((sample + LANES - 1) / hop, whole->extent.frames - 1);
     Complex sum = zero();
@@ -22,7 +22,7 @@ INLINE Complex overlap_add(const Job* whole, const uint channel, const index_t s
 }
 
 KERNEL {
-    Job job = OPEN_JOB;
+    Job job = {JOB_MEMBERS};
     const index_t samples = (extent.frames - 1) * job.shape.hop + job.shape.input_size;
     const Slice slice = slice_of(&job, samples);
     select_output(&job, 0);

@@ -1,7 +1,7 @@
 // The load and store stages with no transform between them: for the steps that an outer pass cannot fuse.
 
 KERNEL {
-    Job job = OPEN_JOB;
+    Job job = {JOB_MEMBERS};
     const Slice slice = slice_of(&job, UNTANGLE ? lower_bins(&job) : stored_points(&job));
     select_input(&job, slice.row);
     select_output(&job, slice.row);

@@ -3,23 +3,23 @@
 struct Task {
     Job job;
     local Workspace* workspace;
-    
 };
 
 #if BANDS
 
 // The bins wait in local memory for the filter bank.
-INLINE void put_bins(const Task* task, const index_t first, const Complex z, const index_t low, const index_t high) {
+INLINE void put_bins(const Task* task, index_t first, Complex z, index_t low, index_t high) {
     local real* values = value_memory(task->workspace, output_seat().slot);
     const reals x = measure(normalize(&task->job, z));
     if (first >= low && first + LANES <= high) {
         *(local unaligned_reals*)(values + first) = x;
     } else {
-        EACH_LANE(lane) if (first + lane >= low && first + lane < high) values[first + lane] = LANE(x, lane);
+        EACH_LANE(lane)
+            if (first + lane >= low && first + lane < high) values[first + lane] = LANE(x, lane);
     }
 }
 
-INLINE Piece piece_at(const Job* job, const local real* values, const index_t first) {
+INLINE Piece piece_at(const Job* job, const local real* values, index_t first) {
 #if LANES == 1
     return *(const local Piece*)(values + first);
 #else
@@ -29,7 +29,7 @@ INLINE Piece piece_at(const Job* job, const local real* values, const index_t fi
 
 // A work-item takes one band of BAND_ROWS rows, and its neighbours the same band of other rows. So they load
 // the weights once, and finish together.
-INLINE void store_all_bands(const Job* whole, local Workspace* workspace, const uint first_row) {
+INLINE void store_all_bands(const Job* whole, local Workspace* workspace, uint first_row) {
     // The last piece of a band may reach past the bins.
     local real* own = value_memory(workspace, output_seat().slot);
     for (int k = BINS + output_seat().item; k < DIVIDE_UP(BINS, PIECE) * PIECE; k += ITEMS) own[k] = 0;
@@ -41,7 +41,8 @@ INLINE void store_all_bands(const Job* whole, local Workspace* workspace, const 
         sum_bands(whole, value_memory(workspace, slot), sharers * VALUE_STRIDE, run, sums);
         Job job = *whole;
         select_output(&job, first_row + slot);
-        UNROLL for (int i = 0; i < BAND_ROWS; ++i) {
+        UNROLL
+        for (int i = 0; i < BAND_ROWS; ++i) {
             if (first_row + slot + i * sharers >= job.extent.tasks) continue;
             write_reals(job.output + i * sharers * bands, run * LANES, compress(&job, sums[i]), 0, bands);
         }
@@ -50,7 +51,7 @@ INLINE void store_all_bands(const Job* whole, local Workspace* workspace, const 
 
 #else
 
-INLINE void put_bins(const Task* task, const index_t first, const Complex z, const index_t low, const index_t high) {
+INLINE void put_bins(const Task* task, index_t first, Complex z, index_t low, index_t high) {
     store_bins(&task->job, first, z, low, high);
 }
 
@@ -61,7 +62,7 @@ INLINE Mirror tile_mirror(const Task* task) {
     return own;
 }
 
-INLINE void tile_output(const Task* task, const int lane, const index_t k, const Complex z) {
+INLINE void tile_output(const Task* task, int lane, index_t k, Complex z) {
     const Job* job = &task->job;
 #if UNTANGLE
     const BinPairs pairs = untangle(job, k, z, mirror_run(job, task->workspace, k));
@@ -75,7 +76,7 @@ INLINE void tile_output(const Task* task, const int lane, const index_t k, const
 KERNEL {
     local Workspace workspace;
     const Seat seat = input_seat();
-    const Job whole = OPEN_JOB;
+    const Job whole = {JOB_MEMBERS};
     EACH_TASK(first_row, extent) {
         const uint row = LESSER(first_row + seat.slot, extent.tasks - 1);
         Task task = {whole, &workspace};

@@ -6,7 +6,8 @@
 
 #define DEPTH (TILE / SPLIT)
 #define STASH_STRIDE (COLUMNS ? LANES : 1)
-// Results wait in the stash until all are known, or to close the gaps that a narrow split leaves in the lanes.
+// Results wait in the stash until all are known, or to close the gaps that a narrow split leaves in the
+// lanes.
 #define STASHED (UNTANGLE || (!COLUMNS && SPLIT < LANES))
 #define STASH_SIZE ((STASHED || CONVOLVE ? TILE * STASH_STRIDE : 0) + 2 * LANES)
 
@@ -30,22 +31,26 @@ INLINE Seat output_seat(void) { return input_seat(); }
 #define EACH_TASK(task, extent) \
     for (uint task = get_group_id(0) * BATCH, end = LESSER(task + BATCH, (extent).tasks); task < end; ++task)
 
-INLINE local real2* tile_memory(local Workspace* workspace, const int slot) { return (local real2*)workspace->work; }
+INLINE local real2* tile_memory(local Workspace* workspace, int slot) {
+    return (local real2*)workspace->work;
+}
 
-INLINE local real* value_memory(local Workspace* workspace, const int slot) { return (local real*)workspace->values; }
+INLINE local real* value_memory(local Workspace* workspace, int slot) {
+    return (local real*)workspace->values;
+}
 
 // The tile in order, with room for a run to reach past either end.
-INLINE void stash(local Workspace* workspace, const index_t point, const Complex z) {
+INLINE void stash(local Workspace* workspace, index_t point, Complex z) {
     *(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE) = z.re;
     *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE) = z.im;
 }
 
-INLINE Complex stashed(local Workspace* workspace, const index_t point) {
+INLINE Complex stashed(local Workspace* workspace, index_t point) {
     return complex_of(*(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE),
                       *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE));
 }
 
-INLINE Complex mirror_run(const Job* job, local Workspace* workspace, const index_t point) {
+INLINE Complex mirror_run(const Job* job, local Workspace* workspace, index_t point) {
     return stashed(workspace, mirror_of(job, point));
 }
 
@@ -57,15 +62,16 @@ typedef struct {
     bool opening, final;
 } Round;
 
-INLINE void take(const Round round, Complex* v, const int radix, const index_t first) {
+INLINE void take(Round round, Complex* v, int radix, index_t first) {
     if (round.opening) {
         tile_inputs(round.task, v, radix, first, TILE / radix);
     } else {
-        UNROLL for (int r = 0; r < radix; ++r) v[r] = stashed(round.workspace, first + r * (TILE / radix));
+        UNROLL
+        for (int r = 0; r < radix; ++r) v[r] = stashed(round.workspace, first + r * (TILE / radix));
     }
 }
 
-INLINE void give(const Round round, const index_t point, const Complex z) {
+INLINE void give(Round round, index_t point, Complex z) {
     if (!round.final) {
         stash(round.workspace, point, filtered(round.task, point, z));
     } else if (is_result(round.job, point) && STASHED) {
@@ -76,9 +82,9 @@ INLINE void give(const Round round, const index_t point, const Complex z) {
 }
 
 // Whether the last pass can hand over its results as they come, out of order.
-INLINE bool gives_directly(const Round round) { return COLUMNS ? !(TRANSPOSED && round.final) : SPLIT == LANES; }
+INLINE bool gives_directly(Round round) { return COLUMNS ? !(TRANSPOSED && round.final) : SPLIT == LANES; }
 
-INLINE void split_into_lanes(const Round round) {
+INLINE void split_into_lanes(Round round) {
     for (index_t first = 0; first < DEPTH; first += LANES) {
         Complex v[LANES];
         EACH_LANE(r) v[r] = zero();
@@ -87,13 +93,15 @@ INLINE void split_into_lanes(const Round round) {
         apply_twiddles(v, SPLIT, round.job->roots, first, DEPTH, (SPLIT - 1) * DEPTH);
         transpose(v);
         EACH_LANE(i) {
-            if (DEPTH % LANES == 0 || first + i < DEPTH) round.workspace->work[round.job->order[first + i]] = v[i];
+            if (DEPTH % LANES == 0 || first + i < DEPTH)
+                round.workspace->work[round.job->order[first + i]] = v[i];
         }
     }
 }
 
-INLINE void put_back(const Round round, const Complex* v, const int radix, const int span, const index_t first) {
-    UNROLL for (int r = 0; r < radix; ++r) {
+INLINE void put_back(Round round, const Complex* v, int radix, int span, index_t first) {
+    UNROLL
+    for (int r = 0; r < radix; ++r) {
         if (span * radix == DEPTH && gives_directly(round)) {
             give(round, (first + r * span) * SPLIT, v[r]);
         } else {
@@ -102,7 +110,7 @@ INLINE void put_back(const Round round, const Complex* v, const int radix, const
     }
 }
 
-INLINE void first_pass_of_columns(const Round round) {
+INLINE void first_pass_of_columns(Round round) {
     for (index_t b = 0; b < TILE / FIRST_RADIX; ++b) {
         Complex v[FIRST_RADIX];
         take(round, v, FIRST_RADIX, b);
@@ -111,17 +119,20 @@ INLINE void first_pass_of_columns(const Round round) {
     }
 }
 
-INLINE void pass(const Round round, const index_t begin, const int size, const int radix, const int span, const int twiddles) {
+INLINE void pass(Round round, index_t begin, int size, int radix, int span, int twiddles) {
     if (COLUMNS && span == 1) return;
     // The parts are apart in the table, so that each broadcasts straight from memory.
-    const global real *cosines = round.job->twiddles + twiddles, *sines = cosines + DEPTH - FIRST_RADIX + TABLE_PADDING;
+    const global real *cosines = round.job->twiddles + twiddles,
+                      *sines = cosines + DEPTH - FIRST_RADIX + TABLE_PADDING;
     for (index_t block = begin; block < begin + size; block += span * radix) {
         for (index_t k = 0; k < span; ++k) {
             Complex v[MAX_RADIX];
-            UNROLL for (int r = 0; r < radix; ++r) {
+            UNROLL
+            for (int r = 0; r < radix; ++r) {
                 v[r] = round.workspace->work[block + k + r * span];
                 const index_t entry = k * (radix - 1) + r - 1;
-                if (span > 1 && r > 0) v[r] = multiply(v[r], complex_of((reals)cosines[entry], (reals)sines[entry]));
+                if (span > 1 && r > 0)
+                    v[r] = multiply(v[r], complex_of((reals)cosines[entry], (reals)sines[entry]));
             }
             dft(v, radix);
             put_back(round, v, radix, span, block + k);
@@ -129,7 +140,7 @@ INLINE void pass(const Round round, const index_t begin, const int size, const i
     }
 }
 
-INLINE void give_transposed(const Round round) {
+INLINE void give_transposed(Round round) {
     for (index_t point = 0; point < TILE; point += LANES) {
         Complex v[LANES];
         EACH_LANE(i) v[i] = round.workspace->work[LESSER(point + i, TILE - 1)];
@@ -138,7 +149,7 @@ INLINE void give_transposed(const Round round) {
     }
 }
 
-INLINE void run_round(const Round round) {
+INLINE void run_round(Round round) {
     if (COLUMNS) {
         first_pass_of_columns(round);
     } else {
@@ -162,12 +173,13 @@ INLINE void run_round(const Round round) {
     }
 }
 
-INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, const bool wanted) {
+INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, bool wanted) {
     if (CONVOLVE) run_round((Round){job, task, workspace, true, false});
     run_round((Round){job, task, workspace, !CONVOLVE, true});
     if (!STASHED) return;
     // The last run stands apart, so that the compiler drops the checks on the ends from the others.
     const index_t last = ((UNTANGLE ? lower_bins(job) : job->shape.points) - 1) / LANES * LANES;
-    for (index_t point = 0; point < last; point += LANES) tile_output(task, 0, point, stashed(workspace, point));
+    for (index_t point = 0; point < last; point += LANES)
+        tile_output(task, 0, point, stashed(workspace, point));
     tile_output(task, 0, last, stashed(workspace, last));
 }

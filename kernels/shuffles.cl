@@ -2,7 +2,7 @@
 
 #if LANES == 1
 
-INLINE reals reverse_lanes(const reals x) { return x; }
+INLINE reals reverse_lanes(reals x) { return x; }
 
 #else
 
@@ -17,21 +17,23 @@ INLINE reals reverse_lanes(const reals x) { return x; }
 #define STEPPED(lane, first, step, unused) (first + lane * step)
 
 // Within each block of `width` lanes, takes the lower or the upper half of a and of b, `unit` lanes in turn.
-#define ZIPPED(lane, width, unit, upper) \
-    (lane / unit % 2 * LANES + lane / width * width + upper * width / 2 + lane % width / unit / 2 * unit + lane % unit)
+#define ZIPPED(lane, width, unit, upper)                                                                   \
+    (lane / unit % 2 * LANES + lane / width * width + upper * width / 2 + lane % width / unit / 2 * unit + \
+     lane % unit)
 
-INLINE reals reverse_lanes(const reals x) { return SHUFFLE(x, x, STEPPED, LANES - 1, -1, 0); }
-INLINE reals even_lanes(const reals a, const reals b) { return SHUFFLE(a, b, STEPPED, 0, 2, 0); }
-INLINE reals odd_lanes(const reals a, const reals b) { return SHUFFLE(a, b, STEPPED, 1, 2, 0); }
-INLINE reals zip_lower(const reals a, const reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 0); }
-INLINE reals zip_upper(const reals a, const reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 1); }
+INLINE reals reverse_lanes(reals x) { return SHUFFLE(x, x, STEPPED, LANES - 1, -1, 0); }
+INLINE reals even_lanes(reals a, reals b) { return SHUFFLE(a, b, STEPPED, 0, 2, 0); }
+INLINE reals odd_lanes(reals a, reals b) { return SHUFFLE(a, b, STEPPED, 1, 2, 0); }
+INLINE reals zip_lower(reals a, reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 0); }
+INLINE reals zip_upper(reals a, reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 1); }
 
-#define ZIP_ROWS(rows, distance, width, unit)                          \
-    EACH_LANE(row) if ((row & distance) == 0) {                        \
-        const reals a = rows[row], b = rows[row + distance];           \
-        rows[row] = SHUFFLE(a, b, ZIPPED, width, unit, 0);             \
-        rows[row + distance] = SHUFFLE(a, b, ZIPPED, width, unit, 1);  \
-    }
+#define ZIP_ROWS(rows, distance, width, unit)                             \
+    EACH_LANE(row)                                                        \
+        if ((row & distance) == 0) {                                      \
+            const reals a = rows[row], b = rows[row + distance];          \
+            rows[row] = SHUFFLE(a, b, ZIPPED, width, unit, 0);            \
+            rows[row + distance] = SHUFFLE(a, b, ZIPPED, width, unit, 1); \
+        }
 
 // Transposes LANES x LANES numbers: first the squares of 16 bytes, then ever larger squares of those.
 // That way each shuffle is one instruction.

@@ -5,7 +5,7 @@ typedef struct {
     index_t first, end;
 } Slice;
 
-INLINE Slice slice_of(const Job* job, const index_t positions) {
+INLINE Slice slice_of(const Job* job, index_t positions) {
     const uint slices = DIVIDE_UP(positions, job->shape.slice), group = get_group_id(0);
     const index_t first = group % slices * job->shape.slice;
     const Slice slice = {group / slices, first, LESSER(first + job->shape.slice, positions)};

@@ -1,6 +1,6 @@
 // The store stage: from the transform's result to a stored row.
 
-INLINE reals binary_logarithm(const reals x) {
+INLINE reals binary_logarithm(reals x) {
 #if REAL_IS_DOUBLE
     return log2(x);
 #elif LANES == 1 && defined(__NV_CL_C_VERSION)
@@ -20,17 +20,19 @@ INLINE reals binary_logarithm(const reals x) {
 #endif
 }
 
-INLINE reals compress(const Job* job, const reals x) {
+INLINE reals compress(const Job* job, reals x) {
 #if LOGARITHM
     // Each form is one instruction on its kind of device.
-    const reals floored = LANES == 1 ? fmax(x, job->log_floor) : x > job->log_floor ? x : (reals)job->log_floor;
+    const reals floored = LANES == 1           ? fmax(x, job->log_floor)
+                          : x > job->log_floor ? x
+                                               : (reals)job->log_floor;
     return job->log_factor * binary_logarithm(floored);
 #else
     return x;
 #endif
 }
 
-INLINE reals measure(const Complex z) {
+INLINE reals measure(Complex z) {
 #if VALUE_POWER
     return z.re * z.re + z.im * z.im;
 #elif VALUE_MAGNITUDE
@@ -49,7 +51,7 @@ INLINE Complex normalize(const Job* job, Complex z) {
 }
 
 // With real output, `z.re` is the finished value.
-INLINE void write_values(const Job* job, const index_t first, const Complex z, const index_t low, const index_t high) {
+INLINE void write_values(const Job* job, index_t first, Complex z, index_t low, index_t high) {
 #if STORE_PACKED || (OUTPUT_IS_COMPLEX && !OUTPUT_IS_BLOCK)
     write_pairs(job->output, first, z, low, high, job->extent.streams);
 #else
@@ -59,7 +61,7 @@ INLINE void write_values(const Job* job, const index_t first, const Complex z, c
 }
 
 // Stores the run from `first`, as far as it falls within [low, high).
-INLINE void store_run(const Job* job, const index_t first, Complex z, const index_t low, const index_t high) {
+INLINE void store_run(const Job* job, index_t first, Complex z, index_t low, index_t high) {
     z = normalize(job, z);
     if (!OUTPUT_IS_COMPLEX && !STORE_PACKED) z.re = compress(job, measure(z));
 #if STORE_ROTATED
@@ -75,6 +77,6 @@ INLINE void store_run(const Job* job, const index_t first, Complex z, const inde
 INLINE index_t stored_points(const Job* job) { return LESSER(job->shape.points, job->shape.output_size); }
 
 // The last step of Bluestein's algorithm, where there is one.
-INLINE Complex unchirp(const Job* job, const index_t point, const Complex z) {
+INLINE Complex unchirp(const Job* job, index_t point, Complex z) {
     return STORE_CHIRP ? times_chirp(job, point, conjugate(z)) : z;
 }

@@ -14,20 +14,24 @@ struct Task {
     bool stores;
 };
 
-INLINE bool exists(const Job* job, const int frame) { return frame >= 0 && frame < (int)job->extent.frames; }
+INLINE bool exists(const Job* job, int frame) { return frame >= 0 && frame < (int)job->extent.frames; }
 
-INLINE Complex window_at(const Job* job, const index_t point) { return run_table(job->window, point, job->shape.points); }
+INLINE Complex window_at(const Job* job, index_t point) {
+    return run_table(job->window, point, job->shape.points);
+}
 
-INLINE void store_samples(const Task* task, const index_t point, const Complex sum) {
+INLINE void store_samples(const Task* task, index_t point, Complex sum) {
     const Job* job = &task->job;
     Complex coverage = zero();
-    UNROLL for (int back = 0; back <= OVERLAPS; ++back) {
+    UNROLL
+    for (int back = 0; back <= OVERLAPS; ++back) {
         if (point + back * HOP_POINTS >= job->shape.points) continue;
         const Complex weights = window_at(job, point + back * HOP_POINTS);
         coverage = add_scaled(coverage, weigh(weights, weights), exists(job, task->frame - back));
     }
     const Complex z = complex_of(unweight(sum.re, coverage.re), unweight(sum.im, coverage.im));
-    const count_t start = (count_t)task->frame * HOP_POINTS, end = (job->extent.frames - 1) * HOP_POINTS + job->shape.points;
+    const count_t start = (count_t)task->frame * HOP_POINTS,
+                  end = (job->extent.frames - 1) * HOP_POINTS + job->shape.points;
     if (job->extent.channels == 1) {
         write_pairs(job->output + 2 * start, point, z, 0, LESSER(end - start, HOP_POINTS), false);
     } else {
@@ -36,7 +40,7 @@ INLINE void store_samples(const Task* task, const index_t point, const Complex s
     }
 }
 
-INLINE void tile_output(const Task* task, const int lane, const index_t point, const Complex z) {
+INLINE void tile_output(const Task* task, int lane, index_t point, Complex z) {
     const Job* job = &task->job;
     const int place = task->head + point, points = job->shape.points;
     local Complex* waiting = task->ring + (place < points ? place : place - points) / LANES;
@@ -53,7 +57,7 @@ INLINE void tile_output(const Task* task, const int lane, const index_t point, c
 KERNEL {
     local Workspace workspace;
     local Complex rings[(LANES == 1 ? BATCH : 1) * RING / LANES];
-    const Job whole = OPEN_JOB, *job = &whole;
+    const Job whole = {JOB_MEMBERS}, *job = &whole;
     const int slot = input_seat().slot;
     EACH_TASK(first_strip, extent) {
         const uint strip = first_strip + slot, channels = extent.channels;

@@ -1,10 +1,10 @@
-// Swaps the two axes of each row, which has `shape.columns` values along the faster one. It brings an axis that
-// no outer pass can transform to the end, and back. The values are moved as they are.
+// Swaps the two axes of each row, which has `shape.columns` values along the faster one. It brings an axis
+// that no outer pass can transform to the end, and back. The values are moved as they are.
 
 #define SQUARE 32
 
 KERNEL {
-    Job job = OPEN_JOB;
+    Job job = {JOB_MEMBERS};
     const index_t width = job.shape.columns, height = job.shape.input_size / width;
     const uint across = DIVIDE_UP(width, SQUARE), down = DIVIDE_UP(height, SQUARE), group = get_group_id(0);
     select_input(&job, group / across / down);
@@ -13,7 +13,8 @@ KERNEL {
     for (int i = get_local_id(0); i < SQUARE * SQUARE; i += ITEMS) {
         const index_t x = left + i / SQUARE, y = top + i % SQUARE;
         if (x < width && y < height) {
-            ((global VALUE_BITS*)job.output)[x * height + y] = ((const global VALUE_BITS*)job.input)[y * width + x];
+            ((global VALUE_BITS*)job.output)[x * height + y] =
+                ((const global VALUE_BITS*)job.input)[y * width + x];
         }
     }
 }
