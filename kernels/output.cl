@@ -56,7 +56,6 @@ INLINE void write_whole_pairs(global OUTPUT* run, reals lower, reals upper, bool
     if (streams && (size_t)run % (2 * sizeof(reals)) == 0) {
         __builtin_nontemporal_store(lower, (global reals*)run);
         __builtin_nontemporal_store(upper, (global reals*)run + 1);
-        __asm__ volatile("");  // or the compiler merges these stores with the plain ones
         return;
     }
 #endif
