@@ -24,10 +24,10 @@ class PsdCommand final : public JobCommand {
                        Choices<bool>{{"db", true}, {"power", false}});
         options.count("--peaks", "K", "List the K strongest tones, with their peak amplitudes", given_.peaks,
                       {1, 10000});
+        options.number("--fmin", "HZ", "The lowest frequency to keep", given_.limits.lowest, Sign::any);
+        options.number("--fmax", "HZ", "The highest frequency to keep", given_.limits.highest, Sign::any);
 
         declare_plot_options(options, given_.plot);
-        options.number("--fmin", "HZ", "The plot's lowest frequency", given_.limits.lowest, Sign::any);
-        options.number("--fmax", "HZ", "The plot's highest frequency", given_.limits.highest, Sign::any);
         declare_signal_axis(options, given_.axis);
         declare_selection_options(options, shared.selection);
     }

@@ -10,6 +10,10 @@ CsvAxis counting_axis(std::size_t dimension, std::string heading, std::uint64_t 
             [first](std::uint64_t index) { return static_cast<double>(first + index); }};
 }
 
+const char* frequency_heading(const ArrayInfo& array) {
+    return array.rate ? "frequency_hz" : "frequency_cycles_per_sample";
+}
+
 CsvAxis time_axis(const ArrayInfo& array, std::size_t dimension) {
     if (!array.rate) return counting_axis(dimension, "sample");
     return {dimension, "time_s",
@@ -31,7 +35,7 @@ CsvAxis frequency_axis(const ArrayInfo& array, std::size_t dimension, std::size_
     }
     const double rate = array.rate.value_or(1);
     const double centre = array.rate ? array.centre_frequency : 0;
-    return {dimension, array.rate ? "frequency_hz" : "frequency_cycles_per_sample", [=](std::uint64_t index) {
+    return {dimension, frequency_heading(array), [=](std::uint64_t index) {
                 const bool negative = !one_sided && !shifted && index >= (length + 1) / 2;
                 const std::uint64_t zero = shifted ? length / 2 : negative ? length : 0;
                 const double bin = static_cast<double>(index) - static_cast<double>(zero);
@@ -41,7 +45,7 @@ CsvAxis frequency_axis(const ArrayInfo& array, std::size_t dimension, std::size_
 
 CsvAxis band_axis(const ArrayInfo& array, std::size_t dimension) {
     if (array.band_frequencies.empty()) return counting_axis(dimension, "coefficient");
-    return {dimension, "frequency_hz",
+    return {dimension, frequency_heading(array),
             [centres = array.band_frequencies](std::uint64_t index) { return centres[index]; }};
 }
 

@@ -107,7 +107,7 @@ public:
     }
 
     /// Returns what does not fit, or "".
-    std::string adopt(const ArrayInfo& saved) {
+    std::string adopt(ArrayInfo saved) {
         const std::vector<std::size_t>& order = saved.numpy_order;
         const bool pairs = saved.layout == Layout::interleaved && !array_.type.complex;
         if (pairs) {
@@ -115,6 +115,7 @@ public:
             axes_.pop_back();
             parts_ = Parts{axes_.size(), true};
         }
+        if (axes_.size() != order.size()) fit_channel_axes(saved);
         if (axes_.size() != order.size() || axes_.empty())
             return fmt::format("it describes {} axes", order.size());
         if (saved.layout == Layout::block) {
@@ -156,6 +157,21 @@ private:
         std::size_t axis;
         bool own_axis;
     };
+
+    /// Adds or removes the leading channel axis, as stacking or picking channels does.
+    void fit_channel_axes(ArrayInfo& saved) const {
+        const auto channel = saved.find(Role::channel);
+        std::vector<std::size_t>& order = saved.numpy_order;
+        if (!channel || !saved.parameters || order.empty()) return;
+        if (order.front() == *channel && axes_.size() + 1 == order.size() &&
+            std::ranges::count(saved.parameters->axes, 0) == 0) {
+            order.erase(order.begin());
+            for (std::size_t& axis : saved.parameters->axes) --axis;
+        } else if (std::ranges::count(order, *channel) == 0 && axes_.size() == order.size() + 1) {
+            order.insert(order.begin(), *channel);
+            for (std::size_t& axis : saved.parameters->axes) ++axis;
+        }
+    }
 
     ArrayInfo array_;
     std::vector<Dimension> axes_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 
 #include "fftpipe/error.hpp"
 #include "io/audio/audio_source.hpp"
@@ -33,9 +34,25 @@ constexpr std::string_view raw_types_help = "u8, s8, s16, s32, f16, f32 or f64, 
         if (start.starts_with(magic)) input.fail(cause);
     }
     const bool may_be_utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-    input.fail(fmt::format(
-        "its format is not known. For raw samples, give --from with their type: {}{}", raw_types_help,
-        may_be_utf16 ? ". For UTF-16 text, pipe it through iconv -f UTF-16 -t UTF-8" : ""));
+    input.fail(
+        fmt::format("its format is not known. For raw samples, give --from with their type: {}{}{}",
+                    raw_types_help, input.size() ? "" : ". If another fftpipe wrote it, give that one -p",
+                    may_be_utf16 ? ". For UTF-16 text, pipe it through iconv -f UTF-16 -t UTF-8" : ""));
+}
+
+/// Some formats open only once their pipe has ended, which a live one never does.
+std::unique_ptr<Source> open_piped_audio(ByteInput input, const audio::Signature& signature, bool f64,
+                                         Reporter& reporter) {
+    std::future<void> watch;
+    // Destroyed first, which ends the watch.
+    std::promise<void> opening;
+    watch = std::async(std::launch::async, [opened = opening.get_future(), name = input.name(), &reporter] {
+        if (opened.wait_for(std::chrono::seconds(3)) == std::future_status::ready) return;
+        reporter.note(name +
+                      ": still waiting. AAC, mu-law and the like are read only once the pipe has ended; "
+                      "send live audio as linear WAV, FLAC, Ogg or MP3");
+    });
+    return audio::open_audio(std::move(input), signature, f64, reporter);
 }
 
 std::unique_ptr<Source> open_by_content(ByteInput input, const std::string& path, const InputOptions& options,
@@ -50,6 +67,7 @@ std::unique_ptr<Source> open_by_content(ByteInput input, const std::string& path
     }
     if (!signature) signature = audio::resynchronise(input);
     if (!signature) refuse_unknown_content(input);
+    if (!input.size()) return open_piped_audio(std::move(input), *signature, options.f64, reporter);
     return audio::open_audio(std::move(input), *signature, options.f64, reporter);
 }
 

@@ -110,7 +110,22 @@ TEST_CASE("psd shortens its segment to a short input, and draws a plot") {
     CHECK(png.width > 300);
     CHECK(std::count(png.colors.begin(), png.colors.end(), 0xfbb43a) > 100);
     CHECK(mentions(shell.refused("fftpipe psd short.f32 --peaks 1 -o x.npy", 2), "CSV"));
-    CHECK(mentions(shell.refused("fftpipe psd short.f32 --fmax 0.1", 2), "plot"));
+    CHECK(mentions(shell.refused("fftpipe psd short.f32 --title x", 2), "plot"));
+}
+
+TEST_CASE("psd keeps the bins and the tones from --fmin to --fmax") {
+    const Shell shell;
+    std::vector<float> tones(640);
+    for (std::size_t i = 0; i < tones.size(); ++i) {
+        const double turn = 2 * std::numbers::pi * static_cast<double>(i) / 64;
+        tones[i] = static_cast<float>(std::sin(8 * turn) + 0.1 * std::sin(20 * turn));
+    }
+    shell.write("a.f32", tones);
+    const std::string psd = "fftpipe psd a.f32 --rate 64 -n 64";
+    const auto all = rows_under_header(shell.run(psd).out);
+    CHECK(rows_under_header(shell.run(psd + " --fmin 19 --fmax 20").out) == std::vector{all[19], all[20]});
+    CHECK(rows_under_header(shell.run(psd + " --fmin 15 --peaks 1").out).at(0).at(0) == doctest::Approx(20));
+    CHECK(mentions(shell.refused(psd + " --fmin 40", 2), "no bin"));
 }
 
 }  // namespace

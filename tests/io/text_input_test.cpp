@@ -80,6 +80,66 @@ TEST_CASE("--column takes a name or a number") {
     CHECK(read_input("a,a\n1,2\n", {.column = "a"}).failure() == Contains("more than one"));
 }
 
+/// 200 rows, in which {0} is the row's number, {1} its time at 1 kHz and {2} a signal.
+std::string table_of(const std::string& heading, const std::string& row) {
+    std::string text = heading;
+    for (int i = 0; i < 200; ++i) text += fmt::format(fmt::runtime(row), i, i / 1000.0, i % 7) + '\n';
+    return text;
+}
+
+TEST_CASE("a column that is set aside or kept on doubtful grounds gets a warning") {
+    CHECK(read_input("1 5\n2 3\n3 8\n5 1\n").warned("--column 1"));
+    CHECK(read_input("1 5\n2 3\n3 8\n4 1\n").warnings.empty());
+    CHECK(read_input(table_of("v,odometer\n", "{2},{1:.3f}")).warned("column 2 only ever rises"));
+    CHECK(read_input(table_of("time,a,time,b\n", "{1},{2},{0},{2}")).warned("columns 1 and 3 differ"));
+    CHECK(read_input(table_of("Units,ms\nTIME,CH1\n", "{0}.0,{2}")).warned("says \"ms\""));
+    const std::string scope = table_of("x-axis,1,2\nsecond,Volt,Volt\n", "{1},{2},{2}");
+    CHECK(read_input(scope, {.column = "1"}).warned("time axis. For the one headed \"1\", give --column 2"));
+    CHECK(read_input(scope, {.column = "3"}).warnings.empty());
+    CHECK(read_input(table_of("t,v\n", "{1},{2}"), {.column = "t"}).warned("time axis"));
+}
+
+TEST_CASE("every column of times is an axis") {
+    for (const std::string& text : {
+             table_of(",t,v\n", "{0},{1},{2}"),
+             table_of("time,seconds_elapsed,v\n", "1700000000{0:03}000000,{1},{2}"),
+             table_of("Time (s),v,Time (s)\n", "{1},{2},{1}"),
+             table_of("frame,time_s,x\n", "{0},{1},{2}"),
+             table_of("t,v\n", "{1:.2f},{2}"),
+             table_of("", "{1:.2f},{2}"),
+         }) {
+        CAPTURE(text.substr(0, 40));
+        const Reading reading = read_input(text);
+        CHECK(reading.values.size() == 200);
+        CHECK(reading.info.array.rate.value_or(0) == doctest::Approx(1000).epsilon(0.01));
+    }
+    CHECK(read_input(table_of("time_s,frequency_hz,v\n", "{1},5{2},{2}")).channels() == 2);
+}
+
+TEST_CASE("a single row is one signal") {
+    const Reading reading = read_input("1 2 3 4\n");
+    CHECK(reading.values == std::vector<double>{1, 2, 3, 4});
+    CHECK(reading.channels() == 1);
+}
+
+TEST_CASE("with --column, other columns may hold words or nothing") {
+    for (const char* text : {
+             "t,w,v,label\n0,1,5,walk\n0.5,,7,run\n1,n/a,6\n",
+             "t,w,v,event\n0,1,5,\n0.5,1,7,start\n1,1,6,\n",
+             "Length,0,5\nSource,0.5,7\n,1,6\n",
+             "Gain,2,4\nt,w,v\n0,1,5\n0.5,1,7\n1,1,6\n",
+         }) {
+        CAPTURE(std::string(text));
+        const Reading reading = read_input(text, {.column = "3"});
+        CHECK(reading.values == std::vector<double>{5, 7, 6});
+        CHECK(reading.info.array.rate == 2);
+    }
+    CHECK(read_input("t,v,label\n0,1,a\n1,,a\n2,3,a\n", {.column = "v"}).failure() == Contains("line 3"));
+    CHECK(read_input("t,v,label\n0,,a\n1,2,a\n2,3,a\n", {.column = "v"}).failure() == Contains("line 2"));
+    CHECK(read_input("t,v\n0,1\n0.5,2\n,3\n", {.column = "v"}).failure() == Contains("line 4"));
+    CHECK(read_input("label,1,2\na,0.5,3\n", {.column = "3"}).failure() == Contains("heading or a row"));
+}
+
 TEST_CASE("a comma that could mean two things is settled by the text, or refused") {
     CHECK(read_input("3,5\n1,05\n").values == std::vector{3.5, 1.05});
     CHECK(read_input("volt\n3,5\n1,25\n").values == std::vector{3.5, 1.25});
@@ -104,6 +164,8 @@ TEST_CASE("a bad cell is an error that names its line, in the first row too") {
         {"t,v\n#VALUE!,1\n1,2.5\n", "line 2: \"#VALUE!\""},
         {"t,v\n12:00,\n12:01,2.5\n", "line 2"},
         {"t,v,state\n0,1.5,ok\n", "line 2: \"ok\" in column 3"},
+        {"t,v\n0.0,\n0.1,2.5\n", "line 2: column 2 is empty"},
+        {"1000\n0.001\n0.0,0.5\n", "remove the lines above the table"},
         {"only\nwords\n", "--from"},
         {std::string(limits::line_bytes + 1, '1'), "limit of 4 MiB"},
     };

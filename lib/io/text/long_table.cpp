@@ -104,7 +104,7 @@ public:
         array.numpy_order.resize(axes_.size());
         for (const std::size_t column : flow_) {
             const GridAxis& axis = axes_[column];
-            array.numpy_order[column] = array.dimensions.size();
+            array.numpy_order[numpy_axis_of(column)] = array.dimensions.size();
             // Uneven frequencies are those of mel bands.
             array.dimensions.push_back({axis.is_even() ? axis.heading.role : Role::other, axis.size});
         }
@@ -118,6 +118,17 @@ public:
     }
 
 private:
+    /// Channels have the first columns wherever their axis was. In an array's spectra, the rows show its
+    /// place.
+    std::size_t numpy_axis_of(std::size_t column) const {
+        const auto has = [&](Role role) {
+            return std::ranges::any_of(axes_,
+                                       [&](const GridAxis& axis) { return axis.heading.role == role; });
+        };
+        if (!has(Role::channel) || has(Role::frame) || has(Role::sample)) return column;
+        return std::ranges::find(flow_, column) - flow_.begin();
+    }
+
     /// A real signal of even length has a real top bin.
     void weigh_top_bin(std::span<const double> row) {
         const double position = row[axes_.size() - 1];
@@ -165,7 +176,7 @@ private:
         const std::uint64_t length = axis.is_one_sided() ? real_length(axis) : axis.size;
         // The real axis stays last.
         const std::size_t place = parameters.axes.size() - (parameters.real ? 1 : 0);
-        parameters.axes.insert(parameters.axes.begin() + place, column);
+        parameters.axes.insert(parameters.axes.begin() + place, numpy_axis_of(column));
         parameters.lengths.insert(parameters.lengths.begin() + place, length);
         parameters.input_sizes = parameters.lengths;
         parameters.real = parameters.real || axis.is_one_sided();
@@ -202,6 +213,11 @@ bool is_long_table(const TableFormat& format) {
     if (!std::ranges::all_of(headings, find_axis_heading)) return false;
     const Role first = find_axis_heading(headings.front())->role;
     const Role last = find_axis_heading(headings.back())->role;
+    // Times beside frames or frequencies are as likely to be somebody's measurements, with their own name.
+    constexpr std::array<std::string_view, 6> value_names{"im", "value", "magnitude", "power", "db", "phase"};
+    if (first != Role::channel && (first == Role::sample || last == Role::sample) &&
+        std::ranges::find(value_names, format.headings.front().back()) == value_names.end())
+        return false;
     // Without a channel or a frame, "sample,time_s,value" is somebody's table with a row counter.
     return last == Role::bin ||
            (axes > 1 && first != Role::sample && last != Role::channel && last != Role::frame);

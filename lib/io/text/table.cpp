@@ -21,11 +21,8 @@ bool could_group_thousands(std::string_view cell) {
 
 }  // namespace
 
-Table::Table(ByteInput input, std::optional<bool> two_columns)
-    : input_(std::move(input)),
-      lines_(input_),
-      format_(find_table(lines_, two_columns)),
-      row_(format_.columns) {}
+Table::Table(ByteInput input, TableHints hints)
+    : input_(std::move(input)), lines_(input_), format_(find_table(lines_, hints)), row_(format_.columns) {}
 
 std::span<const double> Table::next_row() {
     while (const auto line = lines_.next()) {
@@ -61,19 +58,30 @@ bool Table::parse_plain_line(std::string_view line) {
 }
 
 void Table::parse_cells() {
-    if (cells_.size() > format_.columns) {
-        fail(fmt::format(
-            "it has {} cells, and the first row of numbers has {}. Give every row the same columns",
-            cells_.size(), format_.columns));
-    }
+    if (cells_.size() > std::max(format_.columns, required_ ? format_.headed_columns : 0))
+        fail_at_wider_row(cells_.size());
     cells_.resize(format_.columns);
-    for (std::size_t column = 0; column < format_.first_number; ++column) check_label(column);
+    for (std::size_t column = 0; !required_ && column < format_.first_number; ++column) check_label(column);
     for (std::size_t column = format_.first_number; column < format_.columns; ++column) {
         const auto value = parse_number(cells_[column]);
-        if (!value || !std::isfinite(*value)) fail_at_cell(column);
-        check_decimal_mark(cells_[column]);
-        row_[column] = *value;
+        const bool is_number = value && std::isfinite(*value);
+        if (!is_number && required_.value_or(column) == column) fail_at_cell(column);
+        if (is_number) check_decimal_mark(cells_[column]);
+        row_[column] = is_number ? *value : NAN;
     }
+}
+
+void Table::fail_at_wider_row(std::size_t cells) const {
+    if (cells == format_.headed_columns) {
+        lines_.fail(format_.first_line,
+                    fmt::format("column {} is empty here, but not in line {}. Fill it in, remove the row, or "
+                                "pick another --column",
+                                cells, lines_.number()));
+    }
+    fail(
+        fmt::format("it has {} cells, and the first row of numbers, line {}, has {}. Give every row the same "
+                    "columns, or remove the lines above the table",
+                    cells, format_.first_line, format_.columns));
 }
 
 void Table::check_label(std::size_t column) const {
@@ -104,6 +112,7 @@ void Table::check_decimal_mark(std::string_view cell) {
 
 void Table::fail_at_cell(std::size_t column) const {
     const std::string_view cell = cells_[column];
+    if (format_.separator == no_separator && count_columns(cell) > 1) fail_at_wider_row(count_columns(cell));
     if (cell.empty()) fail(fmt::format("column {} is empty. Fill it in, or remove the row", column + 1));
     fail(fmt::format("{} is not a {}number. Correct it, or remove the row", excerpt(cell),
                      parse_number(cell) ? "finite " : ""));

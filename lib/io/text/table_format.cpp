@@ -9,6 +9,7 @@
 #include "io/ascii.hpp"
 #include "io/limits.hpp"
 #include "io/text/cells.hpp"
+#include "io/text/time_column.hpp"
 
 namespace fftpipe::text {
 namespace {
@@ -72,11 +73,17 @@ bool counts_evenly(const std::vector<double>& values) {
     return values.size() > 2 && values[1] > values[0];
 }
 
+/// From the current line on, and with LF for every line end.
+std::string rows_ahead(Lines& lines, std::size_t count) {
+    std::string rows(lines.look_ahead(count));
+    std::ranges::replace(rows, '\r', '\n');
+    return rows;
+}
+
 /// Settles a doubtful comma by the rows that follow, and then by the heading.
 std::optional<bool> comma_separates(Lines& lines, const Preamble& preamble) {
     constexpr std::size_t rows_to_weigh = 100;
-    std::string rows(lines.look_ahead(rows_to_weigh));
-    std::ranges::replace(rows, '\r', '\n');
+    const std::string rows = rows_ahead(lines, rows_to_weigh);
     std::vector<double> first_cells;
     for (const std::string_view row : cells_of(rows, '\n')) {
         if (row.empty()) continue;
@@ -95,6 +102,46 @@ std::optional<bool> comma_separates(Lines& lines, const Preamble& preamble) {
 
 bool is_value(std::string_view cell) {
     return parse_number(cell) || is_date(cell);
+}
+
+/// As "label,1,2" does, which may be a heading.
+bool numbers_its_columns(const Cells& cells) {
+    const auto numbers = std::ranges::count_if(cells, is_value);
+    return !is_value(cells.front()) && cells.size() == static_cast<std::size_t>(numbers) + 1 &&
+           (cells.back() == std::to_string(numbers) || cells.back() == std::to_string(numbers - 1));
+}
+
+/// Past any likely preamble, and the same row however much of a pipe has arrived.
+std::string row_far_below(Lines& lines) {
+    constexpr std::size_t distance = 500;
+    const std::string text = rows_ahead(lines, distance);
+    Cells rows = cells_of(text, '\n');
+    rows.resize(std::min(rows.size(), distance));
+    std::erase(rows, "");
+    return rows.empty() ? "" : std::string(rows.back());
+}
+
+/// A line with words is a row, and no heading or setting, if a row far below has no values in their place.
+std::optional<TableFormat> as_row_with_words(const std::string& line, Lines& lines,
+                                             const Preamble& preamble) {
+    for (const char separator : separators) {
+        const Cells cells = cells_of(line, separator);
+        if (cells.size() < 2 || std::ranges::none_of(cells, is_value)) continue;
+        const std::string row = row_far_below(lines);
+        const Cells later = cells_of(row, separator);
+        const auto first = std::find_if(later.begin(), later.end(), parse_number);
+        const auto fits = [](std::string_view below, std::string_view cell) {
+            return !is_value(below) || is_value(cell);
+        };
+        if (first == later.end() || later.size() > cells.size() ||
+            !std::equal(later.begin(), later.end(), cells.begin(), fits))
+            return std::nullopt;
+        if (preamble.empty() && numbers_its_columns(cells))
+            lines.fail(lines.number(), "it could be a heading or a row. Put a line of names at the top");
+        return TableFormat{separator, cells.size(), static_cast<std::size_t>(first - later.begin()),
+                           std::any_of(later.begin(), first, is_date)};
+    }
+    return std::nullopt;
 }
 
 /// A number, a malformed one, or what programs write for a missing one.
@@ -144,7 +191,7 @@ void refuse_damaged_row(const Lines& lines, const Preamble& preamble, const Tabl
         if (separator != blanks && word != cells.end() &&
             std::any_of(cells.begin(), cells.end(), parse_number)) {
             lines.fail(last.number, fmt::format("{} in column {} is not a number, and no row above is all "
-                                                "numbers. Remove that column, as with cut",
+                                                "numbers. Pick a column of numbers with --column",
                                                 excerpt(*word), word - cells.begin() + 1));
         }
     }
@@ -188,6 +235,7 @@ void add_headings(TableFormat& format, const Preamble& preamble) {
         std::vector<std::string> names = heading_row(line.text, format.separator);
         // Only the nearest row may lack cells. Further up, a short one is a title.
         if (names.size() < format.columns && !format.headings.empty()) break;
+        if (format.headings.empty()) format.headed_columns = names.size();
         names.resize(format.columns);
         format.headings.push_back(std::move(names));
     }
@@ -195,13 +243,24 @@ void add_headings(TableFormat& format, const Preamble& preamble) {
 
 }  // namespace
 
-TableFormat find_table(Lines& lines, std::optional<bool> two_columns) {
+std::size_t count_columns(std::string_view line) {
+    return as_row(line).value_or(TableFormat{}).columns;
+}
+
+TableFormat find_table(Lines& lines, TableHints hints) {
     Preamble preamble;
     std::optional<TableFormat> format;
-    std::optional<std::string_view> line;
-    while (lines.number() <= limits::preamble_lines && (line = lines.next()) && !(format = as_row(*line))) {
+    std::optional<std::string> line;
+    std::string unit_above;
+    while (lines.number() <= limits::preamble_lines && (line = lines.next())) {
+        format = as_row(*line);
+        if (!format && hints.allows_words) format = as_row_with_words(*line, lines, preamble);
+        if (format) break;
         if (line->find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
-        preamble.push_front({lines.number(), std::string(*line)});
+        // The last line is the heading, whose units are those of its columns.
+        if (unit_above.empty() && !preamble.empty())
+            unit_above = fraction_of_a_second_in(preamble.front().text);
+        preamble.push_front({lines.number(), *line});
         if (preamble.size() > 2) preamble.pop_back();
     }
     if (!format) refuse_text_without_rows(lines, preamble);
@@ -211,9 +270,11 @@ TableFormat find_table(Lines& lines, std::optional<bool> two_columns) {
             fmt::format("{} columns are more than the limit of {}. Put each sample on a line of its own",
                         format->columns, limits::channels));
     }
-    settle_doubtful_comma(*format, *line, lines, preamble, two_columns);
+    settle_doubtful_comma(*format, *line, lines, preamble, hints.two_columns);
     refuse_damaged_row(lines, preamble, *format);
     add_headings(*format, preamble);
+    format->first_line = lines.number();
+    format->unit_above = unit_above;
     lines.repeat();
     return *format;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/ascii.hpp"
+#include "io/text/cells.hpp"
 
 namespace fftpipe::text {
 namespace {
@@ -55,8 +56,8 @@ constexpr auto no_clock_words =
     std::to_array<std::string_view>({"index", "idx", "sequence", "row", "tick", "date", "datetime", "datum",
                                      "week", "month", "year", "jd", "mjd"});
 
-/// Rows after which a column that does not rise is taken for a channel, so that it can stream.
-constexpr std::uint64_t rows_to_settle = 32;
+/// Repeats of one value after which a column is taken for a channel, so that it can stream.
+constexpr std::uint64_t repeats_to_settle = 256;
 
 /// In lower case, and split at camel case: "timeMs" and "Time (ms)" give the same.
 std::vector<std::string> words_of(std::string_view heading) {
@@ -96,8 +97,16 @@ std::vector<std::string> bracketed_words(std::string_view heading) {
 
 }  // namespace
 
+std::string fraction_of_a_second_in(std::string_view line) {
+    for (const std::string& word : words_of(line)) {
+        const double seconds = unit_named(word).value_or(1);
+        if (seconds < 1 && seconds >= 1e-9 && word.ends_with('s')) return word;
+    }
+    return "";
+}
+
 TimeColumn::TimeColumn(const TableFormat& format, std::size_t column, bool is_first)
-    : column_(column), is_first_(is_first) {
+    : column_(column), is_first_(is_first), unit_above_(format.unit_above) {
     // Names stand above units, and the nearest row has the last word.
     for (auto row = format.headings.rbegin(); row != format.headings.rend(); ++row)
         read_heading((*row)[column]);
@@ -106,6 +115,7 @@ TimeColumn::TimeColumn(const TableFormat& format, std::size_t column, bool is_fi
 void TimeColumn::read_heading(const std::string& heading) {
     const std::vector<std::string> words = words_of(heading);
     if (words.empty() || heading.find('=') != std::string::npos) return;
+    is_headed_t_ = is_headed_t_ || heading == "t";
     const std::vector<std::string> bracketed = bracketed_words(heading);
     const bool says_time = mentions(words, time_words);
     const bool is_rate = bracketed.size() > 1 && heading.find('/') != std::string::npos;  // such as m/s
@@ -128,11 +138,14 @@ void TimeColumn::read_heading(const std::string& heading) {
 }
 
 void TimeColumn::add(double value) {
+    if (std::isnan(value)) least_step_ = -HUGE_VAL;
     if (count_++ == 0) {
         first_ = value;
     } else {
         const double step = value - last_;
         rises_ += step > 0 ? 1 : 0;
+        repeats_ = step == 0 ? repeats_ + 1 : 0;
+        most_repeats_ = std::max(most_repeats_, repeats_);
         least_step_ = std::min(least_step_, step);
         greatest_step_ = std::max(greatest_step_, step);
     }
@@ -141,12 +154,27 @@ void TimeColumn::add(double value) {
 }
 
 bool TimeColumn::is_axis() const {
-    // Times that were rounded may repeat.
-    return is_axis_by_name() || (least_step_ >= 0 && 2 * rises_ >= count_ && rises_ > 0);
+    if (is_axis_by_name()) return true;
+    if (least_step_ < 0 || rises_ == 0) return false;
+    // Times that were rounded repeat, each about as often as the others.
+    const bool is_staircase = rises_ >= 8 && most_repeats_ * rises_ <= count_ + rises_;
+    return 2 * rises_ >= count_ || is_staircase || (is_first_ && is_headed_t_);
 }
 
 bool TimeColumn::is_settled() const {
-    return meaning_ == Meaning::no_clock || (!is_axis() && (least_step_ < 0 || count_ >= rows_to_settle));
+    return meaning_ == Meaning::no_clock ||
+           (!is_axis() && (least_step_ < 0 || repeats_ >= repeats_to_settle));
+}
+
+bool TimeColumn::is_beyond_doubt() const {
+    const bool is_counter = all_integers_ && least_step_ == 1 && greatest_step_ == 1;
+    if (is_counter || is_axis_by_name() || is_headed_as_time() || stated_unit_) return true;
+    return meaning_ == Meaning::unknown && (is_calendar() || !is_uneven());
+}
+
+/// Such as 20240131, or Unix time in some fraction of a second.
+bool TimeColumn::is_calendar() const {
+    return first_ > 1e11 || (all_integers_ && first_ > 1e7);
 }
 
 std::optional<double> TimeColumn::seconds_a_unit() const {
@@ -154,9 +182,7 @@ std::optional<double> TimeColumn::seconds_a_unit() const {
     if (stated_unit_) return stated_unit_;
     const bool counts_rows =
         all_integers_ && least_step_ == 1 && last_ - first_ < 1.5 * static_cast<double>(count_);
-    // Such as 20240131, or Unix time in some fraction of a second.
-    const bool is_calendar = first_ > 1e11 || (all_integers_ && first_ > 1e7);
-    if ((counts_rows && meaning_ != Meaning::time) || is_calendar) return std::nullopt;
+    if ((counts_rows && meaning_ != Meaning::time) || is_calendar()) return std::nullopt;
     return 1;
 }
 
@@ -164,16 +190,21 @@ std::optional<double> TimeColumn::rate(const std::string& name, Reporter& report
     const auto unit = seconds_a_unit();
     if (!unit || count_ < 2) return std::nullopt;
     const double span = last_ - first_;
-    const double step = span / static_cast<double>(count_ - 1);
-    const double rate = 1 / (step * *unit);
+    const double rate = 1 / (mean_step() * *unit);
     if (least_step_ < 0 || !std::isnormal(rate)) {
         reporter.warning(fmt::format(
             "{}: the times in column {} do not rise throughout, so they give no rate. State it with --rate",
             name, column_ + 1));
         return std::nullopt;
     }
+    if (!stated_unit_ && !unit_above_.empty()) {
+        reporter.warning(
+            fmt::format("{}: column {} was taken as seconds, for a rate of {:.6g} Hz, but a line "
+                        "above says {}. If that is its unit, put it in the heading or give --rate",
+                        name, column_ + 1, rate, excerpt(unit_above_)));
+    }
     const double spread = greatest_step_ - least_step_;
-    if (spread > 0.2 * step) {
+    if (is_uneven()) {
         reporter.warning(
             fmt::format("{}: the time steps in column {} are uneven, from {:.3g} to {:.3g} s. Their mean "
                         "gives the rate of {:.6g} Hz",

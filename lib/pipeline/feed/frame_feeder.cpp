@@ -125,9 +125,10 @@ private:
 
     void require_frames(std::uint64_t samples) const {
         if (cut_.frames_of(samples) > 0) return;
-        throw Error(fmt::format("{}: {} samples are too few for a frame, which needs {}; use a smaller {}",
-                                input_.name, samples, cut_.extent_of(1) - 2 * cut_.padding_before(),
-                                cut_.padding == Padding::none ? "-n" : "--hop"));
+        throw Error(
+            fmt::format("{}: {} samples are too few for a frame, which needs {}; use a smaller {}",
+                        input_.name, samples, cut_.extent_of(1) - 2 * cut_.padding_before(),
+                        cut_.padding == Padding::none ? "-n and --win-length, or a longer signal" : "--hop"));
     }
 
     void check_end() const {

@@ -14,6 +14,11 @@ namespace fftpipe {
 
 std::size_t numpy_axis(const SourceInfo& input, int axis) {
     const auto rank = static_cast<int>(input.array.numpy_order.size());
+    if (input.kind == SourceKind::text && is_signal(input.array) && rank > 1) {
+        throw UsageError(input.name +
+                         ": in a table each column is a signal that runs down the rows; leave "
+                         "--axis out, or save the table as .npy");
+    }
     if (axis < -rank || axis >= rank) {
         throw UsageError(fmt::format("{}: there is no --axis {} in {} dimension{}; use {} to {}", input.name,
                                      axis, rank, rank == 1 ? "" : "s", -rank, rank - 1));

@@ -2,6 +2,7 @@
 
 #include "pipeline/feed/sources.hpp"
 #include "pipeline/run/stages.hpp"
+#include "pipeline/run/underflow.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -17,6 +18,7 @@ Task begin_task(std::unique_ptr<Source> source, const JobOptions& options, Repor
     const Scalar precision = options.precision.value_or(f64_input ? Scalar::f64 : Scalar::f32);
     Task task;
     task.source = f64_input && precision != Scalar::f64 ? as_f32(std::move(source)) : std::move(source);
+    if (precision == Scalar::f16) task.source = watch_for_signal(std::move(task.source));
 
     const ArrayInfo& input = task.source->info().array;
     task.problem.load = {.scalar = input.type.scalar, .complex = input.type.complex, .layout = input.layout};
@@ -48,6 +50,9 @@ void end_task(Task& task) {
     if (precision == Scalar::f16 || problem.load.scalar != Scalar::s16) {
         task.stages.push_back(refuse_overflow(precision, task.source->info().name));
     }
+    // A phase or a logarithm may truly be zero throughout.
+    if (precision == Scalar::f16 && problem.store.value != Value::phase && !problem.store.logarithm)
+        task.stages.push_back(refuse_underflow(*task.source));
 }
 
 }  // namespace fftpipe

@@ -62,6 +62,17 @@ std::string heading_of(const PsdOptions& psd, const ArrayInfo& signal) {
     return (psd.density ? "density_" : "power_") + std::string(psd.decibels ? "db_re_" : "") + unit + per;
 }
 
+/// The bins from `--fmin` to `--fmax`, as bands of one bin each.
+void crop_output(ArrayInfo& output, const Welch& welch) {
+    std::vector<double>& kept = output.band_frequencies;
+    kept = bin_frequencies(welch.signal->array, welch.recipe.length);
+    std::erase_if(kept, [&](double frequency) { return !welch.keeps(frequency); });
+    if (kept.empty())
+        throw UsageError(welch.signal->name +
+                         ": no bin lies between --fmin and --fmax; widen them or raise -n");
+    output.dimensions.back() = {Role::band, kept.size()};
+}
+
 Task psd_task(std::unique_ptr<Source> source, const PsdOptions& psd, const JobOptions& options,
               Reporter& reporter) {
     View signal = signal_to_frame(std::move(source), psd.axis, options, reporter);
@@ -89,6 +100,7 @@ Task psd_task(std::unique_ptr<Source> source, const PsdOptions& psd, const JobOp
         task.open_output = [=](const ArrayInfo&) { return open_psd_plot(options.output.path, welch); };
         output.numpy_order.clear();
     } else {
+        if (welch.crops()) crop_output(output, welch);
         task.stages.push_back(scale_psd(welch, precision));
         task.stages.push_back(refuse_overflow(precision, welch.signal->name));
         output.type.scalar = precision;
@@ -103,9 +115,8 @@ Job psd_job(const PsdOptions& psd, JobOptions options) {
     const OutputFormat format = choose_format(options.output);
     if (psd.peaks && format != OutputFormat::csv)
         throw UsageError("--peaks writes CSV; use -o FILE.csv or --to csv");
-    if (format != OutputFormat::png && (psd.plot.any() || psd.limits.lowest || psd.limits.highest)) {
-        throw UsageError(
-            "--size, --scale, --range, --title, --fmin and --fmax are for the plot; use -o FILE.png");
+    if (format != OutputFormat::png && psd.plot.any()) {
+        throw UsageError("--size, --scale, --range and --title are for the plot; use -o FILE.png");
     }
     if (psd.plot.range && !psd.decibels) throw UsageError("--range needs --value db");
     return job_of(psd_task, psd, std::move(options));

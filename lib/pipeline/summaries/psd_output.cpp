@@ -51,12 +51,17 @@ public:
     void write(std::span<const std::byte> values) override {
         std::vector<std::byte> numbers(values.size() / sizeof(double) * size_of(precision_));
         std::byte* to = numbers.data();
-        for (const auto& spectrum :
+        const std::vector<double> frequencies = bin_frequencies(welch_.signal->array, welch_.recipe.length);
+        const auto keeps = [&](double frequency) { return welch_.keeps(frequency); };
+        const auto first = std::ranges::find_if(frequencies, keeps) - frequencies.begin();
+        const auto count = std::ranges::count_if(frequencies, keeps);
+        for (const auto& whole :
              scaled(spectra_in(values, welch_), welch_, precision_ == Scalar::f64 ? DBL_MIN : FLT_MIN)) {
-            convert_numbers(std::as_bytes(std::span(spectrum)), Scalar::f64, to, precision_);
+            const auto spectrum = std::span(whole).subspan(first, count);
+            convert_numbers(std::as_bytes(spectrum), Scalar::f64, to, precision_);
             to += spectrum.size() * size_of(precision_);
         }
-        pass_on(numbers);
+        pass_on({numbers.data(), to});
     }
 
 private:
@@ -126,18 +131,22 @@ std::string tone_table(const Welch& welch, const Spectra& spectra, Reporter& rep
                     signal.full_scale ? "dbfs" : "db", several ? ",channel" : "");
     for (std::size_t channel = 1; channel <= spectra.size(); ++channel) {
         const std::vector<Tone> tones =
-            strongest_tones({spectra[channel - 1], window, signal.type.complex, averages}, wanted);
+            strongest_tones({spectra[channel - 1], window, signal.type.complex, averages},
+                            welch.crops() ? welch.bins() : wanted);
+        std::uint32_t listed = 0;
         for (const Tone& tone : tones) {
             const double frequency = signal.rate
                                          ? signal.centre_frequency + tone.cycles_per_sample * *signal.rate
                                          : tone.cycles_per_sample;
+            if (listed == wanted || !welch.keeps(frequency)) continue;
+            ++listed;
             table += fmt::format("{:.{}f},{:.6g},{:.2f}{}\n", frequency, decimals, tone.amplitude,
                                  20 * std::log10(tone.amplitude), several ? fmt::format(",{}", channel) : "");
         }
-        if (tones.size() == wanted) continue;
+        if (listed == wanted) continue;
         reporter.note(fmt::format(
             "{}: {} of {} tones found{}; no other peak stands out from the noise and the side lobes",
-            welch.signal->name, tones.size(), wanted, several ? fmt::format(" in channel {}", channel) : ""));
+            welch.signal->name, listed, wanted, several ? fmt::format(" in channel {}", channel) : ""));
     }
     return table;
 }

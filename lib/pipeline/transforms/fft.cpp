@@ -1,5 +1,8 @@
 #include "pipeline/transforms/fft.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
+#include "core/arithmetic.hpp"
 #include "fftpipe/error.hpp"
 #include "pipeline/feed/frame_feeder.hpp"
 #include "pipeline/feed/sources.hpp"
@@ -11,6 +14,18 @@ namespace {
 
 bool selects_part(const Selection& selection) {
     return selection.start > 0 || selection.duration || selection.channel || selection.mono || selection.rate;
+}
+
+/// An array of (samples, channels) gets tiny transforms, as in NumPy, which is seldom what was meant.
+void note_short_rows(const SourceInfo& input, Reporter& reporter) {
+    const std::vector<std::uint64_t> shape = input.array.numpy_shape();
+    const std::size_t axis = default_axis(input.array, Role::sample);
+    const std::uint64_t rows = product(shape) / shape[axis];
+    if (shape[axis] > 8 || rows < 32 * shape[axis]) return;
+    reporter.note(
+        fmt::format("{}: taking it as {} rows of {} points; if the signal runs along another axis, "
+                    "name that with --axis",
+                    input.name, rows, shape[axis]));
 }
 
 /// `transformed` indexes the problem's axes, and `numpy_axes` the same axes in the result.
@@ -92,6 +107,7 @@ Task fft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOp
     if (fft.real && input.array.type.complex) {
         throw UsageError(input.name + ": --real needs a real signal, and this is complex");
     }
+    if (input.kind == SourceKind::array && !fft.names_axes()) note_short_rows(input, reporter);
     const bool along_samples =
         is_signal(input.array) &&
         fft.axes_of(input, Role::sample) == std::vector{default_axis(input.array, Role::sample)};

@@ -25,8 +25,14 @@ public:
           axes_(fft.axes_of(input, Role::bin)),
           format_(choose_format(output_for(input, options))) {
         const std::optional<TransformParameters>& found = input.array.parameters;
+        if (!found && input.kind == SourceKind::array) note_assumptions(input.array);
         if (!found || (fft.names_axes() && !std::ranges::is_permutation(axes_, found->axes))) return;
         check_parameters(*found);
+        if (!input.array.type.complex) {
+            throw UsageError(name_ +
+                             ": ifft needs complex spectra, and these values are real; leave --value "
+                             "out of fft, or save them as .npy to invert them as they are");
+        }
         parameters_ = found;
         axes_ = found->axes;
     }
@@ -50,6 +56,19 @@ public:
 
 private:
     bool real() const { return fft_.real || (parameters_ && parameters_->real); }
+
+    /// Only where a bare array looks like one whose parameters were lost.
+    void note_assumptions(const ArrayInfo& array) const {
+        const std::vector<std::uint64_t> shape = array.numpy_shape();
+        const std::uint64_t bins = shape[axes_.back()];
+        const std::string start = name_ + ": it has no parameters, so assuming ";
+        if (array.type == SampleType{Scalar::f16, false} && shape.back() == 2) {
+            reporter_.note(start + "real values; if its last axis is re, im, keep its .npy.json or use -p");
+        } else if (array.type.complex && !fft_.real && !fft_.frame && bins > 8 && bins % 8 == 1) {
+            reporter_.note(
+                fmt::format("{}that its {} bins are two-sided; for those of rfft, give --real", start, bins));
+        }
+    }
 
     void check_parameters(const TransformParameters& found) const {
         if (found.framing) throw UsageError(name_ + ": these spectra come from stft; use istft");
