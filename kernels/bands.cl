@@ -25,16 +25,12 @@ INLINE reals sum_pieces(Piece* sums) {
 #if LANES == 1
     return (sums->x + sums->y) + (sums->z + sums->w);
 #else
-    transpose_lanes(sums);
-    reals total = sums[0];
-    EACH_LANE(lane)
-        if (lane > 0) total += sums[lane];
-    return total;
+    return sum_each(sums);
 #endif
 }
 
 // One run of bands for each of BAND_ROWS rows, whose values are `stride` apart.
-INLINE void sum_bands(const Job* job, Values values, int stride, int run, reals* totals) {
+INLINE void sum_bands(const Job* job, Values values, int stride, index_t run, reals* totals) {
     const global int* entry = job->bands + run * (2 + LANES);
     const global Piece* weights = (const global Piece*)job->weights + entry[1];
     Piece sums[BAND_ROWS][LANES];

@@ -6,15 +6,17 @@
 
 #define DEPTH (TILE / SPLIT)
 #define STASH_STRIDE (COLUMNS ? LANES : 1)
-// Results wait in the stash until all are known, or to close the gaps that a narrow split leaves in the
-// lanes.
-#define STASHED (UNTANGLE || (!COLUMNS && SPLIT < LANES))
-#define STASH_SIZE ((STASHED || CONVOLVE ? TILE * STASH_STRIDE : 0) + 2 * LANES)
+#define STASH_RUNS (DIVIDE_UP(TILE * STASH_STRIDE, LANES) + 2)
 
 typedef struct {
     Complex work[DEPTH];
-    reals re[DIVIDE_UP(STASH_SIZE, LANES)], im[DIVIDE_UP(STASH_SIZE, LANES)];
-    reals values[VALUE_STRIDE / LANES + 1];
+#if UNTANGLE || CONVOLVE
+    // The stash, where results wait for their mirror images or for the second transform.
+    reals re[STASH_RUNS], im[STASH_RUNS];
+#endif
+#if BANDS
+    reals values[VALUE_STRIDE / LANES];
+#endif
 } Workspace;
 
 typedef struct {
@@ -35,19 +37,29 @@ INLINE local real2* tile_memory(local Workspace* workspace, int slot) {
     return (local real2*)workspace->work;
 }
 
+#if BANDS
 INLINE local real* value_memory(local Workspace* workspace, int slot) {
     return (local real*)workspace->values;
 }
+#endif
 
 // The tile in order, with room for a run to reach past either end.
+INLINE local unaligned_reals* stash_place(local Workspace* workspace, index_t point, bool imaginary) {
+#if UNTANGLE || CONVOLVE
+    return (local unaligned_reals*)((local real*)((imaginary ? workspace->im : workspace->re) + 1) +
+                                    point * STASH_STRIDE);
+#else
+    return 0;
+#endif
+}
+
 INLINE void stash(local Workspace* workspace, index_t point, Complex z) {
-    *(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE) = z.re;
-    *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE) = z.im;
+    *stash_place(workspace, point, false) = z.re;
+    *stash_place(workspace, point, true) = z.im;
 }
 
 INLINE Complex stashed(local Workspace* workspace, index_t point) {
-    return complex_of(*(local unaligned_reals*)((local real*)(workspace->re + 1) + point * STASH_STRIDE),
-                      *(local unaligned_reals*)((local real*)(workspace->im + 1) + point * STASH_STRIDE));
+    return complex_of(*stash_place(workspace, point, false), *stash_place(workspace, point, true));
 }
 
 INLINE Complex mirror_run(const Job* job, local Workspace* workspace, index_t point) {
@@ -74,7 +86,7 @@ INLINE void take(Round round, Complex* v, int radix, index_t first) {
 INLINE void give(Round round, index_t point, Complex z) {
     if (!round.final) {
         stash(round.workspace, point, filtered(round.task, point, z));
-    } else if (is_result(round.job, point) && STASHED) {
+    } else if (is_result(round.job, point) && UNTANGLE) {
         stash(round.workspace, point, result_at(round.job, point, z));
     } else if (is_result(round.job, point)) {
         tile_output(round.task, 0, point, result_at(round.job, point, z));
@@ -176,10 +188,11 @@ INLINE void run_round(Round round) {
 INLINE void transform_tile(Job* job, const Task* task, local Workspace* workspace, bool wanted) {
     if (CONVOLVE) run_round((Round){job, task, workspace, true, false});
     run_round((Round){job, task, workspace, !CONVOLVE, true});
-    if (!STASHED) return;
-    // The last run stands apart, so that the compiler drops the checks on the ends from the others.
-    const index_t last = ((UNTANGLE ? lower_bins(job) : job->shape.points) - 1) / LANES * LANES;
-    for (index_t point = 0; point < last; point += LANES)
+    if (!UNTANGLE) return;
+    // The first and last runs stand apart, so that the compiler drops the checks on the ends from the others.
+    const index_t last = (lower_bins(job) - 1) / LANES * LANES;
+    if (last > 0) tile_output(task, 0, 0, stashed(workspace, 0));
+    for (index_t point = LANES; point < last; point += LANES)
         tile_output(task, 0, point, stashed(workspace, point));
     tile_output(task, 0, last, stashed(workspace, last));
 }

@@ -27,7 +27,17 @@ INLINE reals odd_lanes(reals a, reals b) { return SHUFFLE(a, b, STEPPED, 1, 2, 0
 INLINE reals zip_lower(reals a, reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 0); }
 INLINE reals zip_upper(reals a, reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 1); }
 
-#define ZIP_ROWS(rows, distance, width, unit)                             \
+// The steps that transpose LANES x LANES numbers, as STEP(distance between rows, width, unit): first the
+// squares of 16 bytes, then ever larger squares of those. That way each shuffle is one instruction.
+#if REAL_IS_DOUBLE
+#define TRANSPOSE_4(STEP) STEP(1, 2, 1) STEP(2, 4, 2)
+#else
+#define TRANSPOSE_4(STEP) STEP(2, 4, 1) STEP(1, 4, 1)
+#endif
+#define TRANSPOSE_8(STEP) TRANSPOSE_4(STEP) STEP(4, 8, 4)
+#define TRANSPOSE_16(STEP) TRANSPOSE_8(STEP) STEP(8, 16, 8)
+
+#define ZIP_ROWS(distance, width, unit)                                   \
     EACH_LANE(row)                                                        \
         if ((row & distance) == 0) {                                      \
             const reals a = rows[row], b = rows[row + distance];          \
@@ -35,22 +45,17 @@ INLINE reals zip_upper(reals a, reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1
             rows[row + distance] = SHUFFLE(a, b, ZIPPED, width, unit, 1); \
         }
 
-// Transposes LANES x LANES numbers: first the squares of 16 bytes, then ever larger squares of those.
-// That way each shuffle is one instruction.
-INLINE void transpose_lanes(reals* rows) {
-#if REAL_IS_DOUBLE
-    ZIP_ROWS(rows, 1, 2, 1)
-    ZIP_ROWS(rows, 2, 4, 2)
-#else
-    ZIP_ROWS(rows, 2, 4, 1)
-    ZIP_ROWS(rows, 1, 4, 1)
-#endif
-#if LANES >= 8
-    ZIP_ROWS(rows, 4, 8, 4)
-#endif
-#if LANES == 16
-    ZIP_ROWS(rows, 8, 16, 8)
-#endif
+INLINE void transpose_lanes(reals* rows) { WIDE(TRANSPOSE_)(ZIP_ROWS); }
+
+#define ZIP_AND_ADD_ROWS(distance, width, unit) \
+    ZIP_ROWS(distance, width, unit)             \
+    EACH_LANE(row)                              \
+        if ((row & distance) == 0) rows[row] += rows[row + distance];
+
+// Lane i is the sum of row i. Adding after each step leaves half the shuffles of the next one unused.
+INLINE reals sum_each(reals* rows) {
+    WIDE(TRANSPOSE_)(ZIP_AND_ADD_ROWS);
+    return rows[0];
 }
 
 #endif

@@ -16,6 +16,7 @@ constexpr std::uint32_t classic_tile = 1024;
 constexpr std::uint32_t shared_tile = 32;
 // Shorter rows would leave the shared passes too few columns.
 constexpr std::uint64_t shortest_shared = 256;
+constexpr std::uint32_t longest_column = 4096;
 constexpr std::uint64_t longest_tile = 1 << 20;
 
 /// Appends radix `large` while it divides what is left, then radix 4, then a trailing radix 2.
@@ -105,7 +106,8 @@ private:
     std::optional<Launch> synthesis(std::int64_t hop) const {
         if (hop == 0 || hop > 2 * whole_.shape.points || !whole_.store.packed) return std::nullopt;
         std::optional<Launch> launch = single_tile(Kernel::synthesis);
-        if (!launch || hop % (2 * launch->tile.lanes) != 0 || whole_.shape.points % launch->tile.lanes != 0)
+        if (!launch || hop % (2 * launch->tile.lanes) != 0 || launch->tile.split != launch->tile.lanes ||
+            whole_.shape.points % launch->tile.lanes != 0)
             return std::nullopt;
         launch->shape.hop = hop;
         return launch;
@@ -163,8 +165,7 @@ private:
         if (classic()) return with_trailing_passes({classic_tile}, length_, 4);
         if (shared_) return with_trailing_passes({}, length_, shared_tile);
         if (auto forced = knob_list("OUTER"); product(forced) == length_) return forced;
-        const std::uint32_t largest = knob("MAXCOL", target_.schedule == Schedule::group ? 4096 : 1024);
-        return balanced_factors(length_, inner_ > 1 ? 1 : 2, largest,
+        return balanced_factors(length_, inner_ > 1 ? 1 : 2, longest_column,
                                 [&](std::uint32_t radix) { return fits_a_pass(radix); });
     }
 

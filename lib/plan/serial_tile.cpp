@@ -37,15 +37,14 @@ double row_cost(std::uint32_t size, std::uint32_t lanes, std::uint32_t native) {
     const std::uint32_t depth = size / split;
     const double registers = lanes > native ? 1.3 * lanes / native : 1;
     const double splitting = static_cast<double>(ceil_div(depth, lanes)) * (20.0 * split + 6.0 * lanes);
-    return registers * (splitting + depth * (4 * std::log2(depth) + (split < lanes ? 14 : 6)));
+    return registers * (splitting + depth * (4 * std::log2(depth) + (split < lanes ? 10 : 6)));
 }
 
 std::uint64_t serial_local_bytes(const TileRequest& request, const Tile& tile) {
     const std::uint64_t work = std::uint64_t{tile.size} / tile.split * tile.lanes;
-    const bool stashes =
-        request.untangled != 0 || request.convolves || (!request.columns && tile.split < tile.lanes);
-    const std::uint64_t stash = !stashes ? 0 : request.columns ? work : tile.size;
-    return (2 * (work + stash + request.ring + 5 * tile.lanes) + tile.value_stride) * request.real_bytes;
+    const bool stashes = request.untangled != 0 || request.convolves;
+    const std::uint64_t stash = !stashes ? 0 : (request.columns ? work : tile.size) + 3 * tile.lanes;
+    return (2 * (work + stash + request.ring) + tile.value_stride) * request.real_bytes;
 }
 
 Tile with_lanes(const TileRequest& request, std::uint32_t lanes) {
