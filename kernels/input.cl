@@ -55,7 +55,7 @@ static __attribute__((noinline, cold)) void read_edge(const global INPUT* row, i
 // Asks for the same place in the next task's input. The processor sees no pattern in a butterfly's reads.
 INLINE const global INPUT* looking_ahead(const global INPUT* run) {
 #if PREFETCH_BYTES
-    __builtin_prefetch((const void*)((size_t)run + PREFETCH_BYTES), 0, PREFETCH_LEVEL);
+    __builtin_prefetch((const void*)((size_t)run + PREFETCH_BYTES), 0, 2);
 #endif
     return run;
 }

@@ -2,7 +2,6 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include <fstream>
 #include "embedded_kernels.hpp"
 #include "fftpipe/error.hpp"
 #include "opencl/binary_cache.hpp"
@@ -12,8 +11,7 @@ namespace fftpipe {
 namespace {
 
 // Without -w, some compilers print a count of warnings to the user's standard error.
-#define build_options \
-    (std::string("-cl-std=CL1.2 -w ") + (std::getenv("K_OPTS") ? std::getenv("K_OPTS") : "")).c_str()
+constexpr const char* build_options = "-cl-std=CL1.2 -w";
 
 std::string source_of(const Launch& launch, const FftProblem& problem) {
     std::string source = program_header(launch, problem);
@@ -30,9 +28,8 @@ Programs::Programs(cl::Context context, cl::Device device)
 
 cl::Program Programs::get(const Launch& launch, const FftProblem& problem) {
     const std::string source = source_of(launch, problem);
-    if (std::getenv("K_DUMP")) std::ofstream(std::getenv("K_DUMP")) << source;
     const std::lock_guard lock(mutex_);
-    cl::Program& program = built_[source + build_options];
+    cl::Program& program = built_[source];
     if (program() == nullptr) program = build(source);
     return program;
 }
@@ -55,7 +52,6 @@ cl::Program Programs::build(const std::string& source) const {
                                 device_.getInfo<CL_DEVICE_NAME>(),
                                 program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
     }
-    if (std::getenv("K_LOG")) fmt::print("{}\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
     // A caller's context may have other devices, whose binaries are empty.
     for (const std::vector<unsigned char>& binary : program.getInfo<CL_PROGRAM_BINARIES>()) {
         if (!binary.empty()) cached.write(binary);

@@ -7,7 +7,6 @@
 #include "core/arithmetic.hpp"
 #include "fftpipe/error.hpp"
 #include "plan/factors.hpp"
-#include "plan/knob.hpp"
 
 namespace fftpipe {
 namespace {
@@ -65,9 +64,7 @@ private:
     bool classic() const {
         return target_.classic && inner_ == 1 && std::has_single_bit(length_) && length_ > classic_tile;
     }
-    bool tiles_whole_rows() const {
-        return inner_ == 1 && !shared_ && !classic() && length_ <= knob("MAXROW", longest_tile);
-    }
+    bool tiles_whole_rows() const { return inner_ == 1 && !shared_ && !classic() && length_ <= longest_tile; }
     LoadSteps plain_load() const { return {target_.work}; }
     StoreSteps plain_store() const { return {target_.work}; }
 
@@ -164,7 +161,6 @@ private:
     Radices outer_radices() const {
         if (classic()) return with_trailing_passes({classic_tile}, length_, 4);
         if (shared_) return with_trailing_passes({}, length_, shared_tile);
-        if (auto forced = knob_list("OUTER"); product(forced) == length_) return forced;
         return balanced_factors(length_, inner_ > 1 ? 1 : 2, longest_column,
                                 [&](std::uint32_t radix) { return fits_a_pass(radix); });
     }

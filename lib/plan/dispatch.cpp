@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "plan/knob.hpp"
 
 namespace fftpipe {
 namespace {
@@ -39,8 +38,7 @@ std::uint64_t tasks_per_row(const Launch& launch) {
 /// Long strips waste the least on their overlaps, but there must be enough to keep the device busy.
 std::uint64_t strip_length(const Launch& launch, std::uint64_t frames, std::uint64_t overlaps,
                            const DeviceLimits& limits) {
-    const std::uint64_t strips =
-        limits.compute_units * launch.tile.batch * (limits.gpu ? knob("STRIPS", 12) : 4);
+    const std::uint64_t strips = limits.compute_units * launch.tile.batch * (limits.gpu ? 12 : 4);
     return std::max(ceil_div(frames, strips), 2 * overlaps + 1);
 }
 
@@ -53,8 +51,7 @@ std::uint64_t frames_per_piece(const FftGpuPlan& plan, const Rows& rows, const D
     std::uint64_t frames = max_piece_values / (first.repeat * first.shape.points * rows.channels);
     const std::uint64_t scratch = (plan.scratch_bytes(0) + plan.scratch_bytes(1)) * rows.channels;
     // On a GPU, the pauses between short launches cost more than its cache would save.
-    const std::uint64_t room =
-        knob("PIECE", (limits.gpu ? limits.memory_bytes / 16 : limits.cache_bytes / 4) / 1048576.0) * 1048576;
+    const std::uint64_t room = limits.gpu ? limits.memory_bytes / 16 : limits.cache_bytes / 4;
     if (scratch != 0) frames = std::min(frames, room / scratch);
     const std::uint64_t unit = plan.problem.store.pooling == Pooling::none ? 1 : rows.pool;
     return std::min(rows.frames, std::max(frames / unit, std::uint64_t{1}) * unit);
@@ -94,7 +91,7 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, P
          .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
          .output_offset = count(last ? piece.first / step * rows_per_frame * launch.shape.output_size : 0),
          .step = count(step),
-         .streams = written > knob("NT", limits.cache_bytes / 2)},
+         .streams = written > limits.cache_bytes / 2},
         ceil_div(tasks, launch.tile.batch)};
 }
 

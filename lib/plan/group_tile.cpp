@@ -1,18 +1,16 @@
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 #include "core/arithmetic.hpp"
 #include "plan/banks.hpp"
 #include "plan/factors.hpp"
-#include "plan/knob.hpp"
 #include "plan/tile.hpp"
 
 namespace fftpipe {
 namespace {
 
 constexpr std::uint32_t warp = 32;
-constexpr std::uint32_t max_group_radix = 32;
+
 // Data of one work-item, and of one work-group. The rest of the registers serve the arithmetic.
 constexpr std::uint32_t item_register_bytes = 256;
 constexpr std::uint32_t group_register_bytes = 128 << 10;
@@ -26,7 +24,7 @@ std::uint32_t points_held(const Tile& tile, std::uint32_t radix) {
 /// What it costs to fill a work-item's registers, and so to have fewer work-items hide each other's waits.
 double register_cost(const TileRequest& request) {
     if (request.ring != 0 || (request.columns && request.untangled != 0)) return 100;
-    return knob("REGCOST", request.levels && request.bins == 0 ? 20 : 7);
+    return request.levels && request.bins == 0 ? 20 : 7;
 }
 
 /// Instructions a point, roughly. Work-items without a butterfly in a pass cost as much as the others.
@@ -47,35 +45,30 @@ double group_cost(const Tile& tile, const TileRequest& request) {
     return cost;
 }
 
+Tile shared_by(std::uint32_t items, const Radices& radices) {
+    Tile tile{.size = static_cast<std::uint32_t>(product(radices)), .items = items, .radices = radices};
+    for (const std::uint32_t radix : radices)
+        tile.points_per_item = std::max(tile.points_per_item, points_held(tile, radix));
+    return tile;
+}
+
 std::optional<Tile> cheapest_passes(const TileRequest& request, std::uint32_t max_items) {
-    const std::uint32_t max_points = knob("POINTS", item_register_bytes / (2 * request.real_bytes));
-    std::optional<Tile> best;
-    double best_cost = std::numeric_limits<double>::infinity();
-    auto all = factorizations(request.size, std::min(max_group_radix, max_points));
-    if (auto forced = knob_list(std::to_string(request.size).insert(0, 1, 'R')); !forced.empty())
-        all = {forced};
-    for (Radices radices : all) {
+    const std::uint32_t max_points = item_register_bytes / (2 * request.real_bytes);
+    std::vector<Tile> candidates;
+    for (Radices radices : factorizations(request.size, max_points)) {
         // The two largest go first and last, where a convolution wants them equal.
-        if (radices.size() > 2 && all.size() > 1)
-            std::rotate(radices.begin() + 1, radices.begin() + 2, radices.end());
+        if (radices.size() > 2) std::rotate(radices.begin() + 1, radices.begin() + 2, radices.end());
         for (const std::uint32_t radix : radices) {
             for (std::uint32_t turns = 1; turns * radix <= max_points; ++turns) {
-                Tile tile{.size = request.size, .radices = radices};
-                tile.items = ceil_div(request.size / radix, turns);
-                for (const std::uint32_t each : radices) {
-                    tile.points_per_item = std::max(tile.points_per_item, points_held(tile, each));
-                }
-                if (tile.items > max_items || tile.points_per_item > max_points) continue;
-                if (tile.items != knob(std::to_string(request.size).insert(0, 1, 'I').c_str(), tile.items))
-                    continue;
-                const double cost = group_cost(tile, request);
-                if (cost >= best_cost) continue;
-                best_cost = cost;
-                best = std::move(tile);
+                Tile tile = shared_by(ceil_div(request.size / radix, turns), radices);
+                if (tile.items <= max_items && tile.points_per_item <= max_points)
+                    candidates.push_back(std::move(tile));
             }
         }
     }
-    return best;
+    if (candidates.empty()) return std::nullopt;
+    return *std::ranges::min_element(candidates, {},
+                                     [&](const Tile& tile) { return group_cost(tile, request); });
 }
 
 bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limits) {
@@ -85,14 +78,14 @@ bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limi
     return local <= limits.local_bytes && round_up(tile.group_size(), warp) * held <= group_register_bytes;
 }
 
-/// Enough rows to fill whole warps, and enough columns to fill a line of memory.
+/// Enough rows to fill whole warps, and enough columns to fill two lines of memory, on each side of a mirror.
 std::uint32_t wanted_batch(const Tile& tile, const TileRequest& request) {
     if (request.columns) {
         const std::uint32_t line =
-            knob("COLUMNS", (request.untangled != 0 ? 4 : 2) * memory_line_bytes / (2 * request.real_bytes));
+            (request.untangled != 0 ? 4 : 2) * memory_line_bytes / (2 * request.real_bytes);
         return line * std::max(1U, 128 / (line * tile.items));
     }
-    const std::uint32_t items = knob("GROUP", request.ring != 0 ? 64 : 128);
+    const std::uint32_t items = request.ring != 0 ? 64 : 128;
     std::uint32_t batch = std::max(1U, items / tile.items);
 
     const auto idle_share = [&](std::uint32_t rows) {
@@ -121,8 +114,7 @@ std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& l
     for (tile->batch = wanted_batch(*tile, request); tile->batch >= fewest; tile->batch /= 2) {
         if (tile->group_size() > limits.group_size) continue;
         spread_over_banks(*tile, request);
-        tile->band_rows = knob("BANDROWS", std::gcd(tile->batch, 4U));
-        if (tile->batch % tile->band_rows != 0) tile->band_rows = 1;
+        tile->band_rows = request.bins == 0 ? 1 : std::gcd(tile->batch, 4U);
         if (fits(*tile, request, limits)) return tile;
     }
     return std::nullopt;

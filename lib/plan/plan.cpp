@@ -6,9 +6,9 @@
 
 #include "core/arithmetic.hpp"
 #include "plan/axis.hpp"
+#include "plan/cache_hints.hpp"
 #include "plan/checks.hpp"
 #include "plan/factors.hpp"
-#include "plan/knob.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -16,22 +16,6 @@ namespace {
 
 std::int64_t signed_size(std::uint64_t size) {
     return static_cast<std::int64_t>(size);
-}
-
-void add_cache_hints(Launch& launch) {
-    constexpr std::uint64_t line_bytes = 64;
-constexpr std::uint64_t nearest = 2 << 10;
-    constexpr std::uint64_t furthest = 128 << 10;
-    const std::uint64_t row_bytes = launch.shape.input_size * launch.load.format.bytes();
-    const bool whole_rows = launch.kernel == Kernel::rows || launch.kernel == Kernel::synthesis;
-    if (whole_rows && row_bytes <= furthest) launch.prefetch_bytes = std::max(row_bytes, nearest);
-    if (launch.kernel == Kernel::columns)
-        launch.prefetch_bytes = 2 * launch.tile.lanes * launch.load.format.bytes();
-    launch.prefetch_bytes = knob("PF", launch.prefetch_bytes);
-    // Only runs that fill whole lines, and that nothing overwrites.
-const Tile& tile = launch.tile;
-const bool whole_runs = launch.kernel == Kernel::columns || (tile.split == tile.lanes && !launch.store.untangled);
-launch.can_stream = whole_runs && 2 * tile.lanes * size_of(launch.store.format.scalar) >= line_bytes && launch.store.format.scalar != Scalar::f16;
 }
 
 class Planner {

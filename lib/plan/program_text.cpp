@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 
-#include "plan/knob.hpp"
 #include "plan/roots.hpp"
 
 namespace fftpipe {
@@ -133,7 +132,7 @@ std::string program_header(const Launch& launch, const FftProblem& problem) {
     header.define("GROUP_SIZE", launch.tile.group_size());
     header.define("BAND_ROWS", launch.tile.band_rows);
     header.define("PREFETCH_BYTES", launch.prefetch_bytes);
-    header.define("PREFETCH_LEVEL", knob("PL", 2));
+
     header.flag("CAN_STREAM", launch.can_stream);
     header.define("TILE", launch.tile.size);
     define_load(header, launch.load);

@@ -3,7 +3,6 @@
 
 #include "core/arithmetic.hpp"
 #include "plan/factors.hpp"
-#include "plan/knob.hpp"
 #include "plan/tile.hpp"
 
 namespace fftpipe {
@@ -52,8 +51,6 @@ Tile with_lanes(const TileRequest& request, std::uint32_t lanes) {
     tile.split = request.columns ? 1 : widest_split(request.size, lanes);
     tile.radices =
         std::ranges::min(factorizations(tile.size / tile.split, max_serial_radix), {}, serial_cost);
-    if (auto forced = knob_list(std::to_string(tile.size).insert(0, 1, 'R')); !forced.empty())
-        tile.radices = forced;
     tile.paddings.resize(tile.radices.size());
     tile.batch = ceil_div(points_per_serial_group, tile.size * (request.columns ? lanes : 1));
     tile.value_stride = round_up(request.bins, lanes);
@@ -80,7 +77,7 @@ std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& 
         lanes = std::ranges::min(std::vector{native, 4U, 8U, max_lanes}, {},
                                  [&](std::uint32_t each) { return row_cost(request.size, each, native); });
     }
-    lanes = knob("LANES", lanes);
+
     for (; lanes >= 4; lanes /= 2) {
         Tile tile = with_lanes(request, lanes);
         if (serial_local_bytes(request, tile) <= limits.local_bytes) return tile;
