@@ -47,10 +47,11 @@ INLINE Complex mirror_run(const Job* job, local Workspace* workspace, int point)
 }
 
 // Runs a statement for each butterfly b of a pass that this work-item does, with its points at `own`.
+#define TURNS(radix) DIVIDE_UP(TILE / (radix), ITEMS)
 #define EACH_BUTTERFLY(b, own, seat, radix)                                                      \
     UNROLL                                                                                       \
-    for (int turn = 0, own = 0; turn < DIVIDE_UP(TILE / (radix), ITEMS); ++turn, own += (radix)) \
-        for (int b = (seat).item + turn * ITEMS, pending = b < TILE / (radix); pending; pending = 0)
+    for (int own = 0, b = (seat).item; own < TURNS(radix) * (radix); own += (radix), b += ITEMS) \
+        if (b < TILE / (radix))
 
 // Hands the results of a pass (radix `from`, which began at `span`) to the owners of a pass of radix `to`.
 // Each finished sub-transform is followed by `padding` unused points, to spread them over the banks.
@@ -89,35 +90,43 @@ INLINE void load_tile(const Task* task, Complex* v) {
         tile_inputs(task, v + own, FIRST_RADIX, b, TILE / FIRST_RADIX);
 }
 
-// For each of this work-item's results, with `own` its place in the registers. In rising order, since the
-// pieces of a line of memory should be written close together.
-#define EACH_RESULT(point, own, job)                                                                         \
-    UNROLL                                                                                                   \
-    for (int r = 0; r < LAST_RADIX; ++r)                                                                     \
-        EACH_BUTTERFLY(b, first, output_seat(), LAST_RADIX)                                                  \
-            for (int own = first + r, point = b + r * (TILE / LAST_RADIX), due = is_result(job, point); due; \
-                 due = 0)
+// A work-item's result number i, in rising order of their points: the pieces of a line of memory should be
+// written close together.
+INLINE int result_butterfly(int i) { return output_seat().item + i % TURNS(LAST_RADIX) * ITEMS; }
+INLINE int result_point(int i) { return result_butterfly(i) + i / TURNS(LAST_RADIX) * (TILE / LAST_RADIX); }
+INLINE int result_register(int i) { return i % TURNS(LAST_RADIX) * LAST_RADIX + i / TURNS(LAST_RADIX); }
+
+#define EACH_RESULT(i, job)                                  \
+    UNROLL                                                   \
+    for (int i = 0; i < TURNS(LAST_RADIX) * LAST_RADIX; ++i) \
+        if (result_butterfly(i) < TILE / LAST_RADIX && is_result(job, result_point(i)))
 
 INLINE void give_results(const Job* job, const Task* task, local Workspace* workspace, Complex* v,
                          bool wanted) {
-    EACH_RESULT(point, own, job) v[own] = result_at(job, point, v[own]);
+#if CONVOLVE
+    EACH_RESULT(i, job) v[result_register(i)] = result_at(job, result_point(i), v[result_register(i)]);
+#endif
 #if UNTANGLE
     // The lower half stays in registers, so only the upper passes through local memory.
     const int count = COLUMNS ? TILE : job->shape.points;
     const Mirror mirror = tile_mirror(task);
-    EACH_RESULT(point, own, job) {
+    EACH_RESULT(i, job) {
+        const int point = result_point(i);
+        const Complex z = v[result_register(i)];
         if (2 * point >= count)
-            mirror_memory(workspace, mirror.slot)[mirror.end - point] = (real2)(v[own].re, v[own].im);
+            mirror_memory(workspace, mirror.slot)[mirror.end - point] = (real2)(z.re, z.im);
     }
     SYNCHRONIZE();
-#define IS_GIVEN(point) (2 * point < count || (2 * point == count && mirror.end == count))
-#else
-#define IS_GIVEN(point) true
 #endif
     // One branch around all the results lets the loads for each start before the one before is stored.
-    if (wanted)
-        EACH_RESULT(point, own, job)
-            if (IS_GIVEN(point)) tile_output(task, 0, point, v[own]);
+    if (!wanted) return;
+    EACH_RESULT(i, job) {
+        const int point = result_point(i);
+#if UNTANGLE
+        if (2 * point > count || (2 * point == count && mirror.end != count)) continue;
+#endif
+        tile_output(task, 0, point, v[result_register(i)]);
+    }
 }
 
 INLINE void transform_loaded(const Job* job, const Task* task, local Workspace* workspace, Complex* v) {

@@ -109,9 +109,9 @@ std::uint64_t convolution_length(std::uint64_t points, bool power_of_two) {
     std::uint64_t best = std::bit_ceil(least);
     if (power_of_two) return best;
     auto best_cost = static_cast<double>(best);
-    for (const std::uint64_t odd : {3, 5, 9}) {
+    for (const std::uint64_t odd : {3, 5, 7, 9, 25}) {
         const std::uint64_t length = odd * std::bit_ceil(ceil_div(least, odd));
-        const double cost = static_cast<double>(length) * (odd == 9 ? 1.3 : 1.2);
+        const double cost = static_cast<double>(length) * (odd <= 5 ? 1.15 : 1.22);
         if (cost >= best_cost) continue;
         best = length;
         best_cost = cost;

@@ -36,7 +36,8 @@ double row_cost(std::uint32_t size, std::uint32_t lanes, std::uint32_t native) {
     const std::uint32_t depth = size / split;
     const double registers = lanes > native ? 1.3 * lanes / native : 1;
     const double splitting = static_cast<double>(ceil_div(depth, lanes)) * (20.0 * split + 6.0 * lanes);
-    return registers * (splitting + depth * (4 * std::log2(depth) + (split < lanes ? 10 : 6)));
+    const double partial_run = depth % lanes == 0 ? 0 : 100;
+    return partial_run + registers * (splitting + depth * (4 * std::log2(depth) + (split < lanes ? 10 : 6)));
 }
 
 std::uint64_t serial_local_bytes(const TileRequest& request, const Tile& tile) {
