@@ -70,6 +70,26 @@ TEST_CASE("rfft 301, one-off, magnitude") {
     check_problem(problem, {});
 }
 
+TEST_CASE("istft 30 at an odd hop") {
+    check_problem(istft(30, 7), {.frames = 6, .channels = 2});
+}
+
+// With 32 KB of local memory, these take a folded tile, an untangling pass and a convolving pass.
+
+TEST_CASE("fft 4096") {
+    check_problem(fft(4096), {});
+}
+
+TEST_CASE("bands of stft 16384") {
+    FftProblem problem = stft(16384, Value::magnitude);
+    problem.store.bands = widening_bands(9, 8193);
+    check_problem(problem, {});
+}
+
+TEST_CASE("fft 2053") {
+    check_problem(fft(2053), {});
+}
+
 TEST_SUITE_END();
 
 }  // namespace fftpipe::test
