@@ -27,7 +27,10 @@ Programs::Programs(cl::Context context, cl::Device device)
     : context_(std::move(context)), device_(std::move(device)) {}
 
 cl::Program Programs::get(const Launch& launch, const FftProblem& problem) {
-    const std::string source = source_of(launch, problem);
+    return get(source_of(launch, problem));
+}
+
+cl::Program Programs::get(const std::string& source) {
     const std::lock_guard lock(mutex_);
     cl::Program& program = built_[source];
     if (program() == nullptr) program = build(source);

@@ -15,6 +15,7 @@ public:
     Programs(cl::Context context, cl::Device device);
 
     cl::Program get(const Launch& launch, const FftProblem& problem);
+    cl::Program get(const std::string& source);
 
 private:
     cl::Program build(const std::string& source) const;

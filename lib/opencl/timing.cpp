@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "core/arithmetic.hpp"
+#include "embedded_kernels.hpp"
 #include "opencl/buffers.hpp"
 #include "opencl/runner.hpp"
 
@@ -14,11 +15,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds gpu_budget(40);
 constexpr std::chrono::milliseconds cpu_budget(400);
 constexpr std::size_t fewest_runs = 5;
-
-constexpr const char* copy_source = R"(
-kernel void copy(const global uint4* restrict from, global uint4* restrict to, const uint run) {
-    for (size_t i = get_global_id(0) * run, end = i + run; i < end; ++i) to[i] = from[i];
-})";
 
 /// By the host's clock, from before the first launch until the queue is empty.
 template <typename Enqueue>
@@ -37,7 +33,7 @@ double median_seconds(const cl::CommandQueue& queue, Clock::duration budget, Enq
 }
 
 /// With a kernel of our own, since a CPU runtime's copy command uses one core.
-double copy_rate(const Device::State& device, const cl::CommandQueue& queue, Clock::duration budget,
+double copy_rate(Device::State& device, const cl::CommandQueue& queue, Clock::duration budget,
                  std::size_t bytes) {
     const cl_uint run = device.info.limits.gpu ? 1 : 1024;
     const std::size_t group = device.info.limits.gpu ? 256 : 1;
@@ -45,7 +41,7 @@ double copy_rate(const Device::State& device, const cl::CommandQueue& queue, Clo
     const cl::Buffer from = device_buffer(device, bytes);
     const cl::Buffer to = device_buffer(device, bytes);
     queue.enqueueFillBuffer(from, cl_uint4{{0x3f9d70a4, 0xc0490fdb, 0x402df854, 0xbeaaaaab}}, 0, bytes);
-    cl::Kernel copy(cl::Program(device.context, copy_source, true), "copy");
+    cl::Kernel copy(device.programs.get(std::string(embedded_kernels("copy.cl"))), "copy");
     copy.setArg(0, from);
     copy.setArg(1, to);
     copy.setArg(2, run);
