@@ -114,6 +114,9 @@ struct Launch {
     /// The values of a row that a filter bank sums.
     std::uint64_t bins = 0;
 
+    bool is_bluestein() const { return convolution_length != 0; }
+    /// Of the complex transform that runs.
+    std::uint64_t length() const { return is_bluestein() ? convolution_length : shape.points / shape.inner; }
     /// Whether the lanes' twiddles differ by factors that one table holds for all tasks.
     bool has_lane_roots() const { return twiddled && tile.lanes > 1 && shape.inner == 1; }
 };

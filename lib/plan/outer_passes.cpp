@@ -1,0 +1,126 @@
+#include "plan/outer_passes.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/arithmetic.hpp"
+#include "fftpipe/error.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::uint32_t longest_column = 4096;
+constexpr const char* no_room = "the device has too little local memory for this transform";
+
+/// Appends radix `large` while it divides what is left, then radix 4, then a trailing radix 2.
+Radices with_trailing_passes(Radices radices, std::uint64_t length, std::uint32_t large) {
+    for (const std::uint32_t radix : {large, 4U, 2U}) {
+        while (length / product(radices) % radix == 0) radices.push_back(radix);
+    }
+    return radices;
+}
+
+bool fits_a_pass(const Launch& whole, std::uint32_t radix, const Target& target) {
+    return target
+        .tile({.size = radix, .columns = true, .transposed = true, .convolves = whole.is_bluestein()})
+        .has_value();
+}
+
+/// Half of an untangling pass's columns are mirror images, so it wants a short tile and many of them.
+void shorten_last_pass(const Launch& whole, Radices& radices, const Target& target) {
+    std::uint32_t& first = radices.front();
+    std::uint32_t& last = radices.back();
+    if (!untangles_in_pass(whole, std::min(first, last), target)) return;
+    if (first < last) std::swap(first, last);
+    const bool worth_shifting = last > 256 && first <= 1024 && last % 4 == 0;
+    if (worth_shifting && untangles_in_pass(whole, last / 2, target) &&
+        fits_a_pass(whole, 2 * first, target)) {
+        first *= 2;
+        last /= 2;
+    }
+}
+
+/// The pass of `radix` that follows passes whose radices multiply to `done`.
+Launch outer_pass(Launch pass, std::uint32_t radix, std::uint64_t done, bool convolves,
+                  const Target& target) {
+    const std::uint64_t length = pass.length();
+    const std::uint64_t inner = pass.shape.inner;
+    pass.kernel = Kernel::columns;
+    pass.twiddled = done > 1;
+    pass.convolves = convolves;
+    pass.transposed = convolves || done * inner == 1;
+    const std::optional<Tile> tile =
+        target.tile({.size = radix,
+                     .columns = true,
+                     .transposed = pass.transposed,
+                     .convolves = convolves,
+                     .untangled = pass.store.untangled && done * radix == length ? radix : 0,
+                     .insist = true});
+    if (!tile) throw Error(no_room);
+    pass.tile = *tile;
+    pass.shape.columns = static_cast<std::int64_t>(length / radix * inner);
+    pass.shape.span = static_cast<std::int64_t>(done * inner);
+    pass.shape.root_step = static_cast<std::int64_t>(length / (done * radix));
+    pass.shape.root_bits = static_cast<std::int64_t>(std::bit_width(length) / 2);
+    return pass;
+}
+
+/// Makes the passes hand plain rows of `size` values to each other.
+void link(std::vector<Launch>& passes, std::uint64_t size, const Target& target) {
+    for (std::size_t i = 0; i + 1 < passes.size(); ++i) {
+        target.write_plain(passes[i], size);
+        target.read_plain(passes[i + 1], size);
+        if (i > 0) passes[i].shape.points = static_cast<std::int64_t>(size);
+    }
+}
+
+}  // namespace
+
+bool takes_classic_plan(const Launch& whole, const Target& target) {
+    return target.classic && whole.shape.inner == 1 && std::has_single_bit(whole.length()) &&
+           whole.length() > classic_tile;
+}
+
+Radices outer_radices(const Launch& whole, const Target& target) {
+    if (takes_classic_plan(whole, target)) return with_trailing_passes({classic_tile}, whole.length(), 4);
+    if (whole.shared) return with_trailing_passes({}, whole.length(), shared_tile);
+    Radices radices =
+        balanced_factors(whole.length(), whole.shape.inner > 1 ? 1 : 2, longest_column,
+                         [&](std::uint32_t radix) { return fits_a_pass(whole, radix, target); });
+    if (radices.empty()) throw Error(no_room);
+    if (whole.store.untangled) shorten_last_pass(whole, radices, target);
+    return radices;
+}
+
+bool untangles_in_pass(const Launch& whole, std::uint32_t radix, const Target& target) {
+    if (target.schedule != Schedule::group || whole.shared || whole.is_bluestein()) return false;
+    if (radix % 2 != 0 || whole.length() / radix % 2 != 0) return false;
+    const std::optional<Tile> tile = target.tile({.size = radix, .columns = true, .untangled = radix});
+    return tile && tile->batch % 2 == 0;
+}
+
+std::vector<Launch> outer_passes(const Launch& whole, Radices radices, const Target& target) {
+    // A transform's last pass leaves each tile with the points that a first pass of the same radix takes. So
+    // one launch can end the first transform of a convolution, and begin the second.
+    const bool fused = whole.is_bluestein() && !whole.shared;
+    std::vector<Launch> passes;
+    std::uint64_t done = 1;
+    for (std::size_t i = 0; i < radices.size(); done *= radices[i++]) {
+        passes.push_back(outer_pass(whole, radices[i], done, fused && i + 1 == radices.size(), target));
+    }
+    if (fused) std::rotate(radices.begin(), radices.end() - 1, radices.end());
+    done = 1;
+    for (std::size_t i = 0; whole.is_bluestein() && i < radices.size(); done *= radices[i++]) {
+        if (i > 0 || !fused) passes.push_back(outer_pass(whole, radices[i], done, false, target));
+    }
+    link(passes, whole.length() * whole.shape.inner, target);
+    if (whole.is_bluestein() && !fused) {
+        Launch& filtering = passes[radices.size()];
+        filtering.load.conjugated = true;
+        filtering.load.factor = Factor::filter;
+        filtering.shape.chirp_size = static_cast<std::int64_t>(whole.length());
+    }
+    return passes;
+}
+
+}  // namespace fftpipe

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "plan/device_limits.hpp"
+#include "plan/launch.hpp"
+#include "plan/tile.hpp"
+
+namespace fftpipe {
+
+/// What is fixed for a whole plan.
+struct Target {
+    DeviceLimits limits;
+    Schedule schedule = Schedule::group;
+    Format work;  ///< complex numbers in the precision of the arithmetic
+    bool one_off = false;
+    bool classic = false;
+
+    std::optional<Tile> tile(TileRequest request) const;
+    /// `steps` as a launch of a kernel without a tile.
+    Launch untiled(Launch steps, Kernel kernel) const;
+    /// These make a launch read, or write, plain rows of `size` values in place of the problem's own.
+    void read_plain(Launch& launch, std::uint64_t size) const;
+    void write_plain(Launch& launch, std::uint64_t size) const;
+};
+
+}  // namespace fftpipe
