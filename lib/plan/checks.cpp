@@ -53,6 +53,8 @@ void check_stages(const FftProblem& problem) {
     require(!framed || problem.axes.size() == 1,
             "windows, bands, pooling and overlap-add need a single axis");
     require(forward || !conditioned, "only a forward transform removes a mean or pre-emphasises");
+    require(!problem.load.remove_mean || axis.input_size <= axis.length,
+            "a row whose mean is removed cannot be cropped");
     require(problem.window.empty() || problem.window.size() == (forward ? axis.input_size : axis.length),
             "the window and the row differ in length");
     require(forward || problem.window.empty() || store.overlap_hop != 0,

@@ -147,6 +147,10 @@ TEST_CASE("a problem that contradicts itself is refused") {
     SUBCASE("a window of another length") {
         problem.window.assign(63, 1);
     }
+    SUBCASE("the mean of a cropped row") {
+        problem.axes[0].input_size = 65;
+        problem.load.remove_mean = true;
+    }
     SUBCASE("a band past the spectrum") {
         problem.store.value = Value::power;
         problem.store.bands = {{32, {1, 1}}};
