@@ -22,6 +22,10 @@ namespace {
 
 constexpr std::string_view raw_types_help = "u8, s8, s16, s32, f16, f32 or f64, with c in front for complex";
 
+bool is_sigmf(const std::string& extension) {
+    return extension == "sigmf-meta" || extension == "sigmf-data";
+}
+
 [[noreturn]] void refuse_unknown_content(ByteInput& input) {
     using Refusal = std::pair<std::string_view, std::string_view>;
     static constexpr auto refusals = std::to_array<Refusal>({
@@ -84,7 +88,7 @@ std::unique_ptr<Source> open_by_name(const std::string& path, const InputOptions
         throw UsageError(fmt::format("--from {} is not known. Give text, or a raw type: {}", options.from,
                                      raw_types_help));
     }
-    if (extension == "sigmf-meta" || extension == "sigmf-data") return open_sigmf(path, options, reporter);
+    if (is_sigmf(extension)) return open_sigmf(path, options, reporter);
     return open_by_content(ByteInput(path), path, options, reporter);
 }
 
@@ -115,6 +119,17 @@ std::unique_ptr<Source> open_source(const std::string& path, const InputOptions&
     auto source = open_by_name(path.empty() ? "-" : path, options, reporter);
     refuse_contradictions(source->info(), options);
     return source;
+}
+
+std::vector<std::string> files_read_for(const std::string& path) {
+    std::vector<std::string> files{path};
+    const std::string extension = extension_of(path);
+    if (extension == "npy") files.push_back(parameter_file_of(path));
+    if (!is_sigmf(extension)) return files;
+    for (std::string& file : sigmf_files(path)) {
+        if (file != path) files.push_back(std::move(file));
+    }
+    return files;
 }
 
 bool has_signal_extension(const std::string& path) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/byte_input.hpp"
 #include "io/numbers.hpp"
@@ -25,6 +26,9 @@ std::optional<RawType> raw_type_named(std::string_view name);
 
 /// What a raw source with these options reports.
 SourceInfo describe_raw(const std::string& name, const RawType& type, const InputOptions& options);
+
+/// The metadata and the data of the recording that `path` names, whether or not they can be read.
+std::vector<std::string> sigmf_files(const std::string& path);
 
 /// `path` names either file of the pair.
 std::unique_ptr<Source> open_sigmf(const std::string& path, const InputOptions& options, Reporter& reporter);

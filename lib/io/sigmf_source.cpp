@@ -83,22 +83,47 @@ SigmfMetadata read_sigmf_metadata(ByteInput input) try {
     input.fail(fmt::format("this is not valid SigMF metadata: {:.200}", cause.substr(cause.find(']') + 2)));
 }
 
-std::string with_sigmf_suffix(const std::string& path, const std::string& suffix,
-                              const std::string& upper_case) {
-    const bool is_upper = path.ends_with("META") || path.ends_with("DATA");
-    return path.substr(0, path.size() - suffix.size()) + (is_upper ? upper_case : suffix);
+/// The file of the pair that ends in `suffix`, "meta" or "data": in the letter case of `path`, or else with
+/// the extension all in one case.
+std::string sigmf_companion(const std::string& path, std::string suffix) {
+    const std::string stem = path.substr(0, path.rfind('.'));
+    const std::string lower = stem + ".sigmf-" + suffix;
+    const std::string upper = stem + (suffix == "meta" ? ".SIGMF-META" : ".SIGMF-DATA");
+    const std::size_t start = path.size() - suffix.size();
+    for (std::size_t i = 0; i < suffix.size(); ++i) {
+        if (path[start + i] < 'a') suffix[i] = upper[start + i];
+    }
+    std::string alike = path.substr(0, start) + suffix;
+    std::error_code unseen;
+    for (const std::string& name : {alike, lower, upper}) {
+        if (std::filesystem::exists(name, unseen)) return name;
+    }
+    return alike;
+}
+
+/// The data file lies beside the metadata, whatever folder `dataset` names.
+std::string sigmf_data_file(const std::string& path, const std::string& dataset) {
+    if (dataset.empty()) return sigmf_companion(path, "data");
+    return std::filesystem::absolute(path).replace_filename(std::filesystem::path(dataset).filename());
 }
 
 }  // namespace
 
+std::vector<std::string> sigmf_files(const std::string& path) {
+    const std::string meta = sigmf_companion(path, "meta");
+    try {
+        // Reading a pipe would use it up.
+        if (std::filesystem::is_regular_file(meta))
+            return {meta, sigmf_data_file(path, read_sigmf_metadata(ByteInput(meta)).dataset)};
+    } catch (const std::exception&) {
+        // Opening it will name the fault.
+    }
+    return {meta, sigmf_companion(path, "data")};
+}
+
 std::unique_ptr<Source> open_sigmf(const std::string& path, const InputOptions& options, Reporter& reporter) {
-    const SigmfMetadata metadata = read_sigmf_metadata(ByteInput(with_sigmf_suffix(path, "meta", "META")));
-    std::filesystem::path data_path = with_sigmf_suffix(path, "data", "DATA");
-    // The data file lies beside the metadata, whatever folder that names.
-    if (!metadata.dataset.empty())
-        data_path = std::filesystem::absolute(data_path).replace_filename(
-            std::filesystem::path(metadata.dataset).filename());
-    ByteInput data(data_path.string());
+    const SigmfMetadata metadata = read_sigmf_metadata(ByteInput(sigmf_companion(path, "meta")));
+    ByteInput data(sigmf_data_file(path, metadata.dataset));
     data.skip(metadata.header_bytes);
 
     InputOptions stated = options;

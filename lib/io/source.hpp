@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/array_info.hpp"
 #include "core/reporter.hpp"
@@ -61,6 +62,10 @@ struct InputOptions {
 /// Audio, raw and SigMF input and the columns of text are {sample, channel} signals.
 /// `reporter` must outlive the source.
 std::unique_ptr<Source> open_source(const std::string& path, const InputOptions& options, Reporter& reporter);
+
+/// Every file that opening `path` would read, `path` first. Some may not exist. Only SigMF metadata is read
+/// to tell, and a bad file is no error.
+std::vector<std::string> files_read_for(const std::string& path);
 
 /// Whether `path` ends in an audio, raw-type or .sigmf-meta extension, in any letter case.
 bool has_signal_extension(const std::string& path);

@@ -72,6 +72,21 @@ TEST_CASE("SigMF gives the type, the rate and the centre frequency") {
     CHECK(read_path(data).failure() == Contains("a.sigmf-meta: this is not valid SigMF"));
 }
 
+TEST_CASE("the files that an input reads are known beforehand") {
+    using Files = std::vector<std::string>;
+    const ScratchFolder folder;
+    CHECK(files_read_for("a.wav") == Files{"a.wav"});
+    CHECK(files_read_for("a.npy") == Files{"a.npy", "a.npy.json"});
+    CHECK(files_read_for("/no/a.SigMF-Data") == Files{"/no/a.SigMF-Data", "/no/a.SigMF-Meta"});
+    const std::string data = folder.write("a.sigmf-data", "\x40");
+    const std::string meta = folder.write("a.SIGMF-META", "{");
+    CHECK(files_read_for(meta) == Files{meta, data});
+    const std::string dataset = folder.write("b.iq", "\xC0");
+    folder.write("a.SIGMF-META", R"({"global": {"core:datatype": "ri8", "core:dataset": "../b.iq"}})");
+    CHECK(files_read_for(data) == Files{data, meta, dataset});
+    CHECK(read_path(meta).values == std::vector{-0.5});
+}
+
 TEST_CASE("a live pipe gives what has arrived, in whole samples") {
     Reporter quiet;
     std::array<std::byte, 4096> buffer{};
