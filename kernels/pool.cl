@@ -2,7 +2,8 @@
 
 #define RUNS_AT_ONCE (LANES == 1 ? 1 : 8)
 
-INLINE reals pooled(reals a, reals b) { return POOL_MAX ? (a > b ? a : b) : a + b; }
+// The maximum keeps a NaN, as np.maximum does.
+INLINE reals pooled(reals a, reals b) { return POOL_MAX ? (a > b || a != a ? a : b) : a + b; }
 
 KERNEL {
     Job job = {JOB_MEMBERS};

@@ -16,27 +16,45 @@ INLINE reals binary_logarithm(reals x) {
     const reals m = JOIN(as_, WIDE(float))(bits - (exponent << 23));
     const reals s = (m - 1) / (m + 1), square = s * s;
     const reals series = 2.88539008f + square * (0.961796694f + square * (0.577078016f + square * 0.4329f));
-    return x == INFINITY ? x : TO_REALS(exponent) + s * series;
+    return x < INFINITY ? TO_REALS(exponent) + s * series : x;
+#endif
+}
+
+// np.maximum(x, least), which keeps a NaN where fmax would hide it from the host's check for overflow.
+INLINE reals at_least(reals x, real least) {
+#if LANES == 1 && !REAL_IS_DOUBLE && defined(__NV_CL_C_VERSION)
+    // One instruction: NVIDIA's arithmetic gives a NaN the bits of the largest int.
+    return as_float(max(as_int(x), as_int(least)));
+#else
+    return x < least ? (reals)least : x;
 #endif
 }
 
 INLINE reals compress(const Job* job, reals x) {
-#if LOGARITHM
-    // Each form is one instruction on its kind of device.
-    const reals floored = LANES == 1           ? fmax(x, job->log_floor)
-                          : x > job->log_floor ? x
-                                               : (reals)job->log_floor;
-    return job->log_factor * binary_logarithm(floored);
+    return LOGARITHM ? job->log_factor * binary_logarithm(at_least(x, job->log_floor)) : x;
+}
+
+#if REAL_IS_DOUBLE
+#define BITS long
 #else
-    return x;
+#define BITS int
 #endif
+
+// np.abs. The squares could overflow or vanish, so z is measured in a unit near its size: one of four powers
+// of two, picked by the top two bits of the larger exponent. That is exact, and much cheaper than hypot.
+INLINE reals magnitude(Complex z) {
+    const BITS top = (BITS)3 << (8 * sizeof(real) - 3), one = JOIN(as_, BITS)((real)1);
+    const WIDE(BITS) re = JOIN(as_, WIDE(BITS))(z.re) & top, im = JOIN(as_, WIDE(BITS))(z.im) & top;
+    const WIDE(BITS) unit = (re > im ? re : im) | top / 6;
+    z = scale(z, JOIN(as_, WIDE(REAL))(2 * one - unit));
+    return sqrt(z.re * z.re + z.im * z.im) * JOIN(as_, WIDE(REAL))(unit);
 }
 
 INLINE reals measure(Complex z) {
 #if VALUE_POWER
     return z.re * z.re + z.im * z.im;
 #elif VALUE_MAGNITUDE
-    return sqrt(z.re * z.re + z.im * z.im);
+    return magnitude(z);
 #elif VALUE_PHASE
     // Adding 0 turns -0 into 0, so that a negative real bin has the phase pi, as in NumPy.
     return atan2(z.im + 0, z.re + 0);

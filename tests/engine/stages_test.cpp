@@ -103,6 +103,46 @@ TEST_CASE("what overflows f16 becomes infinite") {
     });
 }
 
+TEST_CASE("an overflow outlasts the bands, the floor, the logarithm and the maximum") {
+    FftProblem pooled = rfft(64);
+    pooled.store = {.value = Value::power, .logarithm = Logarithm{}, .pooling = Pooling::max};
+    in_both_schedules(pooled, [](FftProblem problem) {
+        for (const bool bands : {false, true}) {
+            if (bands) problem.store.bands = {{0, {1, 1, 1}}, {20, {0.5, 0.5}}};
+            const Transform transform(engine_device(), problem);
+            for (const float sample : {-3.4e38F, 1e30F, HUGE_VALF, NAN, -NAN}) {
+                // The middle one of three frames.
+                std::vector<float> input(3 * 64, 1);
+                input[70] = input[71] = sample;
+                const std::vector<float> output =
+                    numbers_of<float>(execute(transform, {.frames = 3, .pool = 3}, bytes_of(input)));
+                INFO("a sample of ", sample, bands ? ", in bands" : "");
+                CHECK(!std::isfinite(output[0]));
+                CHECK(!std::isfinite(output[1]));
+            }
+        }
+    });
+}
+
+TEST_CASE("magnitudes whose squares the precision cannot hold") {
+    const auto check_gains = [](Scalar scalar, const std::vector<double>& gains) {
+        FftProblem magnitudes = stored_as(scalar, stft(64, Value::magnitude));
+        in_both_schedules(magnitudes, [&](FftProblem problem) {
+            for (const double gain : gains) {
+                CAPTURE(gain);
+                problem.store.gain = gain;
+                check_accuracy(problem, {.frames = 3});
+            }
+        });
+    };
+    SUBCASE("f32") {
+        check_gains(Scalar::f32, {1e-30, 1e-25, 1e-19, 1e19, 1e25, 1e36});
+    }
+    SUBCASE("f64") {
+        check_gains(Scalar::f64, {1e-290, 1e-200, 1e-154, 1e154, 1e200, 1e300});
+    }
+}
+
 TEST_SUITE_END();
 
 }  // namespace fftpipe::test
