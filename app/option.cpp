@@ -40,6 +40,14 @@ double parse_number(const std::string& text, Sign sign) {
     return *value;
 }
 
+std::string as_option(std::string_view setting, std::string_view value) {
+    if (setting == "output") setting = "o";
+    if (setting == "to" && value == "stream") return "-p";
+    std::string option = (setting.size() == 1 ? "-" : "--") + std::string(setting);
+    std::ranges::replace(option, '_', '-');
+    return value.empty() ? option : option + ' ' + std::string(value);
+}
+
 std::vector<std::string> split_list(const std::string& text, char separator) {
     std::vector<std::string> parts(1);
     for (const char letter : text) {

@@ -45,6 +45,9 @@ enum class Sign { any, not_negative, positive };
 std::uint64_t parse_count(const std::string& text, CountRange range = {});
 double parse_number(const std::string& text, Sign sign);
 
+/// The option for a setting of the library: top_db is --top-db.
+std::string as_option(std::string_view setting, std::string_view value);
+
 /// The parts of a list such as "0,2".
 std::vector<std::string> split_list(const std::string& text, char separator = ',');
 

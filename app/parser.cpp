@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 
 namespace fftpipe {
@@ -124,6 +125,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Command> parse_command_line(int argc, const char* const* argv, Invocation& invocation) {
+    spell_settings_with(as_option);
     return Parser(invocation).parse(argc, argv);
 }
 
