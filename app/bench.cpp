@@ -6,12 +6,13 @@
 
 #include "command.hpp"
 #include "core/arithmetic.hpp"
+#include "device/open_device.hpp"
+#include "device/timing.hpp"
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
 #include "io/limits.hpp"
 #include "io/output_file.hpp"
 #include "job_options.hpp"
-#include "opencl/timing.hpp"
 #include "plan/shape.hpp"
 #include "reference/trial.hpp"
 
@@ -115,15 +116,14 @@ public:
 
         Workload workload = endless_work;
         workload.needs_f64 = problem.store.scalar == Scalar::f64;
-        const DeviceInfo& info = choose_device(invocation.device, workload);
-        require_room(problem, rows, info);
-        device_ = std::make_unique<Device>(info);
-        const Transform transform(*device_, problem);
-        console.detail(describe(transform.plan()));
+        device_ = open_device(invocation.device, workload);
+        require_room(problem, rows, device_->info());
+        const std::unique_ptr<const Transform> transform = device_->prepare(problem);
+        console.detail(describe(transform->plan()));
 
         reference::Trial trial(problem, rows, paced_);
         const DeviceTiming timing = trial.in_turn(
-            [&] { return time_on_device(*device_, transform, rows, trial.input(), trial.output()); });
+            [&] { return time_on_device(*device_, *transform, rows, trial.input(), trial.output()); });
         report(problem, rows, timing, trial.relative_error());
         return 0;
     }
@@ -201,7 +201,7 @@ private:
     std::optional<SampleType> type_;
     bool json_ = false;
     bool paced_ = false;
-    std::unique_ptr<Device> device_;
+    std::shared_ptr<Device> device_;
 };
 
 }  // namespace

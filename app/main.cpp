@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "device/open_device.hpp"
 #include "io/output_file.hpp"
-#include "opencl/environment.hpp"
 #include "parser.hpp"
 
 namespace {
@@ -37,7 +37,7 @@ int run(int argc, char** argv, std::unique_ptr<fftpipe::Command>& command, fftpi
 }  // namespace
 
 int main(int argc, char** argv) {
-    fftpipe::tune_runtime_environment();
+    fftpipe::tune_driver_environment();
     fftpipe::Console console;
     std::unique_ptr<fftpipe::Command> command;
     const int status = run(argc, argv, command, console);

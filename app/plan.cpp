@@ -1,9 +1,9 @@
 #include "plan/plan.hpp"
 
 #include "command.hpp"
+#include "device/open_device.hpp"
 #include "io/output_file.hpp"
 #include "job_options.hpp"
-#include "opencl/device.hpp"
 
 namespace fftpipe {
 namespace {
@@ -24,9 +24,9 @@ class PlanCommand final : public Command {
                                  .classic = engine_.classic};
         // The plan of interest is the one for a job large enough to deserve the fastest device.
         const Rows rows{.frames = (std::uint64_t{1} << 32) / length_ + 1};
-        const DeviceInfo& device = choose_device(invocation.device, workload_of(problem, rows));
-        const FftGpuPlan plan = plan_fft(problem, device.limits);
-        std::string text = json_ ? to_json(plan) : device.name + "\n" + describe(plan);
+        device_ = open_device(invocation.device, workload_of(problem, rows));
+        const FftGpuPlan plan = device_->plan(problem);
+        std::string text = json_ ? to_json(plan) : device_->info().name + "\n" + describe(plan);
         if (!text.ends_with('\n')) text += '\n';
         OutputFile("-").write(text);
         return 0;
@@ -35,6 +35,7 @@ class PlanCommand final : public Command {
     std::uint64_t length_ = 0;
     bool json_ = false;
     JobOptions engine_;
+    std::shared_ptr<Device> device_;
 };
 
 }  // namespace

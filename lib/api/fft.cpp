@@ -3,11 +3,8 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
-#include <optional>
 
-#include "opencl/borrowed.hpp"
-#include "opencl/runner.hpp"
-#include "opencl/slot.hpp"
+#include "device/opencl/opencl.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -33,14 +30,14 @@ void require_bytes(const char* name, std::size_t held, std::size_t needed) {
 
 struct Fft::State {
     State(const Context& context, const FftProblem& problem)
-        : device(context.device_), transform(*device, problem), slot(*device) {
-        if (context.queue_) runner.emplace(*device, context.queue_.get());
+        : device(context.device_), transform(device->prepare(problem)), slot(device->make_slot()) {
+        if (context.queue_) callers_queue = slot_on_queue(*device, context.queue_.get());
     }
 
     std::shared_ptr<Device> device;
-    Transform transform;
-    Slot slot;
-    std::optional<Runner> runner;
+    std::unique_ptr<const Transform> transform;
+    std::unique_ptr<Slot> slot;
+    std::unique_ptr<Slot> callers_queue;
 };
 
 Fft::Fft(const Context& context, const FftProblem& problem)
@@ -51,16 +48,16 @@ Fft& Fft::operator=(Fft&&) noexcept = default;
 Fft::~Fft() = default;
 
 std::string Fft::describe() const {
-    return fftpipe::describe(state_->transform.plan());
+    return fftpipe::describe(state_->transform->plan());
 }
 
 std::size_t Fft::input_bytes(const Rows& rows) const {
-    const FftProblem& problem = state_->transform.problem();
+    const FftProblem& problem = state_->transform->problem();
     return fftpipe::input_bytes(problem, checked(problem, rows));
 }
 
 std::size_t Fft::output_bytes(const Rows& rows) const {
-    const FftProblem& problem = state_->transform.problem();
+    const FftProblem& problem = state_->transform->problem();
     return fftpipe::output_bytes(problem, checked(problem, rows));
 }
 
@@ -68,18 +65,19 @@ void Fft::run(std::span<const std::byte> input, std::span<std::byte> output, con
     const std::size_t needed = input_bytes(rows);
     require_bytes("input", input.size(), needed);
     require_bytes("output", output.size(), output_bytes(rows));
-    std::ranges::copy(input.first(needed), state_->slot.input(needed).begin());
-    state_->slot.submit(state_->transform, rows);
-    std::ranges::copy(state_->slot.wait(), output.begin());
+    std::ranges::copy(input.first(needed), state_->slot->input(needed).begin());
+    state_->slot->submit(*state_->transform, rows);
+    std::ranges::copy(state_->slot->wait(), output.begin());
 }
 
 void Fft::enqueue(_cl_mem* input, _cl_mem* output, const Rows& rows) {
-    std::optional<Runner>& runner = state_->runner;
-    if (!runner) throw UsageError("to use your own buffers, make the Context from your queue");
+    if (!state_->callers_queue) throw UsageError("to use your own buffers, make the Context from your queue");
     if (input == output) throw UsageError("the input and the output must be two buffers");
-    require_bytes("input", buffer_bytes(input), input_bytes(rows));
-    require_bytes("output", buffer_bytes(output), output_bytes(rows));
-    if (rows.frames > 0) runner->enqueue(state_->transform, rows, input, output);
+    const std::unique_ptr<Buffer> from = borrow_buffer(input);
+    const std::unique_ptr<Buffer> to = borrow_buffer(output);
+    require_bytes("input", from->bytes, input_bytes(rows));
+    require_bytes("output", to->bytes, output_bytes(rows));
+    if (rows.frames > 0) state_->callers_queue->enqueue(*state_->transform, rows, *from, *to);
 }
 
 }  // namespace fftpipe

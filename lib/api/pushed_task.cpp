@@ -42,7 +42,7 @@ private:
 PushedTask::PushedTask(std::shared_ptr<Device> device, const Job& job, SourceInfo input)
     : device_(std::move(device)),
       task_(job.make_task(std::make_unique<Inlet>(std::move(input), *this), job.options, silent_)),
-      transform_(*device_, task_.problem) {
+      transform_(device_->prepare(task_.problem)) {
     task_.open_output = [this](const ArrayInfo&) { return std::make_unique<Outlet>(results_); };
     thread_ = std::thread([this] { work(); });
 }
@@ -108,12 +108,12 @@ void PushedTask::run_chunks() {
     Feeder& feeder = *task_.feeder;
     const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes_for(device_->info().limits));
     Delivery delivery(task_);
-    Slot slot(*device_);
+    const std::unique_ptr<Slot> slot = device_->make_slot();
     while (!feeder.done()) {
-        const Chunk chunk = feeder.next(slot.input(feeder.buffer_bytes(frames)), frames, Pace::prompt);
+        const Chunk chunk = feeder.next(slot->input(feeder.buffer_bytes(frames)), frames, Pace::prompt);
         if (chunk.rows.frames == 0) continue;
-        slot.submit(transform_, chunk.rows);
-        delivery.write(chunk, slot.wait());
+        slot->submit(*transform_, chunk.rows);
+        delivery.write(chunk, slot->wait());
     }
     delivery.finish();
 }

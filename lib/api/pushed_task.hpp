@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "opencl/slot.hpp"
+#include "device/device.hpp"
 #include "pipeline/run/job.hpp"
 
 namespace fftpipe {
@@ -41,7 +41,7 @@ private:
     const std::shared_ptr<Device> device_;
     Reporter silent_;
     Task task_;
-    const Transform transform_;
+    const std::unique_ptr<const Transform> transform_;
 
     std::span<const std::byte> pushed_;
     std::vector<float> results_;

@@ -1,1 +1,1 @@
-fftpipe_layer(pipeline fftpipe_dsp fftpipe_io fftpipe_opencl fftpipe_render)
+fftpipe_layer(pipeline fftpipe_dsp fftpipe_io fftpipe_device fftpipe_render)

@@ -3,7 +3,11 @@
 #include <doctest/doctest.h>
 
 #include "api/support.hpp"
-#include "opencl/api.hpp"
+
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
 #include "reference/check.hpp"
 
 namespace fftpipe::test {

@@ -9,18 +9,18 @@
 #include <cstdlib>
 #include <numbers>
 
-#include "opencl/slot.hpp"
+#include "device/open_device.hpp"
 #include "plan/shape.hpp"
 #include "reference/numbers.hpp"
 
 namespace fftpipe::test {
 namespace {
 
-const DeviceInfo& wanted_device() {
+std::shared_ptr<Device> wanted_device() {
     const char* wanted = std::getenv("FFTPIPE_DEVICE");
-    const DeviceInfo& info = choose_device(wanted != nullptr ? wanted : "auto", endless_work);
-    fmt::print("device: {} ({})\n", info.name, info.platform);
-    return info;
+    std::shared_ptr<Device> device = open_device(wanted != nullptr ? wanted : "auto", endless_work);
+    fmt::print("device: {} ({})\n", device->info().name, device->info().platform);
+    return device;
 }
 
 const char* scalar_name(Scalar scalar) {
@@ -38,8 +38,8 @@ bool is_prime_length(std::uint64_t length) {
 
 Device& engine_device() {
     // Never destroyed: some drivers have shut down before static destructors run.
-    static auto* const device = new Device(wanted_device());
-    return *device;
+    static auto* const device = new std::shared_ptr(wanted_device());
+    return **device;
 }
 
 std::string name_of(const FftProblem& problem, const Rows& rows) {
@@ -55,17 +55,17 @@ std::string name_of(const FftProblem& problem, const Rows& rows) {
 
 std::vector<std::byte> execute(const Transform& transform, const Rows& rows,
                                std::span<const std::byte> input) {
-    Slot slot(engine_device());
-    std::ranges::copy(input, slot.input(input.size()).begin());
-    slot.submit(transform, rows);
-    const std::span<const std::byte> output = slot.wait();
+    const std::unique_ptr<Slot> slot = engine_device().make_slot();
+    std::ranges::copy(input, slot->input(input.size()).begin());
+    slot->submit(transform, rows);
+    const std::span<const std::byte> output = slot->wait();
     REQUIRE(output.size() == output_bytes(transform.problem(), rows));
     return {output.begin(), output.end()};
 }
 
 void in_both_schedules(FftProblem problem, const std::function<void(const FftProblem&)>& test) {
     if (problem.store.scalar == Scalar::f64 && !engine_device().info().limits.f64) {
-        CHECK_THROWS(Transform(engine_device(), problem));
+        CHECK_THROWS(engine_device().prepare(problem));
         return;
     }
     SUBCASE("group") {
@@ -80,10 +80,10 @@ void in_both_schedules(FftProblem problem, const std::function<void(const FftPro
 
 double check_accuracy(const FftProblem& problem, const Rows& rows, const reference::Sampling& sampling) {
     INFO(name_of(problem, rows));
-    const Transform transform(engine_device(), problem);
-    INFO(describe(transform.plan()));
+    const auto transform = engine_device().prepare(problem);
+    INFO(describe(transform->plan()));
     const std::vector<std::byte> input = reference::random_input(problem, rows, problem.axes[0].input_size);
-    const auto result = reference::compare(problem, rows, input, execute(transform, rows, input), sampling);
+    const auto result = reference::compare(problem, rows, input, execute(*transform, rows, input), sampling);
     const auto& worst = result.worst;
     INFO(fmt::format("worst at frame {}, channel {}, position {}: ({}, {}) for ({}, {})", worst.frame,
                      worst.channel, worst.position, worst.found[0], worst.found[1], worst.exact[0],

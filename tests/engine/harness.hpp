@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "opencl/transform.hpp"
+#include "device/device.hpp"
 #include "problems.hpp"
 #include "reference/check.hpp"
 

@@ -54,7 +54,8 @@ Signal mixed(Signal first, const Signal& second) {
 
 void check_laws(const FftProblem& problem) {
     INFO(name_of(problem, {}));
-    const Transform transform(engine_device(), problem);
+    const auto prepared = engine_device().prepare(problem);
+    const Transform& transform = *prepared;
     const std::uint64_t length = problem.axes[0].length;
     const std::uint64_t delay = reference::random_bits(length, 0) % length;
     const double bound = reference::accuracy_bound(problem);
@@ -81,7 +82,8 @@ void check_laws(const FftProblem& problem) {
 /// Each row alone must give the bytes that it gives among others, even beside a row of NaN.
 void check_rows_are_independent(const FftProblem& problem, std::uint64_t frames) {
     INFO(name_of(problem, {.frames = frames}));
-    const Transform transform(engine_device(), problem);
+    const auto prepared = engine_device().prepare(problem);
+    const Transform& transform = *prepared;
     const std::size_t in = input_bytes(problem, {});
     const std::size_t out = output_bytes(problem, {});
     std::vector<std::byte> input = reference::random_input(problem, {.frames = frames}, 3);
@@ -127,9 +129,9 @@ TEST_CASE("rows of fft 65537 are independent") {
 }
 
 TEST_CASE("a row that cannot fit the device is refused") {
-    CHECK_THROWS_AS(Transform(engine_device(), fft(std::uint64_t{1} << 40)), Error);
-    CHECK_THROWS_AS(Transform(engine_device(), fft((std::uint64_t{1} << 36) + 31)), Error);
-    CHECK_THROWS_AS(Transform(engine_device(), fftn({1 << 14, 1 << 14, 1 << 14})), Error);
+    CHECK_THROWS_AS(engine_device().prepare(fft(std::uint64_t{1} << 40)), Error);
+    CHECK_THROWS_AS(engine_device().prepare(fft((std::uint64_t{1} << 36) + 31)), Error);
+    CHECK_THROWS_AS(engine_device().prepare(fftn({1 << 14, 1 << 14, 1 << 14})), Error);
 }
 
 TEST_SUITE_END();

@@ -95,8 +95,7 @@ TEST_CASE("what overflows f16 becomes infinite") {
     loud.store.scalar = Scalar::f16;
     in_both_schedules(loud, [](const FftProblem& problem) {
         const std::vector<float> input{30000, 20000, 30000, 20000};
-        const std::vector<std::byte> output =
-            execute(Transform(engine_device(), problem), {}, bytes_of(input));
+        const std::vector<std::byte> output = execute(*engine_device().prepare(problem), {}, bytes_of(input));
         const reference::Numbers parts{output, Scalar::f16};
         CHECK(std::isinf(parts[0]));
         CHECK(parts[4] == 20000);
@@ -109,13 +108,13 @@ TEST_CASE("an overflow outlasts the bands, the floor, the logarithm and the maxi
     in_both_schedules(pooled, [](FftProblem problem) {
         for (const bool bands : {false, true}) {
             if (bands) problem.store.bands = {{0, {1, 1, 1}}, {20, {0.5, 0.5}}};
-            const Transform transform(engine_device(), problem);
+            const auto transform = engine_device().prepare(problem);
             for (const float sample : {-3.4e38F, 1e30F, HUGE_VALF, NAN, -NAN}) {
                 // The middle one of three frames.
                 std::vector<float> input(3 * 64, 1);
                 input[70] = input[71] = sample;
                 const std::vector<float> output =
-                    numbers_of<float>(execute(transform, {.frames = 3, .pool = 3}, bytes_of(input)));
+                    numbers_of<float>(execute(*transform, {.frames = 3, .pool = 3}, bytes_of(input)));
                 INFO("a sample of ", sample, bands ? ", in bands" : "");
                 CHECK(!std::isfinite(output[0]));
                 CHECK(!std::isfinite(output[1]));

@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <cstdlib>
+
+#include "device/open_device.hpp"
 #include "fftpipe/error.hpp"
 #include "pipeline/memory.hpp"
 #include "pipeline/run/stages.hpp"
@@ -24,7 +27,8 @@ public:
 };
 
 std::vector<float> stereo_stft(const Arrival& arrival, const std::vector<Stage>& last_stages = {}) {
-    static Device device(choose_device("auto", {}));
+    static const char* const wanted = std::getenv("FFTPIPE_DEVICE");
+    static const std::shared_ptr<Device> device = open_device(wanted != nullptr ? wanted : "auto", {});
     Reporter silent;
     const FftProblem noise = rfft(2 * 5000);
     auto source = std::make_unique<MemorySignal>(numbers_of<float>(reference::random_input(noise, {}, 7)), 2,
@@ -38,7 +42,7 @@ std::vector<float> stereo_stft(const Arrival& arrival, const std::vector<Stage>&
     Delivery delivery(task);
     Stream stream(task, arrival.pace, silent);
     if (arrival.read_ahead) stream.read_ahead();
-    stream.run(device, Transform(device, task.problem), arrival.chunk_bytes, delivery);
+    stream.run(*device, *device->prepare(task.problem), arrival.chunk_bytes, delivery);
     const ArrayInfo whole = delivery.finish();
     CHECK(whole.numpy_shape() == std::vector<std::uint64_t>{2, 33, 313});
     CHECK(whole.parameters->signal_length == 5000);

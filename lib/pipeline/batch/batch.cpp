@@ -41,17 +41,18 @@ std::vector<const Item*> work_order(const std::vector<Item>& items) {
 }
 
 /// Scales up the first readable file's. Finished files count, so that a resumed run chooses the same device.
-Workload estimate_workload(const Job& job, const std::vector<Item>& items) {
+SharedDevice::Estimate estimate_workload(const Job& job, const std::vector<Item>& items) {
     double all_bytes = 0;
     for (const Item& item : items) all_bytes += static_cast<double>(item.bytes);
     Reporter silent;
     for (const Item& item : items) {
         if (item.bytes == 0) continue;
         try {
-            const Workload one = workload_of(
-                job.make_task(open_source(item.file.input, job.options.input, silent), job.options, silent));
+            const Task task =
+                job.make_task(open_source(item.file.input, job.options.input, silent), job.options, silent);
+            const Workload one = workload_of(task);
             const double factor = all_bytes / static_cast<double>(item.bytes);
-            return {one.flops * factor, one.bytes * factor, one.needs_f64};
+            return {task.problem, {one.flops * factor, one.bytes * factor, one.needs_f64}};
         } catch (const std::exception&) {
             continue;  // a worker reports it
         }

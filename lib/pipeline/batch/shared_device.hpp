@@ -5,18 +5,24 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
-#include "core/reporter.hpp"
-#include "opencl/transform.hpp"
+#include "device/open_device.hpp"
 
 namespace fftpipe::batch {
 
 /// The device of all workers, and the transforms that files used lately.
 class SharedDevice {
 public:
-    /// Call it once, on any thread. `estimate` is called only where there is a choice of devices.
-    void open(const std::string& wanted, const std::function<Workload()>& estimate, Reporter& reporter);
+    struct Estimate {
+        /// Of the first readable file.
+        std::optional<FftProblem> problem;
+        Workload workload;
+    };
+
+    /// Call it once, on any thread.
+    void open(const std::string& wanted, const std::function<Estimate()>& estimate, Reporter& reporter);
 
     /// Waits until it is open, and throws if that failed.
     Device& get() const { return *device_.get(); }
@@ -29,8 +35,8 @@ private:
         std::shared_future<std::shared_ptr<const Transform>> transform;
     };
 
-    std::promise<std::unique_ptr<Device>> opened_;
-    std::shared_future<std::unique_ptr<Device>> device_ = opened_.get_future();
+    std::promise<std::shared_ptr<Device>> opened_;
+    std::shared_future<std::shared_ptr<Device>> device_ = opened_.get_future();
     std::mutex mutex_;
     std::list<Entry> recent_;  ///< the latest first
 };

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "opencl/slot.hpp"
+#include "device/slot.hpp"
 
 namespace fftpipe::batch {
 

@@ -68,7 +68,7 @@ void Worker::stream(FileRun& file) {
 
 void Worker::flush() {
     if (pieces_.empty()) return;
-    if (!slot_) slot_.emplace(device_.get());
+    if (!slot_) slot_ = device_.get().make_slot();
     for (Piece& piece : pieces_) {
         piece.file->attempt([&] { piece.transform = device_.transform_for(piece.file->task().problem); });
     }
@@ -93,7 +93,7 @@ void Worker::launch(const std::vector<Piece*>& group) {
     for (const Piece* piece : group) parts.push_back({piece->chunk.rows, piece->input});
     std::vector<std::span<const std::byte>> results(group.size());
     try {
-        results = launch_together(slot_.value(), *group.front()->transform, parts);
+        results = launch_together(*slot_, *group.front()->transform, parts);
     } catch (const std::exception& error) {
         for (const Piece* piece : group) piece->file->fail(error);
     }

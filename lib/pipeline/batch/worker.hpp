@@ -1,10 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "opencl/slot.hpp"
+#include "device/slot.hpp"
 #include "pipeline/batch/file_run.hpp"
 #include "pipeline/batch/shared_device.hpp"
 
@@ -38,7 +37,7 @@ private:
     SharedDevice& device_;
     const std::size_t workers_;
     const std::size_t most_pieces_;
-    std::optional<Slot> slot_;
+    std::unique_ptr<Slot> slot_;
     std::unique_ptr<std::byte[]> inputs_;  ///< of `pieces_`
     std::size_t inputs_used_ = 0;
     std::uint64_t launch_bytes_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
 #include <future>
 
 #include "pipeline/run/queue.hpp"
@@ -85,7 +84,9 @@ std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes) {
 Workload workload_of(const Task& task) {
     const std::uint64_t frames =
         task.feeder->expected_frames().value_or(frames_per_chunk(task, early_chunk_bytes));
-    return workload_of(task.problem, pooled_rows(task, std::max<std::uint64_t>(frames, 1)));
+    Workload workload = workload_of(task.problem, pooled_rows(task, std::max<std::uint64_t>(frames, 1)));
+    workload.open_ended = !task.feeder->expected_frames();
+    return workload;
 }
 
 Stream::Stream(Task& task, Pace pace, Reporter& reporter)
@@ -113,7 +114,7 @@ void Stream::run(Device& device, const Transform& transform, std::uint64_t chunk
     const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes);
     const auto slot_limit =
         std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1, most_slots);
-    std::deque<Slot> slots;
+    std::vector<std::unique_ptr<Slot>> slots;
     Queue<Slot*> idle;
     Queue<InFlight> in_flight;
     Progress progress(task_, reporter_);
@@ -129,7 +130,8 @@ void Stream::run(Device& device, const Transform& transform, std::uint64_t chunk
     {
         const Closer stop_writer(in_flight);
         while (early_ || !task_.feeder->done()) {
-            if (idle.empty() && slots.size() < slot_limit) idle.push(&slots.emplace_back(device));
+            if (idle.empty() && slots.size() < slot_limit)
+                idle.push(slots.emplace_back(device.make_slot()).get());
             const std::optional<Slot*> slot = idle.pop();
             if (!slot) break;
             Chunk chunk = fill(**slot, frames);

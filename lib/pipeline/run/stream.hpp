@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/reporter.hpp"
-#include "opencl/slot.hpp"
+#include "device/choice.hpp"
 #include "pipeline/run/task.hpp"
 
 namespace fftpipe {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "device/open_device.hpp"
 #include "pipeline/run/stream.hpp"
 
 namespace fftpipe {
@@ -12,20 +13,18 @@ namespace fftpipe {
 /// Destroying it waits for that start-up and tears the device down, which a process about to exit can spare.
 class TaskRunner {
 public:
-    /// Starts loading the OpenCL runtimes. `device` is as `choose_device` takes it.
+    /// Starts loading drivers. `device` is as `open_device` takes it.
     explicit TaskRunner(std::string device);
 
     void run(Task& task, Pace pace, Reporter& reporter);
 
 private:
-    void open_device(const FftProblem& problem, const Workload& workload);
     void wait_for_device(const Task& task);
 
     const std::string wanted_;
-    std::unique_ptr<Device> device_;
-    std::unique_ptr<Transform> transform_;
-    std::future<void> listing_;
-    std::future<void> opening_;
+    OpenedDevice opened_;
+    std::future<void> preloading_;
+    std::future<OpenedDevice> opening_;
 };
 
 /// `prompt` for an input that may be live: all but a regular file.

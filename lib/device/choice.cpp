@@ -1,10 +1,9 @@
-#include <spdlog/fmt/fmt.h>
+#include "device/choice.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "fftpipe/error.hpp"
-#include "opencl/device.hpp"
+#include "core/setting.hpp"
 #include "plan/factors.hpp"
 #include "plan/shape.hpp"
 
@@ -53,21 +52,21 @@ Workload workload_of(const FftProblem& problem, const Rows& rows) {
         f64};
 }
 
-const DeviceInfo& choose_device(const std::string& wanted, const Workload& workload) {
-    const auto rank = [&](const DeviceInfo& device) {
-        return std::tuple(!matches(device, wanted), workload.needs_f64 && !device.limits.f64,
-                          estimated_seconds(device.limits, workload));
-    };
-    const DeviceInfo& best = *std::ranges::min_element(list_devices(), {}, rank);
-    if (!matches(best, wanted)) {
-        throw Error(
-            fmt::format("no OpenCL device matches --device {}; `fftpipe devices` lists them", wanted));
-    }
-    if (workload.needs_f64 && !best.limits.f64) {
-        throw Error(
-            fmt::format("{} has no f64 arithmetic; use --precision f32, or another --device", best.name));
-    }
-    return best;
+std::vector<DeviceInfo> rank_devices(std::vector<DeviceInfo> devices, const std::string& wanted,
+                                     const Workload& workload) {
+    std::erase_if(devices, [&](const DeviceInfo& device) { return !matches(device, wanted); });
+    if (devices.empty())
+        throw DeviceError("no device matches " + setting("device", wanted) +
+                          "; `fftpipe devices` lists them");
+    std::ranges::stable_sort(
+        devices, {}, [&](const DeviceInfo& device) { return estimated_seconds(device.limits, workload); });
+    const std::string fastest = devices.front().name;
+    std::erase_if(devices,
+                  [&](const DeviceInfo& device) { return workload.needs_f64 && !device.limits.f64; });
+    if (devices.empty())
+        throw DeviceError(fastest + " has no f64 arithmetic; use " + setting("precision", "f32") +
+                          ", or another " + setting("device"));
+    return devices;
 }
 
 }  // namespace fftpipe

@@ -1,4 +1,4 @@
-#include "opencl/launch_gate.hpp"
+#include "device/opencl/launch_gate.hpp"
 
 namespace fftpipe {
 

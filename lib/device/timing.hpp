@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
-
-#include "opencl/transform.hpp"
+#include "device/device.hpp"
 
 namespace fftpipe {
 

@@ -7,6 +7,9 @@
 
 namespace fftpipe {
 
+/// A writable folder of this user's: in the usual cache, or else among the temporary files. Empty if none.
+const std::filesystem::path& cache_folder();
+
 /// Nothing here throws: without a cache, programs are only slower to start.
 class CachedBinary {
 public:

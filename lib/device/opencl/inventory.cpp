@@ -1,5 +1,8 @@
-#include "fftpipe/error.hpp"
-#include "opencl/device_state.hpp"
+#include <cstdlib>
+
+#include "device/opencl/cache.hpp"
+#include "device/opencl/opencl.hpp"
+#include "device/opencl/opencl_device.hpp"
 
 namespace fftpipe {
 namespace {
@@ -41,13 +44,8 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
             device.getInfo<CL_DRIVER_VERSION>(), limits_of(device)};
 }
 
-struct Inventory {
-    std::vector<cl_device_id> handles;
-    std::vector<DeviceInfo> devices;
-};
-
-Inventory take_inventory() {
-    Inventory found;
+std::vector<cl_device_id> find_handles() {
+    std::vector<cl_device_id> found;
     cl_uint count = 0;
     std::vector<cl::Platform> platforms;
     if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&platforms);
@@ -56,50 +54,52 @@ Inventory take_inventory() {
         if (clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
         std::vector<cl::Device> devices;
         platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-        for (const cl::Device& device : devices) {
-            found.devices.push_back(describe_device(device, found.devices.size()));
-            found.handles.push_back(device());
-        }
+        for (const cl::Device& device : devices) found.push_back(device());
     }
-    if (found.devices.empty()) {
-        throw Error(
+    if (found.empty()) {
+        throw DeviceError(
             "no OpenCL device was found; install a runtime, such as PoCL for the CPU "
             "(apt install pocl-opencl-icd) or your GPU's OpenCL driver");
     }
     return found;
 }
 
-const Inventory& inventory() {
-    static const Inventory found = translating_errors(take_inventory);
+const std::vector<cl_device_id>& handles() {
+    static const std::vector<cl_device_id> found = translating_errors(find_handles);
     return found;
 }
 
 }  // namespace
 
-const std::vector<DeviceInfo>& list_devices() {
-    return inventory().devices;
+void tune_opencl_environment() {
+    // PoCL lists no devices when it cannot write to its own cache.
+    if (!cache_folder().empty()) ::setenv("POCL_CACHE_DIR", (cache_folder() / "pocl").c_str(), 0);
+    // Our kernels fix their work-group size, so compiling each again for its first launch gains nothing.
+    ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
 }
 
-Device::Device(const DeviceInfo& info) {
-    translating_errors([&] {
-        const cl::Device device(inventory().handles.at(info.index), true);
-        state_ = std::make_unique<State>(info, device, cl::Context(device));
+std::vector<DeviceInfo> opencl_devices() {
+    std::vector<DeviceInfo> devices;
+    for (cl_device_id handle : handles())
+        translating_errors(
+            [&] { devices.push_back(describe_device(cl::Device(handle, true), devices.size())); });
+    return devices;
+}
+
+std::unique_ptr<Device> open_opencl_device(const DeviceInfo& info) {
+    return translating_errors([&] {
+        const cl::Device device(handles().at(info.index), true);
+        return std::make_unique<OpenclDevice>(info, device, cl::Context(device));
     });
 }
 
-Device::Device(cl_command_queue queue) {
-    translating_errors([&] {
+std::unique_ptr<Device> device_of_queue(cl_command_queue queue) {
+    return translating_errors([&] {
         const cl::CommandQueue borrowed(queue, true);
         const cl::Device device = borrowed.getInfo<CL_QUEUE_DEVICE>();
-        state_ =
-            std::make_unique<State>(describe_device(device, 0), device, borrowed.getInfo<CL_QUEUE_CONTEXT>());
+        return std::make_unique<OpenclDevice>(describe_device(device, 0), device,
+                                              borrowed.getInfo<CL_QUEUE_CONTEXT>());
     });
-}
-
-Device::~Device() = default;
-
-const DeviceInfo& Device::info() const {
-    return state_->info;
 }
 
 }  // namespace fftpipe

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "opencl/api.hpp"
+#include "device/opencl/api.hpp"
 
 namespace fftpipe {
 

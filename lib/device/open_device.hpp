@@ -1,0 +1,34 @@
+// This machine's devices, and how a job gets one.
+#pragma once
+
+#include <future>
+
+#include "core/reporter.hpp"
+#include "device/choice.hpp"
+
+namespace fftpipe {
+
+/// Sets variables that drivers read when they load, unless the user has set them.
+/// For programs, not libraries: call it before the first thread starts.
+void tune_driver_environment();
+
+/// Loads all drivers.
+std::vector<DeviceInfo> list_devices();
+
+/// A hint that `open_device` will follow: starts loading the drivers that `wanted` is sure to need.
+/// Destroying the result waits for that.
+[[nodiscard]] std::future<void> preload_drivers(const std::string& wanted);
+
+struct OpenedDevice {
+    std::shared_ptr<Device> device;
+    std::shared_ptr<const Transform> transform;
+};
+
+/// Opens the best device for a job, with its `first` problem prepared. `wanted` is as `rank_devices` takes
+/// it. Throws `DeviceError` if no device works, and another `Error` if the problem is at fault.
+OpenedDevice open_device(const std::string& wanted, const FftProblem& first, const Workload& workload,
+                         Reporter& reporter);
+/// For a caller with nothing to prepare yet.
+std::shared_ptr<Device> open_device(const std::string& wanted, const Workload& workload);
+
+}  // namespace fftpipe

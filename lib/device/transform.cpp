@@ -1,0 +1,45 @@
+#include "device/transform.hpp"
+
+#include <algorithm>
+
+#include "device/device.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// Bluestein's filter is a spectrum. The kernels compute it, as they do every other.
+std::unique_ptr<Buffer> spectrum_of(const Buffer& values, std::uint64_t length, const FftGpuPlan& plan,
+                                    Device& device, Slot& slot) {
+    FftProblem problem{
+        .axes = {{length, length}}, .one_off = plan.problem.one_off, .schedule = plan.schedule()};
+    problem.load.scalar = problem.store.scalar =
+        plan.problem.store.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+    const std::unique_ptr<const Transform> transform = device.prepare(problem);
+    std::unique_ptr<Buffer> spectrum = slot.make_buffer(values.bytes, Slot::Use::device);
+    slot.write(*spectrum, length * 2 * size_of(problem.store.scalar),
+               [](std::span<std::byte> padding) { std::ranges::fill(padding, std::byte{}); });
+    slot.enqueue(*transform, {}, values, *spectrum);
+    slot.finish();
+    return spectrum;
+}
+
+}  // namespace
+
+std::array<const Buffer*, table_slots> Transform::tables_for(const Launch& launch, Device& device) {
+    const std::unique_ptr<Slot> slot = device.make_slot();
+    std::array<const Buffer*, table_slots> buffers{};
+    std::ranges::transform(tables_of(launch, problem()), buffers.begin(), [&](const auto& table) -> Buffer* {
+        if (!table) return nullptr;
+        std::unique_ptr<Buffer>& buffer = tables_[table->identity];
+        if (buffer) return buffer.get();
+        buffer = slot->make_buffer(table->bytes, Slot::Use::device);
+        slot->write(*buffer, 0, table->fill);
+        if (table->transform_length != 0)
+            buffer = spectrum_of(*buffer, table->transform_length, plan_, device, *slot);
+        return buffer.get();
+    });
+    slot->finish();
+    return buffers;
+}
+
+}  // namespace fftpipe

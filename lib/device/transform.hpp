@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <map>
+#include <memory>
+#include <numbers>
+
+#include "device/buffer.hpp"
+#include "plan/plan.hpp"
+#include "plan/tables.hpp"
+
+namespace fftpipe {
+
+class Device;
+
+/// A plan made ready on one device, for that device's slots to run. Threads may share it.
+/// This class makes the kernels' arguments, and a device's own class adds a kernel for each launch.
+class Transform {
+public:
+    virtual ~Transform() = default;
+    const FftProblem& problem() const { return plan_.problem; }
+    const FftGpuPlan& plan() const { return plan_; }
+
+protected:
+    explicit Transform(FftGpuPlan plan) : plan_(std::move(plan)) {}
+
+    /// The tables of one of the plan's launches, filled and on the device. Null for those it does not use.
+    std::array<const Buffer*, table_slots> tables_for(const Launch& launch, Device& device);
+
+    /// Its `factors` argument.
+    template <typename Real>
+    std::array<Real, 4> factors_for(const Launch& launch) const {
+        const Logarithm logarithm = problem().store.logarithm.value_or(Logarithm{});
+        return {static_cast<Real>(launch.scale), static_cast<Real>(problem().load.preemphasis),
+                std::max(static_cast<Real>(logarithm.floor), std::numeric_limits<Real>::min()),
+                static_cast<Real>(logarithm.factor * std::numbers::ln2)};
+    }
+
+private:
+    const FftGpuPlan plan_;
+    std::map<Table::Identity, std::unique_ptr<Buffer>> tables_;
+};
+
+}  // namespace fftpipe
