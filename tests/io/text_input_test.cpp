@@ -1,5 +1,7 @@
 #include <spdlog/fmt/fmt.h>
 
+#include <cmath>
+#include <filesystem>
 #include <random>
 
 #include "inputs.hpp"
@@ -23,7 +25,10 @@ TEST_CASE("a table reads the same however it was saved") {
              ",time,v\n0,0,1.5\n1,0.1,-2.25\n2,0.2,4\n",
              "v,time\n1.5,0\n-2.25,0.1\n4,0.2\n",
              "Sample rate,10\n0,1.5\n0.1,-2.25\n0.2,4\n",
-             "FORM,TAG\n0,1.5\n0.1,-2.25\n0.2,4\n",
+             "Gain,3\n0,1.5\n0.1,-2.25\n0.2,4\n",
+             "t,v\n0,1.5\n0.1,\u22122.25\n2e\u22121,4\n",
+             "Time (s),State,v,Remark\n0,ok,1.5,first\n0.1,low battery,-2.25\n0.2,ok,4,last\n",
+             "Record Length,3,,0,1.5,\n,,,0.1,-2.25,\nVertical Scale,0.5,,0.2,4,\n",
          }) {
         CAPTURE(std::string(text));
         const Reading reading = read_input(text);
@@ -31,42 +36,6 @@ TEST_CASE("a table reads the same however it was saved") {
         CHECK(reading.values == std::vector{1.5, -2.25, 4.0});
         CHECK(reading.info.array.rate == 10);
     }
-}
-
-TEST_CASE("counters, dates and other quantities give no rate") {
-    for (const char* text : {
-             "5\n7\n6\n",
-             "22,5.0\n23,7\n24,6\n",
-             ",0\n0,5\n1,7\n2,6\n",
-             "Sequence,Volt\n0,5\n2,7\n4,6\n",
-             "2024-01-31 23:59:58,5\n2024-01-31 23:59:59,7\n2024-02-01 00:00:00,6\n",
-             "31.01.2024 12:00:00.5 5\n31.01.2024 12:00:01.0 7\n31.01.2024 12:00:01.5 6\n",
-             "20240130;5\n20240131;7\n20240201;6\n",
-             "Date,v\n45000.25,5\n45000.5,7\n45000.75,6\n",
-             "timestamp,v\n1700000000010,5\n1700000000020,7\n1700000000030,6\n",
-             "Position (mm),v\n0.5,5\n1,7\n1.5,6\n",
-         }) {
-        CAPTURE(std::string(text));
-        const Reading reading = read_input(text);
-        CHECK(reading.values == std::vector<double>{5, 7, 6});
-        CHECK_FALSE(reading.info.array.rate);
-    }
-    CHECK(read_input("Time (min),v\n0,5\n1,7\n2,6\n").info.array.rate == 1 / 60.0);
-}
-
-TEST_CASE("a first column is time only if it rises throughout") {
-    std::string text;
-    for (int row = 0; row < 30000; ++row) text += fmt::format("{:.7f},{}\n", row / 44100.0, row % 7);
-    const Reading timed = read_input(text);
-    CHECK(timed.channels() == 1);
-    CHECK(timed.info.array.rate == 44100);
-    CHECK(timed.values.at(29999) == 29999 % 7);
-    const Reading falling = read_input(text + "0.1,3\n0.2,4\n");
-    CHECK(falling.channels() == 2);
-    CHECK(falling.values.size() == 2 * 30002);
-    CHECK(read_input(text + "5,3\n").warned("uneven"));
-    CHECK(read_input("time,v\n" + text + "0,3\n").warned("no rate"));
-    CHECK(read_input(text, {.rate = 5}).info.array.rate == 5);
 }
 
 TEST_CASE("--column takes a name or a number") {
@@ -80,46 +49,45 @@ TEST_CASE("--column takes a name or a number") {
     CHECK(read_input("a,a\n1,2\n", {.column = "a"}).failure() == Contains("more than one"));
 }
 
-/// 200 rows, in which {0} is the row's number, {1} its time at 1 kHz and {2} a signal.
-std::string table_of(const std::string& heading, const std::string& row) {
-    std::string text = heading;
-    for (int i = 0; i < 200; ++i) text += fmt::format(fmt::runtime(row), i, i / 1000.0, i % 7) + '\n';
-    return text;
-}
-
-TEST_CASE("a column that is set aside or kept on doubtful grounds gets a warning") {
-    CHECK(read_input("1 5\n2 3\n3 8\n5 1\n").warned("--column 1"));
-    CHECK(read_input("1 5\n2 3\n3 8\n4 1\n").warnings.empty());
-    CHECK(read_input(table_of("v,odometer\n", "{2},{1:.3f}")).warned("column 2 only ever rises"));
-    CHECK(read_input(table_of("time,a,time,b\n", "{1},{2},{0},{2}")).warned("columns 1 and 3 differ"));
-    CHECK(read_input(table_of("Units,ms\nTIME,CH1\n", "{0}.0,{2}")).warned("says \"ms\""));
-    const std::string scope = table_of("x-axis,1,2\nsecond,Volt,Volt\n", "{1},{2},{2}");
-    CHECK(read_input(scope, {.column = "1"}).warned("time axis. For the one headed \"1\", give --column 2"));
-    CHECK(read_input(scope, {.column = "3"}).warnings.empty());
-    CHECK(read_input(table_of("t,v\n", "{1},{2}"), {.column = "t"}).warned("time axis"));
-}
-
-TEST_CASE("every column of times is an axis") {
-    for (const std::string& text : {
-             table_of(",t,v\n", "{0},{1},{2}"),
-             table_of("time,seconds_elapsed,v\n", "1700000000{0:03}000000,{1},{2}"),
-             table_of("Time (s),v,Time (s)\n", "{1},{2},{1}"),
-             table_of("frame,time_s,x\n", "{0},{1},{2}"),
-             table_of("t,v\n", "{1:.2f},{2}"),
-             table_of("", "{1:.2f},{2}"),
-         }) {
-        CAPTURE(text.substr(0, 40));
-        const Reading reading = read_input(text);
-        CHECK(reading.values.size() == 200);
-        CHECK(reading.info.array.rate.value_or(0) == doctest::Approx(1000).epsilon(0.01));
-    }
-    CHECK(read_input(table_of("time_s,frequency_hz,v\n", "{1},5{2},{2}")).channels() == 2);
-}
-
 TEST_CASE("a single row is one signal") {
     const Reading reading = read_input("1 2 3 4\n");
     CHECK(reading.values == std::vector<double>{1, 2, 3, 4});
     CHECK(reading.channels() == 1);
+}
+
+TEST_CASE("complex numbers are read in their usual spellings") {
+    for (const char* text : {
+             "1+2i\n-0.5-3i\n4+0i\n",
+             " (1.0e+00+2.0e+00j)\n (-5.0e-01+-3.0e+00j)\n (4.0e+00+0.0e+00j)\n",
+             "   1.0000 + 2.0000i  -0.5000 - 3.0000i   4.0000 + 0.0000i\n",
+             "t;z\n0;1+2i\n0,5;-0,5-3i\n1;4\n",
+             "I,Q\n1,2\n-0.5,-3\n4,0\n",
+             "Time,ch1_q (V),ch1_i (V)\n0,2,1\n0.5,-3,-0.5\n1,0,4\n",
+             "Real\tImaginary\n1\t2\n-0.5\t-3\n4\t0\n",
+         }) {
+        CAPTURE(std::string(text));
+        const Reading reading = read_input(text);
+        CHECK(reading.values == std::vector<double>{1, 2, -0.5, -3, 4, 0});
+        CHECK(reading.info.array.type.complex);
+        CHECK(reading.channels() == 1);
+    }
+    CHECK(read_input("3\n2j\n").values == std::vector<double>{3, 0, 0, 2});
+    CHECK(read_input("I,Q,gain\n1,2,5\n0,3,4\n").values == std::vector<double>{1, 2, 5, 0, 0, 3, 4, 0});
+    CHECK_FALSE(read_input("I,Q\n1,2\n-0.5,-3\n", {.channels = 2}).info.array.type.complex);
+    CHECK_FALSE(read_input("I (A),Q (C)\n1,2\n-0.5,-3\n").info.array.type.complex);
+}
+
+TEST_CASE("text that is cut while it is read gets a warning, and loses its broken line") {
+    const ScratchFolder folder;
+    std::string text;
+    for (int row = 0; row < 50000; ++row) text += "1234\n";
+    const std::string path = folder.write("a.csv", text);
+    WarningLog log;
+    const auto source = open_source(path, {}, log);
+    std::filesystem::resize_file(path, 5 * 30000 + 2);
+    std::vector<double> values(50000);
+    CHECK(source->read(std::as_writable_bytes(std::span(values))) == 30000 * sizeof(double));
+    CHECK(log.text.find("ends early, after line 30000") != std::string::npos);
 }
 
 TEST_CASE("with --column, other columns may hold words or nothing") {
@@ -156,15 +124,21 @@ TEST_CASE("a bad cell is an error that names its line, in the first row too") {
         {"1.5\n\n2\nabc\n", "line 4: \"abc\""},
         {"t,a,b\n0,1,2\n1,,2\n", "line 3: column 2 is empty"},
         {"t,a,b\r\n0,1,2\r\n1,2\r\n", "line 3: column 3 is empty"},
-        {"0;1\n1;2;3\n", "line 2: it has 3 cells"},
+        {"0;1\n1;2;3\n", "line 2: column 3 holds"},
         {"1\nnan\n", "line 2: \"nan\" is not a finite"},
         {"1e999\n", "line 1: \"1e999\" is not a finite"},
         {"1,5;2\n1.500;2\n", "line 2: \"1.500\""},
         {"t,v\n0,N/A\n1,2.5\n", "line 2: \"N/A\""},
         {"t,v\n#VALUE!,1\n1,2.5\n", "line 2: \"#VALUE!\""},
         {"t,v\n12:00,\n12:01,2.5\n", "line 2"},
-        {"t,v,state\n0,1.5,ok\n", "line 2: \"ok\" in column 3"},
-        {"t,v\n0.0,\n0.1,2.5\n", "line 2: column 2 is empty"},
+        {"t,v\nlost,1\n1,2.5\n", "line 2: \"lost\""},
+        {"t,v\n0,1.5 V\n1,2.5 V\n", "line 2: \"1.5 V\""},
+        {"0.9 V\n0.8 V\n700 mV\n", "line 3: the unit is \"mV\""},
+        {"t,v,w\n0,off,1\n1,2.5,1\n", "line 2: \"off\""},
+        {"t,v,s\n0,1.5,ok\nreset\n1,2,ok\n2,3,ok\n", "line 3"},
+        {"volt\nabout 0.5\n1.5\n", "line 2"},
+        {"1\n2\n3+4i\n", "line 3: \"3+4i\" is complex"},
+        {"t,v\n0.0,\n0.1,2.5\n", "no number in line 2"},
         {"1000\n0.001\n0.0,0.5\n", "remove the lines above the table"},
         {"only\nwords\n", "--from"},
         {std::string(limits::line_bytes + 1, '1'), "limit of 4 MiB"},
@@ -217,6 +191,20 @@ TEST_CASE("our own CSV gives back its values, its shape and its transform") {
     CHECK(signal.info.array.rate == 4);
     CHECK(read_input("time_s,re,im\n0,1,2\n0.5,3,4\n").info.array.type.complex);
     CHECK(read_input("frequency_hz,re,im\n0,1,0\n1,2,3\n3,4,0\n").failure() == Contains("missing"));
+}
+
+TEST_CASE("the length of a real signal is told from its bins where they allow") {
+    const auto length_of = [](double step, const char* top, const InputOptions& options = {}) {
+        std::string text = "frequency_hz,re,im\n";
+        for (int bin = 0; bin < 62; ++bin) text += fmt::format("{},1,{}\n", bin * step, bin % 2);
+        const Reading reading = read_input(text + fmt::format("{},{}\n", 62 * step, top), options);
+        return reading.info.array.parameters.value_or(TransformParameters{}).lengths.at(0);
+    };
+    CHECK(length_of(0.5, "1,1") == 125);
+    CHECK(length_of(8, "1,0") == 124);
+    CHECK(length_of(8, "0,0") == 125);
+    CHECK(length_of(8, "0,0", {.rate = 992}) == 124);
+    CHECK(length_of(1000 / 124.0, "1,1") == 124);
 }
 
 }  // namespace

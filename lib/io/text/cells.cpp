@@ -1,15 +1,15 @@
 #include "io/text/cells.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstdlib>
-#include <utility>
 
 #include "io/ascii.hpp"
 
 namespace fftpipe::text {
 namespace {
+
+constexpr std::string_view typographic_minus = "\xE2\x88\x92";
 
 constexpr auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
 
@@ -19,20 +19,25 @@ std::string_view trimmed(std::string_view cell) {
     return cell;
 }
 
+/// With the signs that `from_chars` knows.
+std::string respelled(std::string_view cell) {
+    std::string plain;
+    for (std::size_t i = 0; i < cell.size(); ++i) {
+        const bool is_minus = cell[i] == typographic_minus[0] && cell.substr(i, 3) == typographic_minus;
+        plain += is_minus ? '-' : cell[i] == ',' ? '.' : cell[i];
+        if (is_minus) i += 2;
+    }
+    return plain;
+}
+
 std::optional<double> parse_plain_number(std::string_view cell) {
+    if (cell.starts_with('+')) cell.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     if (end != cell.data() + cell.size() || error == std::errc::invalid_argument) return std::nullopt;
     // strtod says which way: 0 or infinity.
     if (error == std::errc::result_out_of_range) return std::strtod(std::string(cell).c_str(), nullptr);
     return value;
-}
-
-bool is_date_word(std::string_view word) {
-    constexpr std::array<std::string_view, 25> words{
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon",
-        "tue", "wed", "thu", "fri", "sat", "sun", "am",  "pm",  "t",   "z",   "utc", "gmt"};
-    return std::ranges::find(words, lower_case(word.substr(0, 3))) != words.end();
 }
 
 }  // namespace
@@ -52,6 +57,12 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
         std::string_view cell = trimmed({start, at});
         if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
             cell = trimmed(cell.substr(1, cell.size() - 2));
+        // "1 + 2i" is one cell.
+        if (separator == blanks && cell.ends_with('i') && cells.size() > 1 &&
+            (cells.back() == "+" || cells.back() == "-")) {
+            cell = {cells[cells.size() - 2].data(), at};
+            cells.resize(cells.size() - 2);
+        }
         cells.push_back(cell);
         if (at < end) ++at;
     }
@@ -59,36 +70,31 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
 }
 
 std::optional<double> parse_number(std::string_view cell) {
-    if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
     if (const auto value = parse_plain_number(cell)) return value;
-    std::array<char, 64> copy;
-    const std::size_t comma = cell.find(',');
-    if (comma == 0 || comma >= cell.size() - 1 || cell.empty() || cell.size() > copy.size())
-        return std::nullopt;
-    std::ranges::copy(cell, copy.begin());
-    copy[comma] = '.';
-    return parse_plain_number({copy.data(), cell.size()});
+    if (cell.empty() || cell.front() == ',' || !is_digit(cell.back())) return std::nullopt;
+    return parse_plain_number(respelled(cell));
 }
 
-bool is_date(std::string_view cell) {
-    int numbers = 0;
-    int words = 0;
-    for (auto at = cell.begin(); at != cell.end();) {
-        if (is_digit(*at)) {
-            at = std::find_if_not(at, cell.end(), is_digit);
-            ++numbers;
-        } else if (is_letter(*at)) {
-            const auto start = std::exchange(at, std::find_if_not(at, cell.end(), is_letter));
-            if (!is_date_word({start, at})) return false;
-            ++words;
-        } else if (std::string_view("-/:.,+ ").find(*at++) == std::string_view::npos) {
-            return false;
-        }
-    }
-    const auto has_two = [&](char mark) { return std::ranges::count(cell, mark) == 2; };
-    const bool marked = cell.find_first_of(":/") != std::string_view::npos || words > 0;
-    const bool one_word = cell.find_first_of(", ") == std::string_view::npos;
-    return numbers >= 2 && (marked || (one_word && numbers == 3 && (has_two('-') || has_two('.'))));
+std::optional<std::complex<double>> parse_complex(std::string_view cell) {
+    if (cell.starts_with('(') && cell.ends_with(')')) cell = trimmed(cell.substr(1, cell.size() - 2));
+    if (cell.ends_with("im")) cell.remove_suffix(1);
+    if (!cell.ends_with('i') && !cell.ends_with('j')) return std::nullopt;
+    const std::string text = respelled(cell.substr(0, cell.size() - 1));
+    if (const auto imaginary = parse_plain_number(text)) return std::complex(0.0, *imaginary);
+    double real = 0;
+    const auto [end, error] = std::from_chars(&text[text.starts_with('+')], &text[text.size()], real);
+    const std::string_view rest = trimmed({end, &text[text.size()]});
+    if (error != std::errc() || (!rest.starts_with('+') && !rest.starts_with('-'))) return std::nullopt;
+    const auto imaginary = parse_plain_number(trimmed(rest.substr(1)));
+    if (!imaginary) return std::nullopt;
+    return std::complex(real, rest.front() == '-' ? -*imaginary : *imaginary);
+}
+
+bool could_group_thousands(std::string_view cell) {
+    cell.remove_prefix(std::ranges::find_if(cell, is_digit) - cell.begin());
+    const std::size_t comma = cell.find(',');
+    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0' &&
+           std::ranges::all_of(cell.substr(comma + 1), is_digit);
 }
 
 std::string excerpt(std::string_view cell) {

@@ -3,19 +3,17 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/limits.hpp"
 
 namespace fftpipe::text {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 constexpr auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
-
-std::size_t find_line_end(std::string_view bytes, std::size_t from) {
-    return std::find_if(bytes.begin() + from, bytes.end(), is_line_end) - bytes.begin();
-}
+constexpr auto is_filler = [](unsigned char letter) {
+    return letter <= ' ' || letter == ',' || letter == ';' || letter == '|' || letter == '"';
+};
 
 }  // namespace
 
@@ -25,64 +23,73 @@ bool looks_like_text(std::string_view bytes) {
     });
 }
 
-Lines::Lines(ByteInput& input) : input_(input) {
+Lines::Lines(ByteInput input, Reporter& reporter) : input_(std::move(input)), reporter_(reporter) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (input_.peek(byte_order_mark.size()) == byte_order_mark) input_.skip(byte_order_mark.size());
 }
 
 std::optional<std::string_view> Lines::next() {
-    start_ = next_;
-    if (start_ == bytes_.size() && !fetch_more()) return std::nullopt;
-    if (std::exchange(after_carriage_return_, false) && bytes_[start_] == '\n') {
-        next_ = ++start_;
-        if (start_ == bytes_.size() && !fetch_more()) return std::nullopt;
+    if (ahead.empty()) {
+        const auto line = fetch_line();
+        current_.number = lines_fetched_;
+        return line;
     }
-    ++number_;
-    std::size_t length = find_line_end(bytes_.substr(start_), 0);
-    while (start_ + length == bytes_.size() && length <= limits::line_bytes && fetch_more()) {
-        length = find_line_end(bytes_, length);
-    }
-    if (length > limits::line_bytes) {
-        fail(number_,
-             fmt::format("it is longer than the limit of {} MiB. Put each sample on a line of its own",
-                         limits::line_bytes >> 20));
-    }
-    next_ = std::min(start_ + length + 1, bytes_.size());
-    after_carriage_return_ = bytes_[next_ - 1] == '\r';
-    return bytes_.substr(start_, length);
+    current_ = std::move(ahead.front());
+    ahead.pop_front();
+    return current_.text;
 }
 
-void Lines::repeat() {
-    next_ = start_;
-    after_carriage_return_ = false;
-    --number_;
-}
-
-std::string_view Lines::look_ahead(std::size_t count) {
-    // A line may end in two characters.
-    while (static_cast<std::size_t>(std::ranges::count_if(bytes_.substr(start_), is_line_end)) < 2 * count &&
-           bytes_.size() - start_ < limits::line_bytes) {
-        if (!fetch_more()) return bytes_;
+bool Lines::reach(std::size_t index) {
+    while (ahead.size() <= index) {
+        const auto line = fetch_line();
+        if (!line) return false;
+        ahead.push_back({lines_fetched_, std::string(*line)});
     }
-    const std::string_view text = bytes_.substr(start_);
-    return text.substr(0, text.find_last_of("\r\n"));
+    return true;
 }
 
 bool Lines::await(Patience& patience) {
-    if (input_.size()) return true;
+    while (ahead.empty() && !input_.size() && rest_.size() <= limits::line_bytes &&
+           std::none_of(std::ranges::find_if_not(rest_, is_filler), rest_.end(), is_line_end)) {
+        if (!input_.await(buffered_ + 1, patience)) return false;
+        if (!fetch_bytes()) break;
+    }
+    return true;
+}
+
+std::optional<std::string_view> Lines::fetch_line() {
     while (true) {
-        const auto start = std::find_if_not(bytes_.begin() + next_, bytes_.end(), is_line_end);
-        if (std::any_of(start, bytes_.end(), is_line_end) || bytes_.size() > limits::line_bytes) return true;
-        if (!input_.await(bytes_.size() + 1, patience)) return false;
-        if (!fetch_more()) return true;
+        std::size_t length = 0;
+        do {
+            length = std::find_if(rest_.begin() + length, rest_.end(), is_line_end) - rest_.begin();
+        } while (length == rest_.size() && length <= limits::line_bytes && fetch_bytes());
+        if (length > limits::line_bytes) {
+            fail(lines_fetched_ + 1,
+                 fmt::format("it is longer than the limit of {} MiB. Put each sample on a line of its own",
+                             limits::line_bytes >> 20));
+        }
+        if (rest_.empty() || was_cut_) return std::nullopt;
+        const std::string_view line = rest_.substr(0, length);
+        const char end = length < rest_.size() ? rest_[length] : '\0';
+        if (std::exchange(last_line_end_, end) != '\r' || end != '\n' || length > 0) ++lines_fetched_;
+        rest_.remove_prefix(std::min(length + 1, rest_.size()));
+        if (!std::ranges::all_of(line, is_filler)) return line;
     }
 }
 
-bool Lines::fetch_more() {
-    const std::size_t kept = bytes_.size() - start_;
-    next_ -= start_;
-    input_.skip(std::exchange(start_, 0));
-    bytes_ = input_.peek_at_least(kept + 1);
-    return bytes_.size() > kept;
+/// Waits for more. False at the end.
+bool Lines::fetch_bytes() {
+    if (was_cut_) return false;
+    const std::size_t kept = rest_.size();
+    input_.skip(buffered_ - kept);
+    rest_ = input_.peek_at_least(kept + 1);
+    buffered_ = rest_.size();
+    was_cut_ = buffered_ == kept && input_.remaining() > kept;
+    if (was_cut_) {
+        reporter_.warning(fmt::format("{}: the input ends early, after line {}: it was cut while being read",
+                                      input_.name(), lines_fetched_));
+    }
+    return buffered_ > kept;
 }
 
 void Lines::fail(std::uint64_t line, std::string_view cause) const {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
+#include <string>
 #include <string_view>
 
+#include "core/reporter.hpp"
 #include "io/byte_input.hpp"
 
 namespace fftpipe::text {
@@ -11,36 +14,45 @@ namespace fftpipe::text {
 /// Whether `bytes` are free of control characters. Any 8-bit encoding passes.
 bool looks_like_text(std::string_view bytes);
 
-/// Lines that end in LF, CRLF or CR.
+struct Line {
+    std::uint64_t number;
+    std::string text;
+};
+
+/// The lines that hold more than separators. They end in LF, CRLF or CR.
 class Lines {
 public:
-    explicit Lines(ByteInput& input);
+    Lines(ByteInput input, Reporter& reporter);
 
     /// The view lasts until the next call.
     std::optional<std::string_view> next();
-    /// Makes `next` give the same line again.
-    void repeat();
-    /// The text from the current line on: `count` lines or more, where there are that many.
-    std::string_view look_ahead(std::size_t count);
-    /// Whether the next line that is not blank has arrived, after waiting as long as `patience` lasts.
+    /// Whether `ahead` has a line at `index`, after reading as far as that takes.
+    bool reach(std::size_t index);
+    /// Whether `next` would return at once, after waiting as long as `patience` lasts.
     bool await(Patience& patience);
 
-    /// Of the current line, from 1.
-    std::uint64_t number() const { return number_; }
+    const ByteInput& input() const { return input_; }
+    /// Of the line that `next` gave, from 1.
+    std::uint64_t number() const { return current_.number; }
     /// Throws an `Error` of the form "NAME: line N: cause".
     [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const;
 
-private:
-    /// Drops what precedes the current line, and waits for more. False at the end.
-    bool fetch_more();
+    /// What `next` gives before it reads on.
+    std::deque<Line> ahead;
 
-    ByteInput& input_;
-    std::uint64_t number_ = 0;
-    /// What the input has buffered, and where in it the current line and the next one start.
-    std::string_view bytes_;
-    std::size_t start_ = 0;
-    std::size_t next_ = 0;
-    bool after_carriage_return_ = false;
+private:
+    std::optional<std::string_view> fetch_line();
+    bool fetch_bytes();
+
+    ByteInput input_;
+    Reporter& reporter_;
+    Line current_{};
+    std::uint64_t lines_fetched_ = 0;
+    /// How much the input has buffered, and the part of it that is still to be split.
+    std::size_t buffered_ = 0;
+    std::string_view rest_;
+    char last_line_end_ = 0;
+    bool was_cut_ = false;
 };
 
 }  // namespace fftpipe::text

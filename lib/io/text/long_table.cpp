@@ -1,10 +1,16 @@
 #include "io/text/long_table.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
+#include "io/ascii.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe::text {
@@ -26,6 +32,9 @@ constexpr auto axis_headings = std::to_array<AxisHeading>({
     {"coefficient", Role::other, false},
 });
 
+constexpr std::array<std::string_view, 7> value_names{"re",    "im", "value", "magnitude",
+                                                      "power", "db", "phase"};
+
 /// Several axes of one kind end in their number: "frequency_hz_0".
 const AxisHeading* find_axis_heading(std::string_view heading) {
     const auto found = std::ranges::find(
@@ -33,21 +42,20 @@ const AxisHeading* find_axis_heading(std::string_view heading) {
     return found == axis_headings.end() ? nullptr : &*found;
 }
 
-std::size_t count_axis_columns(const TableFormat& format) {
-    return format.columns - (has_complex_values(format) ? 2 : 1);
+/// Up to the last one that is not 0, and apart from rounding noise.
+std::size_t significant_digits(double value) {
+    const std::string digits = fmt::format("{:.11e}", value).substr(0, 13);
+    return std::max<std::size_t>(digits.find_last_not_of("0."), 1);
 }
 
 bool is_whole(double value) {
     return std::abs(value - std::round(value)) <= 1e-12 * value;
 }
 
-double without_rounding_noise(double value) {
-    return is_whole(value) ? std::round(value) : value;
-}
-
 /// One axis column, as its positions go by.
 struct GridAxis {
     AxisHeading heading;
+    std::size_t column;
     /// The rows from one position to the next: 0 until it has moved.
     std::uint64_t period = 0;
     std::uint64_t size = 1;
@@ -81,21 +89,25 @@ struct GridAxis {
 
 class Grid {
 public:
-    explicit Grid(RowSource& rows) : complex_(has_complex_values(rows.table().format())) {
-        const Table& table = rows.table();
-        for (std::size_t column = 0; column < count_axis_columns(table.format()); ++column) {
-            axes_.push_back({*find_axis_heading(table.format().headings.front()[column])});
-        }
+    Grid(RowSource& rows, std::vector<GridAxis> axes, const Picks& values, std::optional<double> stated_rate,
+         Reporter& reporter)
+        : name_(rows.info().name),
+          reporter_(reporter),
+          stated_rate_(stated_rate),
+          complex_(values.size() == 2),
+          axes_(std::move(axes)) {
+        Table& table = rows.table();
         std::uint64_t count = 0;
         for (auto row = rows.read_ahead(); !row.empty(); row = rows.read_ahead(), ++count) {
-            for (std::size_t i = 0; i < axes_.size(); ++i) {
-                if (!axes_[i].add(row[i], count))
+            for (GridAxis& axis : axes_) {
+                if (!axis.add(row[axis.column], count))
                     table.fail("a row is missing here, or out of order. Keep the rows as fftpipe wrote them");
             }
-            if (complex_) weigh_top_bin(row);
+            if (complex_)
+                weigh_top_bin(row[axes_.back().column], {std::abs(row[values[0]]), std::abs(row[values[1]])});
         }
         if (!find_sizes(count))
-            table.input().fail(
+            table.lines().input().fail(
                 "rows are missing, so its axes do not form a grid. Keep the rows as fftpipe wrote them");
     }
 
@@ -112,12 +124,16 @@ public:
             const GridAxis& axis = axes_[column];
             if (axis.heading.role == Role::bin && axis.is_even()) add_transform(array, column);
             if (axis.heading.role == Role::sample && axis.heading.has_unit && axis.size > 1)
-                array.rate = without_rounding_noise(1 / axis.step());
+                array.rate = rate_for(axis.step(), 1e-12);
         }
+        if (stated_rate_) array.rate = stated_rate_;
         return array;
     }
 
 private:
+    /// The sizes of a real and an imaginary part.
+    using Parts = std::array<double, 2>;
+
     /// Channels have the first columns wherever their axis was. In an array's spectra, the rows show its
     /// place.
     std::size_t numpy_axis_of(std::size_t column) const {
@@ -129,13 +145,12 @@ private:
         return std::ranges::find(flow_, column) - flow_.begin();
     }
 
-    /// A real signal of even length has a real top bin.
-    void weigh_top_bin(std::span<const double> row) {
-        const double position = row[axes_.size() - 1];
-        const double imaginary = std::abs(row.back());
-        if (position > std::exchange(top_position_, std::max(top_position_, position))) top_imaginary_ = 0;
-        if (position == top_position_) top_imaginary_ = std::max(top_imaginary_, imaginary);
-        largest_part_ = std::max({largest_part_, imaginary, std::abs(row[axes_.size()])});
+    void weigh_top_bin(double position, Parts parts) {
+        if (position > std::exchange(top_position_, std::max(top_position_, position))) top_ = {};
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            if (position == top_position_) top_[i] = std::max(top_[i], parts[i]);
+            largest_[i] = std::max(largest_[i], parts[i]);
+        }
     }
 
     bool find_sizes(std::uint64_t rows) {
@@ -159,15 +174,32 @@ private:
         return rows == 1;
     }
 
-    /// Two lengths give the same number of bins. The true one makes the rate a whole number, as it nearly
-    /// always is. Where that does not tell them apart, the top bin does.
+    /// Two lengths give the same number of bins, each with a rate of its own.
     std::uint64_t real_length(const GridAxis& axis) const {
         const std::uint64_t even = 2 * (axis.size - 1);
         const double even_rate = axis.step() * static_cast<double>(even);
-        const bool odd_fits = is_whole(even_rate + axis.step());
-        if (odd_fits != is_whole(even_rate) && (!axis.heading.has_unit || even_rate > 50))
-            return even + (odd_fits ? 1 : 0);
-        return even + (top_imaginary_ > 1e-6 * largest_part_ ? 1 : 0);
+        const double odd_rate = even_rate + axis.step();
+        for (const auto& [length, rate, other] :
+             {std::tuple(even, even_rate, odd_rate), {even + 1, odd_rate, even_rate}}) {
+            if (std::abs(rate / (axis.heading.has_unit ? stated_rate_.value_or(0) : 1) - 1) < 1e-9)
+                return length;
+            // Nobody samples at 44100.97 Hz.
+            if (is_whole(rate) && !is_whole(other) && significant_digits(other) > 4) return length;
+        }
+        // An even length has a real top bin. That shows nothing if the bin is empty, or if all are real.
+        const double noise = 1e-6 * std::max(largest_[0], largest_[1]);
+        if (top_[1] > noise) return even + 1;
+        if (top_[0] > noise && largest_[1] > noise && top_[1] < 1e-6 * top_[0]) return even;
+        const bool is_rounder =
+            significant_digits(odd_rate) < significant_digits(even_rate) && !std::has_single_bit(even);
+        const bool is_odd = top_[1] > 1e-3 * top_[0] || is_rounder;
+        if (complex_) {
+            reporter_.note(
+                fmt::format("{}: the frequencies fit {} samples as well as {}, and {} is a guess. To settle "
+                            "it, give the signal's --rate",
+                            name_, even, even + 1, even + is_odd));
+        }
+        return even + is_odd;
     }
 
     void add_transform(ArrayInfo& array, std::size_t column) const {
@@ -184,51 +216,65 @@ private:
         parameters.shift = parameters.shift || shifted;
         parameters.complex_signal = !parameters.real;
         if (!axis.heading.has_unit || axis.size == 1) return;
-        array.rate = without_rounding_noise(axis.step() * static_cast<double>(length));
+        const double rate = axis.step() * static_cast<double>(length);
+        array.rate = is_whole(rate) ? std::round(rate) : rate;
         const std::uint64_t zero_bin = shifted ? length / 2 : 0;
         const double centre = axis.first + axis.step() * static_cast<double>(zero_bin);
         array.centre_frequency = std::abs(centre) < 1e-6 * axis.step() ? 0 : centre;
     }
 
+    const std::string& name_;
+    Reporter& reporter_;
+    std::optional<double> stated_rate_;
     bool complex_;
     std::vector<GridAxis> axes_;
     /// The columns, from the slowest to the fastest.
     std::vector<std::size_t> flow_;
     double top_position_ = 0;
-    double top_imaginary_ = 0;
-    double largest_part_ = 0;
+    Parts top_{};
+    Parts largest_{};
 };
 
 }  // namespace
 
-bool has_complex_values(const TableFormat& format) {
-    return format.columns >= format.first_number + 2 && !format.headings.empty() &&
-           format.headings.front()[format.columns - 2] == "re" && format.headings.front().back() == "im";
-}
-
-bool is_long_table(const TableFormat& format) {
-    const std::size_t axes = count_axis_columns(format);
-    if (format.headings.empty() || format.first_number > 0 || axes == 0 || axes > limits::rank) return false;
-    const std::span headings = std::span(format.headings.front()).first(axes);
-    if (!std::ranges::all_of(headings, find_axis_heading)) return false;
-    const Role first = find_axis_heading(headings.front())->role;
-    const Role last = find_axis_heading(headings.back())->role;
+bool read_long_table(RowSource& rows, std::optional<double> stated_rate, Reporter& reporter) {
+    const TableFormat& format = rows.table().format();
+    std::vector<GridAxis> axes;
+    Picks values;
+    std::vector<std::string> names;
+    for (const Column& column : format.columns) {
+        // A row of units or of group names may have been added.
+        std::string& name = names.emplace_back();
+        for (const std::string& cell : column.names) {
+            if (find_axis_heading(name) == nullptr && std::ranges::count(value_names, name) == 0)
+                name = lower_case(cell);
+            std::ranges::replace(name, ' ', '_');
+        }
+        if (column.content != Content::numbers) continue;
+        if (const AxisHeading* heading = find_axis_heading(name)) {
+            axes.push_back({*heading, names.size() - 1});
+        } else {
+            values.push_back(names.size() - 1);
+        }
+    }
+    if (values.size() == 2 && names[values[0]] == "im") std::swap(values[0], values[1]);
+    if (axes.empty() || axes.size() > limits::rank || format.has_complex_cells || rows.table().date_column())
+        return false;
+    if (values.size() == 2 ? names[values[0]] != "re" || names[values[1]] != "im"
+                           : values != Picks{axes.size()})
+        return false;
+    const Role first = axes.front().heading.role;
+    const Role last = axes.back().heading.role;
     // Times beside frames or frequencies are as likely to be somebody's measurements, with their own name.
-    constexpr std::array<std::string_view, 6> value_names{"im", "value", "magnitude", "power", "db", "phase"};
     if (first != Role::channel && (first == Role::sample || last == Role::sample) &&
-        std::ranges::find(value_names, format.headings.front().back()) == value_names.end())
+        std::ranges::find(value_names, names[values[0]]) == value_names.end())
         return false;
     // Without a channel or a frame, "sample,time_s,value" is somebody's table with a row counter.
-    return last == Role::bin ||
-           (axes > 1 && first != Role::sample && last != Role::channel && last != Role::frame);
-}
-
-void read_long_table(RowSource& rows, std::optional<double> stated_rate) {
-    ArrayInfo array = Grid(rows).describe();
-    if (stated_rate) array.rate = stated_rate;
-    std::vector<std::size_t> columns(array.type.complex ? 2 : 1);
-    std::iota(columns.begin(), columns.end(), count_axis_columns(rows.table().format()));
-    rows.deliver(std::move(array), std::move(columns));
+    if (last != Role::bin &&
+        (axes.size() == 1 || first == Role::sample || last == Role::channel || last == Role::frame))
+        return false;
+    rows.deliver(Grid(rows, std::move(axes), values, stated_rate, reporter).describe(), values);
+    return true;
 }
 
 }  // namespace fftpipe::text

@@ -1,10 +1,8 @@
 #include "io/text/row_source.hpp"
 
-#include <spdlog/fmt/fmt.h>
-
 #include <algorithm>
-#include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "core/arithmetic.hpp"
 
@@ -13,95 +11,92 @@ namespace {
 
 constexpr std::size_t block_values = 16384;
 
+double picked(std::span<const double> row, std::size_t pick) {
+    return pick < row.size() ? row[pick] : 0;
+}
+
 }  // namespace
 
-RowSource::RowSource(ByteInput input, TableHints hints)
-    : CountedSource({input.name(), SourceKind::text}),
-      table_(std::move(input), hints),
-      row_values_(table_.format().columns) {}
+RowSource::RowSource(ByteInput input, const InputOptions& options, Reporter& reporter)
+    : CountedSource({input.name(), SourceKind::text}), table_(std::move(input), options, reporter) {}
 
 std::span<const double> RowSource::read_ahead() {
     const std::span<const double> row = table_.next_row();
     table_ended_ = row.empty();
-    block_.insert(block_.end(), row.begin(), row.end());
-    if (block_.size() >= block_values) flush_block();
+    incoming_.insert(incoming_.end(), row.begin(), row.end());
+    if (incoming_.size() >= block_values) rewind();
     return row;
 }
 
-bool RowSource::turn_single_row() {
-    if (!table_ended_ || block_.size() + kept_.size() / sizeof(double) != row_values_) return false;
-    row_values_ = 1;
-    return true;
+std::vector<double> RowSource::kept_values(const Picks& picks) {
+    rewind();
+    std::vector<double> values;
+    for (auto row = next_kept_row(); !row.empty(); row = next_kept_row()) {
+        for (const std::size_t pick : picks) values.push_back(picked(row, pick));
+    }
+    return values;
 }
 
-void RowSource::deliver(ArrayInfo array, std::vector<std::size_t> columns) {
-    flush_block();
-    columns_ = std::move(columns);
-    if (reporter_ != nullptr) {
-        for (const std::size_t column : columns_) ramps_.push_back({column, -HUGE_VAL});
-    }
+void RowSource::deliver(ArrayInfo array, Picks picks, std::optional<EvenGrid> grid) {
+    rewind();
+    picks_ = std::move(picks);
+    grid_ = std::move(grid);
     SourceInfo& source = mutable_info();
     source.array = std::move(array);
     if (table_ended_) {
-        source.size_hint = kept_.size() / row_values_ * columns_.size() / source.array.step_bytes();
-        source.array.dimensions.front().size = *source.size_hint;
-    } else if (const auto bytes = table_.input().size()) {
+        source.size_hint = source.array.dimensions.front().size =
+            grid_ ? grid_->size()
+                  : kept_.size() / table_.row_size() * picks_.size() / source.array.step_bytes();
+    } else if (const auto bytes = table_.lines().input().size()) {
         constexpr std::size_t typical_cell_bytes = 10;
-        source.size_hint = *bytes / (row_values_ * typical_cell_bytes);
+        source.size_hint = *bytes / (table_.row_size() * typical_cell_bytes);
     }
 }
 
 std::size_t RowSource::produce(std::span<std::byte> buffer) {
     std::size_t done = 0;
+    const auto put = [&](double value) {
+        std::memcpy(&buffer[std::exchange(done, done + sizeof value)], &value, sizeof value);
+    };
+    if (grid_) {
+        std::vector<double> row(picks_.size());
+        for (std::uint64_t index = steps_done(); index < grid_->size() && done < buffer.size(); ++index) {
+            grid_->sample(index, row);
+            std::ranges::for_each(row, put);
+        }
+        require_finite(buffer.first(done));
+        return done;
+    }
     Patience patience;
     while (done < buffer.size()) {
         std::span<const double> row = next_kept_row();
-        if (row.empty() && !table_ended_ && (done == 0 || table_.await(patience))) row = table_.next_row();
+        if (row.empty() && !table_ended_ && (done == 0 || table_.lines().await(patience)))
+            row = table_.next_row();
         if (row.empty()) break;
-        follow_ramps(row);
-        for (const std::size_t column : columns_) {
-            std::memcpy(&buffer[done], &row[column], sizeof(double));
-            done += sizeof(double);
-        }
+        for (const std::size_t pick : picks_) put(picked(row, pick));
     }
-    if (done == 0) warn_of_ramps();
     return done;
 }
 
-void RowSource::follow_ramps(std::span<const double> row) {
-    std::erase_if(ramps_, [&](const Ramp& ramp) { return row[ramp.column] < ramp.last; });
-    for (Ramp& ramp : ramps_) {
-        if (row[ramp.column] > ramp.last) ++ramp.rises;
-        ramp.last = row[ramp.column];
-    }
-}
-
-void RowSource::warn_of_ramps() {
-    constexpr std::uint64_t many_rises = 16;
-    const auto ramp = std::ranges::find_if(ramps_, [](const Ramp& kept) { return kept.rises > many_rises; });
-    if (ramp == ramps_.end()) return;
-    reporter_->warning(
-        fmt::format("{}: column {} only ever rises, but was taken as a channel. If it is time or "
-                    "a counter, pick the signal with --column",
-                    info().name, ramp->column + 1));
-    ramps_.clear();
-}
-
 std::span<const double> RowSource::next_kept_row() {
-    if (block_offset_ == block_.size()) {
+    const std::size_t size = table_.row_size();
+    if (outgoing_offset_ == outgoing_.size()) {
         if (kept_offset_ == kept_.size()) return {};
-        block_.resize(
-            std::min(round_up(block_values, row_values_), (kept_.size() - kept_offset_) / sizeof(double)));
-        kept_.read_at(kept_offset_, std::as_writable_bytes(std::span(block_)));
-        kept_offset_ += block_.size() * sizeof(double);
-        block_offset_ = 0;
+        outgoing_.resize(
+            std::min(round_up(block_values, size), (kept_.size() - kept_offset_) / sizeof(double)));
+        kept_.read_at(kept_offset_, std::as_writable_bytes(std::span(outgoing_)));
+        kept_offset_ += outgoing_.size() * sizeof(double);
+        outgoing_offset_ = 0;
     }
-    return std::span(block_).subspan(std::exchange(block_offset_, block_offset_ + row_values_), row_values_);
+    return std::span(outgoing_).subspan(std::exchange(outgoing_offset_, outgoing_offset_ + size), size);
 }
 
-void RowSource::flush_block() {
-    if (!block_.empty()) kept_.append(std::as_bytes(std::span(block_)));
-    block_.clear();
+/// Makes `next_kept_row` start over, with every row that was read ahead.
+void RowSource::rewind() {
+    if (!incoming_.empty()) kept_.append(std::as_bytes(std::span(incoming_)));
+    incoming_.clear();
+    kept_offset_ = 0;
+    outgoing_offset_ = outgoing_.size();
 }
 
 }  // namespace fftpipe::text

@@ -6,45 +6,60 @@
 #include <charconv>
 #include <cmath>
 
-#include "io/ascii.hpp"
-
 namespace fftpipe::text {
 namespace {
 
-/// As "1,234" does, and "0,234" or "1,23" do not.
-bool could_group_thousands(std::string_view cell) {
-    if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
-    const std::size_t comma = cell.find(',');
-    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0' &&
-           std::ranges::all_of(cell.substr(comma + 1), is_digit);
+/// "V" for "mV".
+std::string_view without_prefix(std::string_view unit) {
+    for (const std::string_view prefix : {"n", "u", "\xC2\xB5", "m", "k", "M"}) {
+        if (unit.size() > prefix.size() && unit.starts_with(prefix) && unit[prefix.size()] < 'a')
+            return unit.substr(prefix.size());
+    }
+    return unit;
 }
 
 }  // namespace
 
-Table::Table(ByteInput input, TableHints hints)
-    : input_(std::move(input)), lines_(input_), format_(find_table(lines_, hints)), row_(format_.columns) {}
+Table::Table(ByteInput input, const InputOptions& options, Reporter& reporter)
+    : lines_(std::move(input), reporter),
+      format_(find_table(lines_, options)),
+      is_all_real_(!format_.has_complex_cells),
+      row_(format_.columns.size() * (format_.has_complex_cells ? 2 : 1)) {
+    for (std::size_t column = format_.columns.size(); column-- > 0;) {
+        if (format_.columns[column].content != Content::numbers) is_all_real_ = false;
+        if (format_.columns[column].content == Content::dates) date_column_ = column;
+    }
+}
 
 std::span<const double> Table::next_row() {
     while (const auto line = lines_.next()) {
-        if (parse_plain_line(*line)) return row_;
+        if (is_all_real_ && decimal_mark_ != ',' && parse_plain_line(*line)) return row_;
+        if (is_comment(*line)) continue;
         split_cells(*line, format_.separator, cells_);
-        const bool is_comment = line->starts_with("# ") || *line == "#";
-        if (cells_.empty() || is_comment) continue;
-        parse_cells();
+        const std::size_t width = format_.columns.size();
+        cells_.resize(std::max(cells_.size(), width));
+        for (std::size_t column = 0; column < cells_.size(); ++column) {
+            if (column < width && format_.columns[column].content == Content::numbers) {
+                parse_value(column);
+            } else if (column == date_column_) {
+                parse_date(column);
+            } else if (!cells_[column].empty()) {
+                check_unread(column);
+            }
+        }
         return row_;
     }
     if (possible_thousands_) {
-        lines_.fail(possible_thousands_->first,
+        lines_.fail(possible_thousands_->number,
                     fmt::format("the comma in {} could be a decimal one or group thousands. Save the numbers "
                                 "with a decimal point and no grouping",
-                                possible_thousands_->second));
+                                excerpt(possible_thousands_->text)));
     }
     return {};
 }
 
 /// A shortcut, twice as fast, for a line of nothing but numbers with decimal points and single separators.
 bool Table::parse_plain_line(std::string_view line) {
-    if (format_.first_number > 0 || decimal_mark_ == ',') return false;
     const char* at = line.data();
     const char* const end = at + line.size();
     for (double& value : row_) {
@@ -57,39 +72,63 @@ bool Table::parse_plain_line(std::string_view line) {
     return at == end;
 }
 
-void Table::parse_cells() {
-    if (cells_.size() > std::max(format_.columns, required_ ? format_.headed_columns : 0))
-        fail_at_wider_row(cells_.size());
-    cells_.resize(format_.columns);
-    for (std::size_t column = 0; !required_ && column < format_.first_number; ++column) check_label(column);
-    for (std::size_t column = format_.first_number; column < format_.columns; ++column) {
-        const auto value = parse_number(cells_[column]);
-        const bool is_number = value && std::isfinite(*value);
-        if (!is_number && required_.value_or(column) == column) fail_at_cell(column);
-        if (is_number) check_decimal_mark(cells_[column]);
-        row_[column] = is_number ? *value : NAN;
-    }
-}
-
-void Table::fail_at_wider_row(std::size_t cells) const {
-    if (cells == format_.headed_columns) {
-        lines_.fail(format_.first_line,
-                    fmt::format("column {} is empty here, but not in line {}. Fill it in, remove the row, or "
-                                "pick another --column",
-                                cells, lines_.number()));
-    }
-    fail(
-        fmt::format("it has {} cells, and the first row of numbers, line {}, has {}. Give every row the same "
-                    "columns, or remove the lines above the table",
-                    cells, format_.first_line, format_.columns));
-}
-
-void Table::check_label(std::size_t column) const {
+void Table::parse_value(std::size_t column) {
     const std::string_view cell = cells_[column];
-    if (cell.empty() || (format_.has_dates && is_date(cell))) return;
-    fail(fmt::format(
-        "column {} holds {}, but {} in the first row of numbers. Correct or remove one of the two",
-        column + 1, excerpt(cell), format_.has_dates ? "a date" : "is empty"));
+    const auto real = parse_number(cell);
+    const auto value = real ? std::complex(*real) : parse_complex(cell);
+    if ((real || format_.has_complex_cells) && value && std::isfinite(value->real()) &&
+        std::isfinite(value->imag())) {
+        check_decimal_mark(cell);
+        row_[column] = value->real();
+        if (format_.has_complex_cells) row_[format_.columns.size() + column] = value->imag();
+        return;
+    }
+    row_[column] = NAN;
+    if (required_.value_or(column) != column) return;
+    if (cell.empty()) fail(fmt::format("column {} is empty. Fill it in, or remove the row", column + 1));
+    if (value && !real && !format_.has_complex_cells)
+        fail(excerpt(cell) + " is complex, and the first rows are real. Write their numbers as 1+0i");
+    if (format_.separator == no_separator && is_row_of_several(cell))
+        fail(
+            "it has more cells than the first row of numbers. Even them out, or remove the lines above the "
+            "table");
+    fail(fmt::format("{} is not a {}number. Correct it, or remove the row", excerpt(cell),
+                     value ? "finite " : ""));
+}
+
+void Table::parse_date(std::size_t column) {
+    auto moment = parse_moment(cells_[column]);
+    // The date and the time of day may have a column each.
+    if (moment && column + 1 < format_.columns.size() &&
+        format_.columns[column + 1].content == Content::dates) {
+        const Moment other = parse_moment(cells_[column + 1]).value_or(Moment{});
+        if (!moment->days && other.days && !other.seconds) moment = {other.days, moment->seconds};
+        if (!moment->seconds && !other.days) moment->seconds = other.seconds;
+    }
+    const double step = moment ? seconds_between(last_moment_.value_or(*moment), *moment) : NAN;
+    if (std::isnan(step))
+        fail(excerpt(cells_[column]) +
+             " is not a date or a time like the others. Correct it, or remove the row");
+    row_[column] += step;
+    last_moment_ = moment;
+}
+
+/// A cell beside the columns of numbers must not be a sample, or change the meaning of one.
+void Table::check_unread(std::size_t column) const {
+    const std::vector<Column>& columns = format_.columns;
+    const std::string_view cell = cells_[column];
+    if (column > 0 && column < columns.size() && required_.value_or(column - 1) == column - 1 &&
+        cell != columns[column].example && without_prefix(cell) == without_prefix(columns[column].example)) {
+        fail(fmt::format("the unit is {} here, and {} in line {}. Save the numbers in one unit",
+                         excerpt(cell), excerpt(columns[column].example), format_.typical_line));
+    }
+    const bool is_setting = column > 0 && column < columns.size() && !cells_[column - 1].empty() &&
+                            columns[column - 1].content == Content::nothing;
+    if (required_ || is_setting || !parse_number(cell)) return;
+    fail(
+        fmt::format("column {} holds {}, but no number in line {}. Fill it in there, remove the lines above "
+                    "the table, or pick another --column",
+                    column + 1, excerpt(cell), format_.typical_line));
 }
 
 void Table::check_decimal_mark(std::string_view cell) {
@@ -99,7 +138,7 @@ void Table::check_decimal_mark(std::string_view cell) {
         decimal_mark_ = *mark;
         // Semicolons are what spreadsheets write where the comma is decimal.
         if (*mark == ',' && format_.separator != ';')
-            possible_thousands_.emplace(lines_.number(), excerpt(cell));
+            possible_thousands_ = {lines_.number(), std::string(cell)};
     }
     if (*mark != decimal_mark_) {
         fail(
@@ -108,14 +147,6 @@ void Table::check_decimal_mark(std::string_view cell) {
                         excerpt(cell), *mark, decimal_mark_));
     }
     if (possible_thousands_ && !could_group_thousands(cell)) possible_thousands_.reset();
-}
-
-void Table::fail_at_cell(std::size_t column) const {
-    const std::string_view cell = cells_[column];
-    if (format_.separator == no_separator && count_columns(cell) > 1) fail_at_wider_row(count_columns(cell));
-    if (cell.empty()) fail(fmt::format("column {} is empty. Fill it in, or remove the row", column + 1));
-    fail(fmt::format("{} is not a {}number. Correct it, or remove the row", excerpt(cell),
-                     parse_number(cell) ? "finite " : ""));
 }
 
 }  // namespace fftpipe::text

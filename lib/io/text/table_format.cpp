@@ -1,29 +1,19 @@
+// A typical row gives the columns. The table reaches up from it as far as the lines fit them, and what
+// stands above that is headings and settings.
 #include "io/text/table_format.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <array>
-#include <deque>
 
 #include "io/ascii.hpp"
 #include "io/limits.hpp"
 #include "io/text/cells.hpp"
-#include "io/text/time_column.hpp"
+#include "io/text/dates.hpp"
 
 namespace fftpipe::text {
 namespace {
-
-/// In the order that they are tried.
-constexpr std::array separators{'\t', ';', '|', ',', blanks};
-
-struct PreambleLine {
-    std::uint64_t number;
-    std::string text;
-};
-
-/// The nearest first: a row of units and a row of names at most.
-using Preamble = std::deque<PreambleLine>;
 
 Cells cells_of(std::string_view line, char separator) {
     Cells cells;
@@ -31,252 +21,279 @@ Cells cells_of(std::string_view line, char separator) {
     return cells;
 }
 
-/// pandas heads its index with nothing, and unnamed columns with 0, 1, 2 and so on.
-bool is_numbered_heading(const Cells& cells) {
+Content content_of(std::string_view cell) {
+    if (cell.empty()) return Content::nothing;
+    if (parse_number(cell) || parse_complex(cell)) return Content::numbers;
+    return parse_moment(cell) ? Content::dates : Content::words;
+}
+
+bool is_value(std::string_view cell) {
+    return content_of(cell) >= Content::dates;
+}
+
+/// A malformed number, or what programs write for a missing one.
+bool resembles_a_number(std::string_view cell) {
+    constexpr std::array<std::string_view, 4> missing{"na", "n/a", "#n/a", "null"};
+    const bool has_wide_digit = cell.starts_with("\xEF\xBC") && cell.size() > 2 && (cell[2] & 0xF0) == 0x90;
+    return has_wide_digit || (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) ||
+           std::ranges::find(missing, lower_case(cell)) != missing.end() ||
+           (cell.find_first_not_of("0123456789+-.,eE'() ") == cell.npos &&
+            std::ranges::any_of(cell, is_digit) && !parse_moment(cell));
+}
+
+/// Whether the cells after the first count from `start`, as pandas heads columns that have no names.
+bool numbers_its_columns(const Cells& cells, std::size_t start) {
     for (std::size_t i = 1; i < cells.size(); ++i) {
-        if (cells[i] != std::to_string(i - 1)) return false;
+        if (cells[i] != std::to_string(start + i - 1)) return false;
     }
-    return cells.size() > 1 && cells.front().empty();
+    return cells.size() > 1 && !is_value(cells.front());
 }
 
-/// An empty cell among the numbers is let through here, so that it is reported rather than skipped.
-std::optional<TableFormat> as_row(std::string_view line, char separator) {
-    const Cells cells = cells_of(line, separator);
-    const auto first =
-        std::ranges::find_if_not(cells, [](std::string_view cell) { return cell.empty() || is_date(cell); });
-    const auto fits = [](std::string_view cell) { return cell.empty() || parse_number(cell); };
-    if (first == cells.end() || !std::all_of(first, cells.end(), fits) || is_numbered_heading(cells))
-        return std::nullopt;
-    return TableFormat{separator, cells.size(), static_cast<std::size_t>(first - cells.begin()),
-                       std::any_of(cells.begin(), first, is_date)};
+/// Where the values of a line are.
+struct Shape {
+    char separator = 0;
+    std::vector<std::size_t> values;
+    bool has_words = true;
+};
+
+Shape shape_of(std::string_view line) {
+    Shape with_words;
+    for (const char separator : {'\t', ';', '|', ',', blanks, no_separator}) {
+        if (is_comment(line) || (separator != no_separator && line.find(separator) == line.npos)) continue;
+        const Cells cells = cells_of(line, separator);
+        Shape shape{separator, {}, false};
+        bool has_number = false;
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            const Content content = content_of(cells[column]);
+            if (content >= Content::dates) shape.values.push_back(column);
+            has_number = has_number || content == Content::numbers;
+            shape.has_words = shape.has_words || content == Content::words;
+        }
+        if (!has_number || (cells.front().empty() && numbers_its_columns(cells, 0))) continue;
+        if (!shape.has_words) return shape;
+        if (with_words.values.empty() && (separator != blanks || line.find_first_of(",;|") == line.npos))
+            with_words = shape;
+    }
+    return with_words;
 }
 
-std::optional<TableFormat> as_row(std::string_view line) {
-    for (const char separator : separators) {
-        if (line.find(separator) == std::string_view::npos) continue;
-        if (auto format = as_row(line, separator)) return format;
+/// The first line of values alone. Failing that, the fullest of the longest run of lines that are alike.
+std::size_t find_typical_row(Lines& lines) {
+    constexpr std::size_t longer_than_settings = 200;
+    std::size_t run = 0;
+    std::size_t longest = 0;
+    std::size_t fullest = 0;
+    std::size_t best = 0;
+    Shape model;
+    for (std::size_t i = 0; i <= limits::preamble_lines && run < longer_than_settings && lines.reach(i);
+         ++i) {
+        Shape shape = shape_of(lines.ahead[i].text);
+        if (!shape.has_words) return i;
+        const bool is_alike =
+            !shape.values.empty() && !model.values.empty() && shape.values[0] == model.values[0];
+        run = is_alike ? run + 1 : 1;
+        if (!is_alike || shape.values.size() > model.values.size()) {
+            model = std::move(shape);
+            fullest = i;
+        }
+        if (run >= longest) best = fullest;
+        longest = std::max(longest, run);
     }
-    return as_row(line, no_separator);
+    if (longest > 1) return best;
+    const Line line = lines.ahead.empty() ? Line{1, ""} : lines.ahead.back();
+    lines.fail(line.number, fmt::format("neither {} nor a line above it is a row of numbers. If the input is "
+                                        "raw samples, give their type with --from",
+                                        excerpt(line.text)));
 }
 
 /// Whether `line` is like "12,5": one number with a decimal comma, or two integers.
 bool has_doubtful_comma(std::string_view line) {
     const std::size_t comma = line.find(',');
-    return comma != std::string_view::npos && comma > 0 && comma + 1 < line.size() &&
-           is_digit(line[comma + 1]) && parse_number(line);
-}
-
-bool counts_evenly(const std::vector<double>& values) {
-    for (std::size_t i = 2; i < values.size(); ++i) {
-        if (values[i] - values[i - 1] != values[1] - values[0]) return false;
-    }
-    return values.size() > 2 && values[1] > values[0];
-}
-
-/// From the current line on, and with LF for every line end.
-std::string rows_ahead(Lines& lines, std::size_t count) {
-    std::string rows(lines.look_ahead(count));
-    std::ranges::replace(rows, '\r', '\n');
-    return rows;
+    return comma != line.npos && (parse_number(line) || parse_complex(line)) && is_digit(line[comma + 1]);
 }
 
 /// Settles a doubtful comma by the rows that follow, and then by the heading.
-std::optional<bool> comma_separates(Lines& lines, const Preamble& preamble) {
-    constexpr std::size_t rows_to_weigh = 100;
-    const std::string rows = rows_ahead(lines, rows_to_weigh);
-    std::vector<double> first_cells;
-    for (const std::string_view row : cells_of(rows, '\n')) {
-        if (row.empty()) continue;
+bool comma_separates(Lines& lines, std::size_t first) {
+    std::vector<double> counts;
+    for (std::size_t i = first; i < first + 100 && lines.reach(i); ++i) {
+        const std::string_view row = lines.ahead[i].text;
         const std::size_t comma = row.find(',');
-        if (!has_doubtful_comma(row)) return comma != std::string_view::npos;
+        if (!has_doubtful_comma(row)) return comma != row.npos;
         const bool leading_zero = row[comma + 1] == '0' && comma + 2 < row.size();
-        if (leading_zero || row.starts_with("-0,") || row.find_first_of("eE") != std::string_view::npos)
-            return false;
-        first_cells.push_back(parse_number(row.substr(0, comma)).value_or(0));
-        if (first_cells.size() == rows_to_weigh) break;
+        if (leading_zero || row.starts_with("-0,") || row.find_first_of("eE") != row.npos) return false;
+        counts.push_back(parse_number(row.substr(0, comma)).value_or(0));
     }
-    if (counts_evenly(first_cells)) return true;
-    if (preamble.empty()) return std::nullopt;
-    return cells_of(preamble.front().text, ',').size() > 1;
+    const auto breaks_step = [&](double a, double b) { return b <= a || b - a != counts[1] - counts[0]; };
+    if (counts.size() > 2 && std::ranges::adjacent_find(counts, breaks_step) == counts.end()) return true;
+    if (first > 0) return cells_of(lines.ahead[first - 1].text, ',').size() > 1;
+    lines.fail(lines.ahead[first].number,
+               excerpt(lines.ahead[first].text) +
+                   " could be one number or two. Give --channels 1 for a decimal comma, or --channels 2");
 }
 
-bool is_value(std::string_view cell) {
-    return parse_number(cell) || is_date(cell);
-}
-
-/// As "label,1,2" does, which may be a heading.
-bool numbers_its_columns(const Cells& cells) {
-    const auto numbers = std::ranges::count_if(cells, is_value);
-    return !is_value(cells.front()) && cells.size() == static_cast<std::size_t>(numbers) + 1 &&
-           (cells.back() == std::to_string(numbers) || cells.back() == std::to_string(numbers - 1));
-}
-
-/// Past any likely preamble, and the same row however much of a pipe has arrived.
-std::string row_far_below(Lines& lines) {
-    constexpr std::size_t distance = 500;
-    const std::string text = rows_ahead(lines, distance);
-    Cells rows = cells_of(text, '\n');
-    rows.resize(std::min(rows.size(), distance));
-    std::erase(rows, "");
-    return rows.empty() ? "" : std::string(rows.back());
-}
-
-/// A line with words is a row, and no heading or setting, if a row far below has no values in their place.
-std::optional<TableFormat> as_row_with_words(const std::string& line, Lines& lines,
-                                             const Preamble& preamble) {
-    for (const char separator : separators) {
-        const Cells cells = cells_of(line, separator);
-        if (cells.size() < 2 || std::ranges::none_of(cells, is_value)) continue;
-        const std::string row = row_far_below(lines);
-        const Cells later = cells_of(row, separator);
-        const auto first = std::find_if(later.begin(), later.end(), parse_number);
-        const auto fits = [](std::string_view below, std::string_view cell) {
-            return !is_value(below) || is_value(cell);
-        };
-        if (first == later.end() || later.size() > cells.size() ||
-            !std::equal(later.begin(), later.end(), cells.begin(), fits))
-            return std::nullopt;
-        if (preamble.empty() && numbers_its_columns(cells))
-            lines.fail(lines.number(), "it could be a heading or a row. Put a line of names at the top");
-        return TableFormat{separator, cells.size(), static_cast<std::size_t>(first - later.begin()),
-                           std::any_of(later.begin(), first, is_date)};
+/// A damaged row counts, so that it is reported rather than skipped. `above` is the line before it.
+bool belongs_to_table(const Cells& cells, const Cells& above, const TableFormat& format) {
+    const std::size_t width = format.columns.size();
+    const auto fits = [&](std::size_t i) {
+        return i < cells.size() && content_of(cells[i]) == format.columns[i].content;
+    };
+    std::vector<std::size_t> values;
+    for (std::size_t i = 0; i < width; ++i) {
+        if (format.columns[i].content >= Content::dates) values.push_back(i);
     }
-    return std::nullopt;
-}
-
-/// A number, a malformed one, or what programs write for a missing one.
-bool resembles_a_number(std::string_view cell) {
-    constexpr std::array<std::string_view, 4> missing{"na", "n/a", "#n/a", "null"};
-    const bool is_spreadsheet_error = cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
-    return parse_number(cell) || is_spreadsheet_error ||
-           std::ranges::find(missing, lower_case(cell)) != missing.end() ||
-           (cell.find_first_not_of("0123456789+-.,eE' ") == std::string_view::npos &&
-            std::ranges::any_of(cell, is_digit) && !is_date(cell));
-}
-
-/// Whether the line above the numbers is a row of them with a bad cell, rather than a heading or a setting.
-bool is_damaged_row(const Preamble& preamble, const TableFormat& format) {
-    const Cells cells = cells_of(preamble.front().text, format.separator);
-    if (format.has_dates && cells.size() == format.first_number && preamble.size() > 1) {
-        const Cells above = cells_of(preamble.back().text, format.separator);
-        return above.size() == format.columns && is_date(cells.front());
+    const std::size_t first = values.front();
+    if (cells.size() <= first || (cells.front().empty() && numbers_its_columns(cells, 0))) return false;
+    if (std::ranges::all_of(values, fits)) return true;
+    const bool is_below_names = above.size() >= width && std::ranges::none_of(above, is_value);
+    if (fits(first) || resembles_a_number(cells[first])) return cells.size() == width || is_below_names;
+    if (width == 1) {
+        // As "about 0.5" is, below a name. "dt 0.5" is a setting.
+        const Cells words = cells_of(cells[0], blanks);
+        Settings settings;
+        settings.read(cells[0]);
+        return is_below_names && words.size() == 2 && is_letter(words[0].empty() ? 0 : words[0].back()) &&
+               words[1].find('.') != words[1].npos && parse_number(words[1]) && !settings.rate;
     }
-    if (cells.size() != format.columns || is_numbered_heading(cells)) return false;
-    if (resembles_a_number(cells[format.first_number]) || (format.has_dates && is_date(cells.front())))
-        return true;
-    // A setting, as in "Sample rate,1000", has a plain name and no heading above it.
-    const Cells above = cells_of(preamble.back().text, format.separator);
-    const bool has_plain_name = std::ranges::none_of(
-        cells.front(), [](char letter) { return is_digit(letter) || (letter & 0x80) != 0; });
-    return !has_plain_name && std::ranges::any_of(cells, is_value) && above.size() == format.columns &&
-           std::ranges::none_of(above, is_value);
+    if (!is_below_names || cells.size() != width || std::ranges::none_of(values, fits)) return false;
+    // A setting, as in "Gain,10", has a plain name and does not stand below "Time".
+    Heading heading;
+    heading.read(above[first]);
+    return heading.meaning == Meaning::time || std::ranges::any_of(cells[first], [](char letter) {
+               return is_digit(letter) || (letter & 0x80) != 0;
+           });
 }
 
-/// Such a row would otherwise be skipped, and its sample lost.
-void refuse_damaged_row(const Lines& lines, const Preamble& preamble, const TableFormat& format) {
-    if (preamble.empty() || !is_damaged_row(preamble, format)) return;
-    Cells cells = cells_of(preamble.front().text, format.separator);
-    cells.resize(format.columns);
-    const auto bad = std::ranges::find_if_not(cells, is_value);
-    lines.fail(preamble.front().number, fmt::format("{} is not a number. Correct it, or remove the row",
-                                                    excerpt(bad == cells.end() ? cells.front() : *bad)));
-}
-
-[[noreturn]] void refuse_text_without_rows(const Lines& lines, const Preamble& preamble) {
-    const PreambleLine last = preamble.empty() ? PreambleLine{1, ""} : preamble.front();
-    for (const char separator : separators) {
-        const Cells cells = cells_of(last.text, separator);
-        const auto word =
-            std::find_if_not(std::ranges::find_if_not(cells, is_date), cells.end(), parse_number);
-        if (separator != blanks && word != cells.end() &&
-            std::any_of(cells.begin(), cells.end(), parse_number)) {
-            lines.fail(last.number, fmt::format("{} in column {} is not a number, and no row above is all "
-                                                "numbers. Pick a column of numbers with --column",
-                                                excerpt(*word), word - cells.begin() + 1));
+std::size_t find_first_row(const Lines& lines, std::size_t typical, const TableFormat& format) {
+    const Shape model = shape_of(lines.ahead[typical].text);
+    std::size_t first = typical;
+    bool is_past_a_misfit = false;
+    for (std::size_t i = typical; i-- > 0;) {
+        const std::string& line = lines.ahead[i].text;
+        if (is_comment(line)) continue;
+        const Cells cells = cells_of(line, format.separator);
+        const Cells above = i > 0 ? cells_of(lines.ahead[i - 1].text, format.separator) : Cells();
+        if (is_past_a_misfit ? shape_of(line).values == model.values && cells.size() == format.columns.size()
+                             : belongs_to_table(cells, above, format)) {
+            first = i;
+        } else if (model.has_words && (model.values[0] == 0 || cells.size() < format.columns.size() ||
+                                       line == lines.ahead[0].text)) {
+            // A stray line must not turn the rows above it into settings.
+            is_past_a_misfit = true;
+        } else {
+            break;
         }
     }
-    lines.fail(last.number, fmt::format("neither {} nor a line above it is a row of numbers. If the input is "
-                                        "raw samples, give their type with --from",
-                                        excerpt(last.text)));
+    return first;
 }
 
-/// Makes one column of two, if their comma is a decimal one.
-void settle_doubtful_comma(TableFormat& format, std::string_view line, Lines& lines, const Preamble& preamble,
-                           std::optional<bool> two_columns) {
-    if (format.columns != 2 || format.separator != ',' ||
-        !has_doubtful_comma(cells_of(line, no_separator).front()))
-        return;
-    const std::string shown = excerpt(line);
-    if (!two_columns) two_columns = comma_separates(lines, preamble);
-    if (!two_columns) {
-        lines.fail(
-            lines.number(),
-            shown + " could be one number or two. Give --channels 1 for a decimal comma, or --channels 2");
-    }
-    if (!*two_columns) format = {no_separator, 1};
-}
-
-std::vector<std::string> heading_row(std::string_view line, char separator) {
-    line.remove_prefix(std::min(line.size(), line.find_first_not_of("#%")));
+std::vector<std::string> names_in(std::string_view line, char separator) {
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of(separator == blanks ? "#%; " : "#%")));
     std::vector<std::string> names;
     for (const std::string_view cell : cells_of(line, separator)) {
-        const bool is_unit = cell.starts_with('(') || cell.starts_with('[');
-        if (separator == blanks && is_unit && !names.empty() && is_letter(names.back().front())) {
+        if (separator == blanks && (cell.starts_with('(') || cell.starts_with('[')) && !names.empty() &&
+            is_letter(names.back()[0])) {
             names.back().append(1, blanks).append(cell);
-        } else if (separator != blanks || !cell.empty()) {
+        } else {
             names.emplace_back(cell);
         }
     }
     return names;
 }
 
-void add_headings(TableFormat& format, const Preamble& preamble) {
-    for (const PreambleLine& line : preamble) {
-        std::vector<std::string> names = heading_row(line.text, format.separator);
-        // Only the nearest row may lack cells. Further up, a short one is a title.
-        if (names.size() < format.columns && !format.headings.empty()) break;
-        if (format.headings.empty()) format.headed_columns = names.size();
-        names.resize(format.columns);
-        format.headings.push_back(std::move(names));
+/// Takes the two lines above the row `first` as names and units, unless they are titles or settings.
+void read_headings(const Lines& lines, std::size_t first, TableFormat& format) {
+    const std::size_t width = format.columns.size();
+    std::vector<std::vector<std::string>> rows;
+    for (std::size_t i = first; i-- > 0 && rows.size() < 2;) {
+        const std::string& line = lines.ahead[i].text;
+        if (line.find_first_not_of("-=_ \t") == line.npos) continue;
+        std::vector<std::string> names = names_in(line, format.separator);
+        if (names.size() == 1 && format.separator == '\t' && names_in(line, blanks).size() == width)
+            names = names_in(line, blanks);
+        if (names.size() < width && (!rows.empty() || names.size() < 2)) break;
+        names.resize(std::max(width, names.size()));
+        rows.insert(rows.begin(), std::move(names));
+    }
+    for (const auto& names : rows) {
+        // "Gain,10" does not name a signal, though "Time,10,20" names a time.
+        const bool is_setting =
+            width > 1 && is_value(names[1]) && format.columns[1].content != Content::nothing;
+        for (std::size_t i = 0; i < width; ++i) {
+            Heading heading = format.columns[i].heading;
+            heading.read(names[i]);
+            if (!is_setting || (heading.meaning == Meaning::time && content_of(names[1]) != Content::dates))
+                format.columns[i].heading = heading;
+            format.columns[i].names.push_back(names[i]);
+        }
+    }
+    // A setting may also stand beside the headings, with its value below its name.
+    for (std::size_t i = 0; rows.size() == 2 && i < std::min(rows[0].size(), rows[1].size()); ++i)
+        format.settings.read(rows[0][i] + ' ' + rows[1][i]);
+}
+
+void set_columns(TableFormat& format, const Line& row, const Lines& lines) {
+    format.typical_line = row.number;
+    const Cells cells = cells_of(row.text, format.separator);
+    if (cells.size() > limits::channels) {
+        lines.fail(
+            row.number,
+            fmt::format("{} columns are more than the limit of {}. Put each sample on a line of its own",
+                        cells.size(), limits::channels));
+    }
+    for (const std::string_view cell : cells) {
+        Content content = content_of(cell);
+        // "1.5 V" is a number that was meant to be read.
+        const bool starts_with_number = parse_number(cell.substr(0, cell.rfind(' '))).has_value();
+        if (content == Content::words && (starts_with_number || resembles_a_number(cell)))
+            content = Content::numbers;
+        format.columns.push_back({content, std::string(cell)});
     }
 }
 
 }  // namespace
 
-std::size_t count_columns(std::string_view line) {
-    return as_row(line).value_or(TableFormat{}).columns;
+bool is_row_of_several(std::string_view line) {
+    const Shape shape = shape_of(line);
+    return !shape.has_words && shape.values.size() > 1;
 }
 
-TableFormat find_table(Lines& lines, TableHints hints) {
-    Preamble preamble;
-    std::optional<TableFormat> format;
-    std::optional<std::string> line;
-    std::string unit_above;
-    while (lines.number() <= limits::preamble_lines && (line = lines.next())) {
-        format = as_row(*line);
-        if (!format && hints.allows_words) format = as_row_with_words(*line, lines, preamble);
-        if (format) break;
-        if (line->find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
-        // The last line is the heading, whose units are those of its columns.
-        if (unit_above.empty() && !preamble.empty())
-            unit_above = fraction_of_a_second_in(preamble.front().text);
-        preamble.push_front({lines.number(), *line});
-        if (preamble.size() > 2) preamble.pop_back();
+TableFormat find_table(Lines& lines, const InputOptions& options) {
+    const std::size_t typical = find_typical_row(lines);
+    const Line row = lines.ahead[typical];
+    TableFormat format{shape_of(row.text).separator};
+    if (format.separator == ',' && has_doubtful_comma(cells_of(row.text, no_separator).front()) &&
+        !(options.channels || !options.column.empty() ? options.channels != 1
+                                                      : comma_separates(lines, typical)))
+        format.separator = no_separator;
+    const auto cells_at = [&](std::size_t i) {
+        return i < lines.ahead.size() ? cells_of(lines.ahead[i].text, format.separator) : Cells();
+    };
+    set_columns(format, row, lines);
+    const std::size_t first = find_first_row(lines, typical, format);
+    if (const Cells top = cells_at(0); first == 0 && top.size() > 2 && !top.front().empty() &&
+                                       (numbers_its_columns(top, 0) || numbers_its_columns(top, 1)))
+        lines.fail(lines.ahead[0].number, "it could be a heading or a row. Put a line of names at the top");
+    for (std::size_t i = 0; i < typical; ++i) {
+        if (i < first || format.columns.front().content == Content::nothing)
+            format.settings.read(lines.ahead[i].text);
     }
-    if (!format) refuse_text_without_rows(lines, preamble);
-    if (format->columns > limits::channels) {
-        lines.fail(
-            lines.number(),
-            fmt::format("{} columns are more than the limit of {}. Put each sample on a line of its own",
-                        format->columns, limits::channels));
+    read_headings(lines, first, format);
+
+    // The first of a column of complex numbers is often real.
+    const bool is_single_row = !lines.reach(typical + 1) && first == typical;
+    for (const std::size_t i : {typical, typical + 1}) {
+        for (const std::string_view cell : cells_at(i))
+            format.has_complex_cells |= parse_complex(cell).has_value();
     }
-    settle_doubtful_comma(*format, *line, lines, preamble, hints.two_columns);
-    refuse_damaged_row(lines, preamble, *format);
-    add_headings(*format, preamble);
-    format->first_line = lines.number();
-    format->unit_above = unit_above;
-    lines.repeat();
-    return *format;
+    lines.ahead.erase(lines.ahead.begin(), lines.ahead.begin() + first);
+    if (is_single_row && options.column.empty() && format.columns.front().names.empty() &&
+        format.columns.front().content == Content::numbers) {
+        lines.ahead.clear();
+        for (Column& column : format.columns) lines.ahead.push_back({row.number, std::move(column.example)});
+        format.separator = no_separator;
+        format.columns.resize(1);
+    }
+    return format;
 }
 
 }  // namespace fftpipe::text
