@@ -97,14 +97,35 @@ void EvenGrid::spread_repeats() {
     std::ranges::sort(times_);
 }
 
+/// Whether the rows beside the current step are crowded, because it is a gap or lies between sharp edges.
+bool EvenGrid::wants_straight_line() const {
+    const auto back = [&](std::size_t rows) { return left_ - std::min(left_, rows); };
+    const auto on = [&](std::size_t rows) { return std::min(left_ + 1 + rows, times_.size() - 1); };
+    const auto is_long = [&](std::size_t row) {
+        return 16 * (times_[row + 1] - times_[row]) > times_[left_ + 1] - times_[left_];
+    };
+    const auto is_crowded = [&](std::size_t rows) {
+        for (std::size_t row = back(rows); row < on(rows); ++row) {
+            if (row != left_ && is_long(row)) return false;
+        }
+        return true;
+    };
+    if (!is_crowded(1)) return false;
+    const std::size_t width = values_.size() / times_.size();
+    for (std::size_t i = 0; i < width; ++i) {
+        const auto rise = [&](std::size_t a, std::size_t b) {
+            return std::abs(values_[a * width + i] - values_[b * width + i]);
+        };
+        if (std::max(rise(back(1), left_), rise(on(0), on(1))) > 4 * rise(left_, on(0))) return true;
+    }
+    return is_crowded(16);
+}
+
 /// Up to four rows on each side. Crowded ones are passed over, since they would make the polynomial swing.
-/// Across a gap, which has only crowded rows on both sides, nothing is known that beats a straight line.
 void EvenGrid::choose_nodes() {
     const double width = times_[left_ + 1] - times_[left_];
     nodes_ = {left_, left_ + 1};
-    if ((left_ == 0 || times_[left_] - times_[left_ - 1] < width / 16) &&
-        (left_ + 2 == times_.size() || times_[left_ + 2] - times_[left_ + 1] < width / 16))
-        return;
+    if (wants_straight_line()) return;
     auto low = times_.begin() + left_;
     auto high = low + 1;
     for (int i = 0; i < 3; ++i) {

@@ -32,6 +32,7 @@ public:
 
 private:
     void spread_repeats();
+    bool wants_straight_line() const;
     void choose_nodes();
 
     std::vector<double> times_;
