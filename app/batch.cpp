@@ -101,6 +101,7 @@ public:
         options.text("--root", "DIR", "Files named directly keep their path below this [their common folder]",
                      inputs.root);
         options.flag("--resume", "Skip what is finished from the same input and options", options_.resume);
+        options.flag("--overwrite", "Replace files in DIR that no batch made", options_.overwrite);
         options.add("--shard", "I/N", "Take share I of N, counted from 0",
                     [&](const std::string& text) { inputs.shard = parse_shard(text); });
         options.count("-j,--jobs", "J", "Files at a time [the cores allowed]", options_.jobs, {1, 1024});

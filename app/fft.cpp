@@ -32,6 +32,7 @@ private:
         options.choice("--norm", "As in NumPy; none scales neither direction [backward]", fft_.norm,
                        norm_names);
         options.choice("--value", "What to write of each result [complex]", fft_.value, value_choice_names);
+        declare_floor_option(options, fft_.floor, "none");
         options.flag("--shift",
                      forward_ ? "Put frequency 0 in the middle" : "The input has frequency 0 in the middle",
                      fft_.shift);

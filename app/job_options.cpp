@@ -65,12 +65,16 @@ void declare_selection_options(OptionList& options, Selection& selection) {
 
 void declare_engine_options(OptionList& options, JobOptions& job) {
     options.group("General");
-    options.choice("--precision", "Of the result [f64 for f64 and text input, else f32]", job.precision,
+    options.choice("--precision", "Of the result [f64 for text, f64 and wide integer arrays, else f32]", job.precision,
                    precision_names);
     options.choice("--schedule", "Force the GPU's or the CPU's kernel schedule", job.schedule,
                    Choices<Schedule>{{"group", Schedule::group}, {"serial", Schedule::serial}});
     options.choice("--outer-radix", "Force the classic plan for a power of two", job.classic,
                    Choices<bool>{{"4", true}});
+}
+
+void declare_floor_option(OptionList& options, std::optional<double>& floor, const std::string& usual) {
+    options.number("--floor", "P", "The least power under a logarithm [" + usual + "]", floor, Sign::not_negative);
 }
 
 void declare_window_option(OptionList& options, std::optional<std::string>& window) {

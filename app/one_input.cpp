@@ -31,7 +31,7 @@ public:
         const Job job = command_->job();
         const bool on_terminal = is_standard_output(output.path) && isatty(STDOUT_FILENO) != 0;
         if (choose_format(job.options.output) == OutputFormat::csv && on_terminal) console.hide_progress();
-        refuse_overwriting_input(path_, output.path);
+        refuse_overwriting_input(files_read_for(path_), output.path);
         if (path_ == "-" && isatty(STDIN_FILENO) != 0) {
             console.note("no input was named, so reading numbers from the keyboard until Ctrl-D");
         }

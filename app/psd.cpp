@@ -10,10 +10,11 @@ namespace {
 class PsdCommand final : public JobCommand {
     void declare_own(OptionList& options) override {
         options.group("Segments");
-        options.count("-n", "N", "Samples in a segment [4096, or all if they are fewer]",
+        options.count("-n", "N", "Samples in a segment [4096; for --peaks, as many as the input allows]",
                       given_.frames.length, {2, frame_lengths.highest});
-        options.count("--hop", "N", "Samples from a segment to the next [half of n]", given_.frames.hop,
-                      {1, frame_lengths.highest});
+        options.count("--hop", "N",
+                      "Samples from a segment to the next [half of n, or less to span a short input]",
+                      given_.frames.hop, {1, frame_lengths.highest});
         declare_window_option(options, given_.frames.window);
         options.flag("--detrend", "Subtract each segment's mean", given_.detrend);
 
@@ -22,6 +23,7 @@ class PsdCommand final : public JobCommand {
                        Choices<bool>{{"density", true}, {"spectrum", false}});
         options.choice("--value", "Decibels, or plain power [db]", given_.decibels,
                        Choices<bool>{{"db", true}, {"power", false}});
+        declare_floor_option(options, given_.floor, "none");
         options.count("--peaks", "K", "List the K strongest tones, with their peak amplitudes", given_.peaks,
                       {1, 10000});
         options.number("--fmin", "HZ", "The lowest frequency to keep", given_.limits.lowest, Sign::any);

@@ -29,6 +29,7 @@ class SpectrogramCommand final : public JobCommand {
         options.choice("--preset", "That program's log-mel features; other options win", given_.preset,
                        preset_choices());
         options.choice("--value", "What to write of each bin or band [db]", given_.value, value_choice_names);
+        declare_floor_option(options, given_.floor, "1e-10 for audio and mel bands");
         options.count("--mel", "M", "Sum the bins into M mel bands", given_.mel, band_counts);
         options.number("--fmin", "HZ", "The lowest frequency", given_.fmin, Sign::any);
         options.number("--fmax", "HZ", "The highest frequency [half the rate]", given_.fmax, Sign::any);

@@ -8,6 +8,7 @@ namespace {
 class StftCommand final : public JobCommand {
     void declare_own(OptionList& options) override {
         options.choice("--value", "What to write of each bin [complex]", stft_.value, value_choice_names);
+        declare_floor_option(options, stft_.floor, "1e-10 for audio");
         declare_frame_options(options, stft_.frames, "2048");
         declare_signal_axis(options, stft_.axis);
         declare_selection_options(options, shared.selection);

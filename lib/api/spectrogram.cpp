@@ -56,7 +56,9 @@ Job job_for(const SpectrogramSettings& settings) {
 }
 
 SourceInfo pushed_signal(const SpectrogramSettings& settings) {
-    return {.name = "the pushed signal", .array = signal_array({}, settings.channels, settings.rate)};
+    SourceInfo info{"the pushed signal", SourceKind::audio, signal_array({}, settings.channels, settings.rate)};
+    info.array.full_scale = true;
+    return info;
 }
 
 }  // namespace

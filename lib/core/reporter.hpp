@@ -12,6 +12,8 @@ public:
     virtual ~Reporter() = default;
     /// The result may not be what the user expects.
     virtual void warning(const std::string& message);
+    /// A warning that holds for any input like this one, so that a batch gives it once.
+    virtual void settings_warning(const std::string& message) { warning(message); }
     /// Something was assumed or added.
     virtual void note(const std::string& message);
     /// Shown on request only.

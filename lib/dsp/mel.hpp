@@ -26,6 +26,8 @@ struct MelBank {
     MelNorm norm = MelNorm::slaney;
     /// The triangles' sides are straight on the mel axis, as in Kaldi, rather than on the hertz axis.
     bool straight_in_mel = false;
+
+    bool operator==(const MelBank&) const = default;
 };
 
 /// The frequency of each band's peak.

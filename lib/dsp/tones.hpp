@@ -1,29 +1,32 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
+#include <optional>
 #include <vector>
+
+#include "dsp/averaged_spectrum.hpp"
 
 namespace fftpipe {
 
 struct Tone {
     double cycles_per_sample = 0;
     double amplitude = 0;  ///< peak, in the signal's unit
+    /// If not, the amplitude is the root of its mean square over time.
+    bool steady = true;
 };
 
-struct AveragedSpectrum {
-    /// The mean of |X|^2 over the segments, unscaled. Of a complex signal all bins, in rising frequency.
-    std::span<const double> power;
-    /// As long as the transform.
-    std::span<const double> window;
-    bool complex_signal = false;
-    /// How many segments' worth of independent samples were averaged.
-    double averages = 1;
+struct Tones {
+    /// Strongest first.
+    std::vector<Tone> found;
+    /// The highest peak that is no single tone, in cycles per sample, unless it is too weak to be missed.
+    std::optional<double> unresolved;
 };
 
-/// Up to `count` tones other than DC, strongest first. A peak is a tone if it stands out from the noise
-/// around it and from the side lobes of all stronger tones. Its frequency and amplitude come from fitting the
-/// window's own main lobe, so they hold between the bins, for any window.
-std::vector<Tone> strongest_tones(const AveragedSpectrum& spectrum, std::size_t count);
+/// Up to `count` tones from `lowest` to `highest` cycles per sample. A real signal's DC is none.
+///
+/// A peak must stand out from the noise around it and from the side lobes of stronger tones. If it has the
+/// shape of the window's main lobe, fitting that gives its frequency and amplitude. If not, it may be a tone
+/// that drifts or fades: then they are the centroid and the sum of its power.
+Tones strongest_tones(const AveragedSpectrum& spectrum, std::size_t count, double lowest = -1,
+                      double highest = 1);
 
 }  // namespace fftpipe

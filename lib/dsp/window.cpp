@@ -98,11 +98,11 @@ std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t 
     return padded;
 }
 
-double window_sum(const std::vector<double>& window) {
+double window_sum(std::span<const double> window) {
     return std::accumulate(window.begin(), window.end(), 0.0);
 }
 
-double window_energy(const std::vector<double>& window) {
+double window_energy(std::span<const double> window) {
     return std::inner_product(window.begin(), window.end(), window.begin(), 0.0);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,8 @@ std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t 
 
 /// The sum of the weights, which scales a tone's amplitude, and that of their squares, which scales noise
 /// power.
-double window_sum(const std::vector<double>& window);
-double window_energy(const std::vector<double>& window);
+double window_sum(std::span<const double> window);
+double window_energy(std::span<const double> window);
 
 /// Whether frames at this hop give every sample some weight, as `scipy.signal.check_NOLA`.
 bool can_be_inverted(const std::vector<double>& window, std::uint64_t hop);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -63,13 +64,13 @@ DraftFile::DraftFile(std::filesystem::path path, std::optional<mode_t> replaced_
     const mode_t mode = replaced_mode.value_or(0666) & 0777;
     if (nameless && can_link_descriptors()) {
         const std::filesystem::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
-        file_ = Descriptor(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+        file_ = Descriptor(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
     }
     if (file_.get() < 0) {
         static std::once_flag once;
         std::call_once(once, catch_fatal_signals);
         claim_hidden_name();
-        file_ = Descriptor(open(hidden_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+        file_ = Descriptor(open(hidden_path_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
         if (file_.get() < 0) {
             replace_hidden_path(hidden_path_.c_str(), nullptr);
             throw_system_error(name_ + ": cannot create the file");
@@ -82,6 +83,17 @@ DraftFile::~DraftFile() {
     if (hidden_path_.empty()) return;
     if (owns_hidden_name()) unlink(hidden_path_.c_str());
     replace_hidden_path(hidden_path_.c_str(), nullptr);
+}
+
+bool DraftFile::would_change_a_file() const {
+    const Descriptor other(open(path_.c_str(), O_RDONLY | O_CLOEXEC));
+    if (other.get() < 0) return errno != ENOENT;
+    std::array<char, 16384> ours, theirs;
+    for (off_t offset = 0;; offset += ours.size()) {
+        const ssize_t count = pread(file_.get(), ours.data(), ours.size(), offset);
+        if (count < 0 || pread(other.get(), theirs.data(), theirs.size(), offset) != count) return true;
+        if (count == 0 || !std::equal(ours.begin(), ours.begin() + count, theirs.begin())) return count != 0;
+    }
 }
 
 void DraftFile::publish() {

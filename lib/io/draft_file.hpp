@@ -26,6 +26,8 @@ public:
     ~DraftFile();
 
     int descriptor() const { return file_.get(); }
+    /// Whether a file with other bytes is at the path.
+    bool would_change_a_file() const;
     void publish();
 
 private:

@@ -24,11 +24,17 @@ std::vector<std::size_t> order_ending_in(const ArrayInfo& array, const std::vect
     return order;
 }
 
+std::vector<std::size_t> raw_order(const ArrayInfo& array) {
+    const bool interleaved =
+        array.find(Role::sample) && !(array.type.complex && array.layout == Layout::block);
+    return order_ending_in(array, interleaved ? std::vector{Role::channel} : std::vector<Role>());
+}
+
 class RawSink final : public Sink {
 public:
-    RawSink(OutputFile file, const ArrayInfo& array, const std::vector<Role>& interleaved)
+    RawSink(OutputFile file, const ArrayInfo& array)
         : file_(std::move(file)),
-          writer_(array, order_ending_in(array, interleaved), [this](auto bytes) { file_.write(bytes); }) {}
+          writer_(array, raw_order(array), [this](auto bytes) { file_.write(bytes); }) {}
 
     void write(std::span<const std::byte> values) override { writer_.write(values); }
 
@@ -145,10 +151,15 @@ private:
 }  // namespace
 
 std::unique_ptr<Sink> open_raw_sink(OutputFile file, const ArrayInfo& array) {
-    const bool interleaved =
-        array.find(Role::sample) && !(array.type.complex && array.layout == Layout::block);
-    return std::make_unique<RawSink>(std::move(file), array,
-                                     interleaved ? std::vector{Role::channel} : std::vector<Role>());
+    return std::make_unique<RawSink>(std::move(file), array);
+}
+
+std::vector<std::uint64_t> raw_shape(const ArrayInfo& array) {
+    std::vector<std::uint64_t> shape;
+    for (const std::size_t index : raw_order(array)) {
+        if (std::ranges::count(array.numpy_order, index) > 0) shape.push_back(array.dimensions[index].size);
+    }
+    return shape;
 }
 
 std::unique_ptr<Sink> open_audio_sink(OutputFile file, OutputFormat format, std::optional<int> bits,

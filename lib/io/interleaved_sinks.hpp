@@ -9,6 +9,8 @@
 namespace fftpipe {
 
 std::unique_ptr<Sink> open_raw_sink(OutputFile file, const ArrayInfo& array);
+/// NumPy's axes in the order that it writes them, slowest first.
+std::vector<std::uint64_t> raw_shape(const ArrayInfo& array);
 
 /// `format` is `wav` or `flac`. Throws `UsageError` for what is not a real signal with a rate.
 std::unique_ptr<Sink> open_audio_sink(OutputFile file, OutputFormat format, std::optional<int> bits,

@@ -1,4 +1,4 @@
-// NumPy's .npy files, and the X.npy.json beside them that says what a complex array means.
+// NumPy's .npy files. What a complex array means follows its values as a line of JSON, which NumPy ignores.
 #pragma once
 
 #include <memory>
@@ -12,19 +12,15 @@
 
 namespace fftpipe {
 
-inline std::string parameter_file_of(const std::string& array_path) {
-    return array_path + ".json";
-}
-
 /// The dimensions are in the file's order, with every size known, and their role is `other` unless the
-/// parameter file of `path` gives one. Complex values are interleaved, whatever the file's layout.
-/// Of `options`, it obeys `layout`, `rate` and `f64`.
+/// parameters give one. Complex values are interleaved, whatever the file's layout.
+/// Of `options`, it obeys `layout` and `rate`.
 std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const InputOptions& options,
                                  Reporter& reporter);
 
 /// The shape that NumPy finds in the file of `array`.
 std::vector<std::uint64_t> npy_shape(const ArrayInfo& array);
 
-std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array);
+std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array, Reporter& reporter);
 
 }  // namespace fftpipe

@@ -13,6 +13,8 @@ namespace fftpipe {
 namespace {
 
 constexpr std::string_view npy_signature = "\223NUMPY";
+/// Other programs end the dictionary with one space or none, and all accept two.
+constexpr std::string_view own_ending = ",  }";
 
 /// Takes the three values out of the dictionary, whatever its order, quotes and spacing.
 class NpyDictionary {
@@ -42,6 +44,8 @@ public:
         if (integer)
             header.format.kind = kind == 'i' ? NumberKind::signed_integer : NumberKind::unsigned_integer;
     }
+
+    bool is_own() const { return text_.find(own_ending) != std::string_view::npos; }
 
     bool fortran_order() const {
         const std::string_view value = value_of("fortran_order");
@@ -121,20 +125,21 @@ NpyHeader read_npy_header(ByteInput& input) {
     dictionary.read_type(header);
     header.fortran_order = dictionary.fortran_order();
     header.shape = dictionary.shape();
+    header.own = dictionary.is_own();
     input.skip(prefix + length);
     return header;
 }
 
 std::string npy_header_bytes(const NpyHeader& header) {
     constexpr std::size_t prefix = 10;
-    constexpr std::size_t fixed_text = 57;
+    constexpr std::size_t fixed_text = 58;
     constexpr std::size_t text_an_axis = 22;
     const std::size_t length =
         round_up(prefix + fixed_text + text_an_axis * header.shape.size(), 64) - prefix;
-    const std::string dictionary = fmt::format(
-        "{{'descr': '<{}{}', 'fortran_order': {}, 'shape': ({}{}), }}", header.complex ? 'c' : 'f',
-        header.format.bytes * (header.complex ? 2 : 1), header.fortran_order ? "True" : "False",
-        fmt::join(header.shape, ", "), header.shape.size() == 1 ? "," : "");
+    const std::string dictionary =
+        fmt::format("{{'descr': '<{}{}', 'fortran_order': {}, 'shape': ({}{}){}", header.complex ? 'c' : 'f',
+                    header.format.bytes * (header.complex ? 2 : 1), header.fortran_order ? "True" : "False",
+                    fmt::join(header.shape, ", "), header.shape.size() == 1 ? "," : "", own_ending);
     return std::string(npy_signature) + '\1' + '\0' + static_cast<char>(length & 0xff) +
            static_cast<char>(length >> 8) + fmt::format("{:<{}}\n", dictionary, length - 1);
 }

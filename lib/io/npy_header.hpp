@@ -16,6 +16,8 @@ struct NpyHeader {
     bool complex = false;
     bool fortran_order = false;
     std::vector<std::uint64_t> shape;
+    /// fftpipe wrote it, so any parameters follow the values. Saving the array again loses both.
+    bool own = false;
 };
 
 /// Whether `input` starts as a .npy file does.

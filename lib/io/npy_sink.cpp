@@ -1,10 +1,10 @@
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 
 #include "io/array_json.hpp"
 #include "io/npy.hpp"
+#include "io/parameter_file.hpp"
 #include "io/reordering_writer.hpp"
 
 namespace fftpipe {
@@ -50,8 +50,9 @@ std::string header_of(const ArrayInfo& stored) {
 
 class NpySink final : public Sink {
 public:
-    NpySink(OutputFile file, const ArrayInfo& stored)
+    NpySink(OutputFile file, const ArrayInfo& stored, Reporter& reporter)
         : file_(std::move(file)),
+          reporter_(reporter),
           writer_(stored, NpyOrder(stored).dimensions, [this](auto bytes) { file_.write(bytes); }) {
         if (!writer_.streams()) return;
         if (stored.dimensions.front().size == unknown_size) file_.make_seekable();
@@ -72,25 +73,21 @@ public:
             file_.write_at(0, std::as_bytes(std::span(header)));
         }
         writer_.finish(stored);
-        if (!file_.is_named_file()) return file_.commit();
-        commit_with_parameters(whole, stored);
+        std::string parameters;
+        if (is_block(whole) || has_pair_axis(whole) || (whole.type.complex && whole.parameters)) {
+            ArrayInfo described = whole;
+            described.numpy_order = stored.numpy_order;
+            parameters = array_to_json(described);
+        }
+        file_.write(parameters);
+        file_.commit();
+        // The array goes first, since it needs no other file, whereas the one that it replaces may.
+        update_parameter_files(file_.path(), parameters, file_.is_named_file(), reporter_);
     }
 
 private:
-    /// At no moment does an array lie beside the parameters of another.
-    void commit_with_parameters(ArrayInfo whole, const ArrayInfo& stored) {
-        const std::string path = parameter_file_of(file_.name());
-        std::optional<OutputFile> parameters;
-        if (is_block(whole) || has_pair_axis(whole) || (whole.type.complex && whole.parameters)) {
-            whole.numpy_order = stored.numpy_order;
-            parameters.emplace(path).write(array_to_json(whole));
-        }
-        if (unlink(path.c_str()) != 0 && errno != ENOENT && errno != ENAMETOOLONG) throw_system_error(path);
-        file_.commit();
-        if (parameters) parameters->commit();
-    }
-
     OutputFile file_;
+    Reporter& reporter_;
     ReorderingWriter writer_;
     std::string written_header_;
 };
@@ -103,8 +100,8 @@ std::vector<std::uint64_t> npy_shape(const ArrayInfo& array) {
     return shape;
 }
 
-std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array) {
-    return std::make_unique<NpySink>(std::move(file), as_stored(array));
+std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array, Reporter& reporter) {
+    return std::make_unique<NpySink>(std::move(file), as_stored(array), reporter);
 }
 
 }  // namespace fftpipe

@@ -1,5 +1,4 @@
 #include <spdlog/fmt/fmt.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <numeric>
@@ -8,6 +7,7 @@
 #include "io/array_json.hpp"
 #include "io/limits.hpp"
 #include "io/npy.hpp"
+#include "io/parameter_file.hpp"
 #include "io/reorder.hpp"
 #include "io/spool.hpp"
 
@@ -63,15 +63,14 @@ private:
     std::uint64_t steps_done_ = 0;
 };
 
-/// Shortens the slowest axis to what the file holds, and returns whether it had to.
-bool fit_to_file(NpyHeader& header, const ByteInput& input, Reporter& reporter) {
-    const std::uint64_t declared = product(header.shape) * header.format.bytes * (header.complex ? 2 : 1);
+std::uint64_t value_bytes(const NpyHeader& header) {
+    return product(header.shape) * header.format.bytes * (header.complex ? 2 : 1);
+}
+
+/// Shortens the slowest axis to what the file holds.
+void fit_to_file(NpyHeader& header, const ByteInput& input, Reporter& reporter) {
+    const std::uint64_t declared = value_bytes(header);
     const std::uint64_t present = input.remaining().value_or(0);
-    if (present > declared) {
-        reporter.warning(fmt::format("{}: {} bytes follow the array, and were left out", input.name(),
-                                     present - declared));
-    }
-    if (present >= declared) return false;
     const std::size_t axis = header.fortran_order ? header.shape.size() - 1 : 0;
     const std::uint64_t size = present / (declared / header.shape[axis]);
     if (size == 0)
@@ -79,15 +78,38 @@ bool fit_to_file(NpyHeader& header, const ByteInput& input, Reporter& reporter) 
     reporter.warning(fmt::format("{}: the file ends early, so axis {} has {} entries and not {}",
                                  input.name(), axis, size, header.shape[axis]));
     header.shape[axis] = size;
-    return true;
 }
 
-std::optional<ArrayInfo> read_parameter_file(const std::string& array_path) {
-    const std::string path = parameter_file_of(array_path);
-    if (array_path == "-" || access(path.c_str(), F_OK) != 0) return std::nullopt;
-    ByteInput input(path);
-    const std::string_view text = input.peek(limits::header_bytes);
-    return array_from_json(text, path);
+/// The parameters that follow the values, or else those of the file beside an array that was saved again or
+/// cut short. `origin` is set to the file that they come from.
+std::optional<ArrayInfo> read_parameters(NpyHeader& header, ByteInput& input, std::string& origin,
+                                         Reporter& reporter) {
+    const std::string beside = parameter_file_of(std::exchange(origin, input.name()));
+    const bool cut_short = input.remaining() < value_bytes(header);
+    bool self_described = header.own && !cut_short;
+    std::optional<ArrayInfo> saved;
+    if (cut_short) {
+        fit_to_file(header, input, reporter);
+    } else {
+        const std::uint64_t first_value = input.position();
+        input.skip(value_bytes(header));
+        if (header.own && input.peek(1) == "{") {
+            const std::string_view rest = input.peek(limits::header_bytes);
+            const std::size_t end = rest.find('\n');
+            self_described = end != std::string_view::npos;
+            if (self_described) saved = array_from_json(rest.substr(0, end), input.name());
+            if (self_described) input.skip(end + 1);
+        }
+        if (const std::uint64_t surplus = input.skip_rest(); surplus > 0) {
+            reporter.warning(
+                fmt::format("{}: {} bytes follow the array, and were left out", input.name(), surplus));
+        }
+        input.seek(first_value);
+    }
+    if (self_described) return saved;
+    saved = read_parameter_file(origin = beside);
+    if (cut_short && saved && saved->parameters) saved->parameters->signal_length.reset();
+    return saved;
 }
 
 /// An array's axes in NumPy's order, with what they mean.
@@ -185,13 +207,15 @@ std::unique_ptr<Source> open_npy(ByteInput input, const std::string& path, const
                                  Reporter& reporter) {
     NpyHeader header = read_npy_header(input);
     input.spool();
-    const bool cut_short = fit_to_file(header, input, reporter);
-    NpyAxes axes(header, scalar_for(header.format, options.f64));
-    if (auto saved = read_parameter_file(path)) {
-        if (cut_short && saved->parameters) saved->parameters->signal_length.reset();
+    std::string origin = path;
+    const std::optional<ArrayInfo> saved = read_parameters(header, input, origin, reporter);
+    // As in NumPy, wide integers keep their digits.
+    NpyAxes axes(header, scalar_for(header.format, true));
+    if (saved) {
         if (const std::string mismatch = axes.adopt(*saved); !mismatch.empty()) {
+            if (origin == input.name()) input.fail("its parameters are damaged: " + mismatch);
             throw Error(fmt::format("{0} does not fit {1}: {2}. Remove {0} to take the array as it is",
-                                    parameter_file_of(path), path, mismatch));
+                                    origin, input.name(), mismatch));
         }
     } else if (options.layout == Layout::block &&
                (header.complex || !axes.split_blocks(header.shape.size() - 1))) {

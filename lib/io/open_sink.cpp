@@ -73,20 +73,29 @@ OutputFormat choose_format(const OutputOptions& options) {
     return format;
 }
 
+std::vector<std::uint64_t> stored_shape(OutputFormat format, const ArrayInfo& array) {
+    if (format == OutputFormat::raw) return raw_shape(array);
+    return format == OutputFormat::npy ? npy_shape(array) : array.numpy_shape();
+}
+
+OutputFile output_file(const OutputOptions& options) {
+    return OutputFile(options.path, options.may_replace);
+}
+
 std::unique_ptr<Sink> open_sink(const OutputOptions& options, const ArrayInfo& array, Reporter& reporter) {
     switch (const OutputFormat format = choose_format(options)) {
         case OutputFormat::npy:
-            return open_npy_sink(OutputFile(options.path), array);
+            return open_npy_sink(output_file(options), array, reporter);
         case OutputFormat::raw:
             check_raw_extension(options.path, array.type);
-            return open_raw_sink(OutputFile(options.path), array);
+            return open_raw_sink(output_file(options), array);
         case OutputFormat::csv:
-            return open_csv_sink(OutputFile(options.path), array);
+            return open_csv_sink(output_file(options), array);
         case OutputFormat::wav:
         case OutputFormat::flac:
-            return open_audio_sink(OutputFile(options.path), format, options.bits, array, reporter);
+            return open_audio_sink(output_file(options), format, options.bits, array, reporter);
         case OutputFormat::stream:
-            return open_stream_sink(OutputFile(options.path), array);
+            return open_stream_sink(output_file(options), array);
         default:
             throw UsageError("only `spectrogram` and `psd` draw pictures. Write a .npy or .csv file");
     }

@@ -8,6 +8,7 @@
 
 #include "core/names.hpp"
 #include "core/reporter.hpp"
+#include "io/output_file.hpp"
 #include "io/sink.hpp"
 
 namespace fftpipe {
@@ -19,6 +20,7 @@ struct OutputOptions {
     std::string path;                    ///< -o; empty or "-" is standard output
     std::optional<OutputFormat> format;  ///< --to, or `stream` for -p
     std::optional<int> bits;             ///< --bits
+    bool may_replace = true;             ///< as `OutputFile` takes it
     /// What standard output gets when no format is stated. The command sets these.
     OutputFormat pipe_default = OutputFormat::raw;
     OutputFormat terminal_default = OutputFormat::csv;
@@ -35,6 +37,11 @@ constexpr Names<OutputFormat, 6> output_format_names{{{"npy", OutputFormat::npy}
 /// The stated format, else that of the extension, else a default. Throws `UsageError` for an unknown
 /// extension, for binary data on a terminal, and for `bits` that the format does not have.
 OutputFormat choose_format(const OutputOptions& options);
+
+/// The shape of `array` in a file of this format: in raw output, slowest axis first.
+std::vector<std::uint64_t> stored_shape(OutputFormat format, const ArrayInfo& array);
+
+OutputFile output_file(const OutputOptions& options);
 
 /// Opens the output at once, so that a bad path fails before any work. Throws `UsageError` for pictures and
 /// for values that the format cannot hold. `reporter` must outlive the sink.

@@ -11,6 +11,7 @@
 #include "io/extension.hpp"
 #include "io/npy.hpp"
 #include "io/packed_source.hpp"
+#include "io/parameter_file.hpp"
 #include "io/raw_source.hpp"
 #include "io/source.hpp"
 #include "io/stream.hpp"
@@ -124,7 +125,7 @@ std::unique_ptr<Source> open_source(const std::string& path, const InputOptions&
 std::vector<std::string> files_read_for(const std::string& path) {
     std::vector<std::string> files{path};
     const std::string extension = extension_of(path);
-    if (extension == "npy") files.push_back(parameter_file_of(path));
+    if (extension == "npy" || path == "-") files.push_back(parameter_file_of(path));
     if (!is_sigmf(extension)) return files;
     for (std::string& file : sigmf_files(path)) {
         if (file != path) files.push_back(std::move(file));

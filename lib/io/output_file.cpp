@@ -44,14 +44,20 @@ bool is_standard_output(const std::string& path) {
     return path.empty() || path == "-" || path == "/dev/stdout";
 }
 
-void refuse_overwriting_input(const std::string& input, const std::string& output) {
+void refuse_overwriting_input(const std::vector<std::string>& inputs, const std::string& output) {
     const auto written = status_of(output, STDOUT_FILENO);
     if (!written || !S_ISREG(written->st_mode)) return;
-    const auto read = status_of(input, STDIN_FILENO);
-    if (read && read->st_dev == written->st_dev && read->st_ino == written->st_ino) {
+    for (const std::string& input : inputs) {
+        const auto read = input.empty() ? std::nullopt : status_of(input, STDIN_FILENO);
+        if (!read || read->st_dev != written->st_dev || read->st_ino != written->st_ino) continue;
         throw UsageError((is_standard_output(output) ? input : output) +
-                         ": the output is the input. Choose another name for it");
+                         ": the output is the input, or a part of it. Choose another name for it");
     }
+}
+
+std::string foreign_file_fault(const std::string& path) {
+    return path +
+           " exists, and no manifest says that a batch made it. Choose another -o, or give --overwrite";
 }
 
 void create_folders(const std::string& path) {
@@ -63,6 +69,8 @@ void create_folders(const std::string& path) {
 
 struct OutputFile::State {
     std::string name;
+    std::string path;
+    bool may_replace = true;
     int descriptor = STDOUT_FILENO;
     Descriptor direct;
     std::optional<DraftFile> draft;
@@ -113,7 +121,9 @@ struct OutputFile::State {
     }
 };
 
-OutputFile::OutputFile(const std::string& path) : state_(std::make_unique<State>()) {
+OutputFile::OutputFile(const std::string& path, bool may_replace) : state_(std::make_unique<State>()) {
+    state_->may_replace = may_replace;
+    state_->path = is_standard_output(path) ? "/dev/stdout" : path;
     state_->name = is_standard_output(path) ? "standard output" : path;
     if (!is_standard_output(path)) state_->open_path();
     if (!state_->draft) state_->inspect_direct_output();
@@ -124,6 +134,10 @@ OutputFile::~OutputFile() = default;
 
 const std::string& OutputFile::name() const {
     return state_->name;
+}
+
+const std::string& OutputFile::path() const {
+    return state_->path;
 }
 
 bool OutputFile::is_named_file() const {
@@ -157,7 +171,10 @@ void OutputFile::commit() {
             state_->put(block, std::nullopt);
         }
     }
-    if (state_->draft) state_->draft->publish();
+    if (!state_->draft) return;
+    if (!state_->may_replace && state_->draft->would_change_a_file())
+        throw Error(foreign_file_fault(state_->name));
+    state_->draft->publish();
 }
 
 }  // namespace fftpipe

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fftpipe/error.hpp"
 
@@ -20,8 +21,11 @@ public:
 /// Whether `path` is empty, "-" or /dev/stdout.
 bool is_standard_output(const std::string& path);
 
-/// Throws `UsageError` if both name the same file. Empty or "-" stands for the standard streams.
-void refuse_overwriting_input(const std::string& input, const std::string& output);
+/// Throws `UsageError` if `output` is one of `inputs`. Empty or "-" stands for the standard streams.
+void refuse_overwriting_input(const std::vector<std::string>& inputs, const std::string& output);
+
+/// The message for a file that may not be replaced.
+std::string foreign_file_fault(const std::string& path);
 
 /// As `mkdir -p`.
 void create_folders(const std::string& path);
@@ -31,12 +35,15 @@ void create_folders(const std::string& path);
 /// directly.
 class OutputFile {
 public:
-    explicit OutputFile(const std::string& path);
+    /// Without `may_replace`, `commit` fails if another content is at `path`.
+    explicit OutputFile(const std::string& path, bool may_replace = true);
     OutputFile(OutputFile&&) noexcept;
     ~OutputFile();
 
     /// For messages: the path, or "standard output".
     const std::string& name() const;
+    /// /dev/stdout for standard output.
+    const std::string& path() const;
     /// Whether `commit` puts a regular file at the path.
     bool is_named_file() const;
     /// Whether `write_at` works.

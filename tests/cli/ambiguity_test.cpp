@@ -28,9 +28,13 @@ TEST_CASE("the inverses say what is wrong with spectra that have lost something"
     const Shell shell;
     shell.write("a.f32", white_noise(128));
     const std::string fft = "fftpipe fft a.f32 -n 64 ";
-    CHECK(mentions(shell.run(fft + "--real --to npy | fftpipe ifft").err, "--real"));
-    CHECK(mentions(shell.run(fft + "--precision f16 --to npy | fftpipe ifft").err, "re, im"));
-    CHECK(shell.run(fft + "--to npy | fftpipe ifft").err.empty());
+    const auto inverse_of_bare = [&](const std::string& options) {
+        shell.write("bare.npy", NpyFile::parse(shell.run(fft + options + " --to npy").out).bytes());
+        return shell.run("fftpipe ifft bare.npy").err;
+    };
+    CHECK(mentions(inverse_of_bare("--real"), "--real"));
+    CHECK(mentions(inverse_of_bare("--precision f16"), "re, im"));
+    CHECK(inverse_of_bare("").empty());
     CHECK(mentions(shell.refused(fft + "--value db -p | fftpipe ifft", 2), "complex"));
     CHECK(mentions(shell.refused("fftpipe stft a.f32 -n 64 | fftpipe istft", 1), " -p"));
 }

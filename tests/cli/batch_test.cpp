@@ -148,6 +148,42 @@ TEST_CASE_FIXTURE(BatchShell, "batch: nothing replaces an input or the result of
     CHECK(mentions(refused("flock out/manifest.jsonl " + batch_stft + "b -o out", 1), "another batch"));
 }
 
+TEST_CASE_FIXTURE(BatchShell, "batch: a file that no batch made stays, unless --overwrite is given") {
+    add_clips({"out/x.f32"});
+    write("out/x.csv", "labels");
+    const std::string tables = batch_stft + "out -o out --to csv";
+    CHECK(mentions(refused(tables, 2), "--overwrite"));
+    run(batch_stft + "out -o out");
+    for (const char* options : {"", " --resume"})
+        CHECK(mentions(refused(tables + options, 1), "--overwrite"));
+    CHECK(read("out/x.csv") == "labels");
+    run(tables + " --overwrite && " + tables + " --hop 8");
+    // As after a kill between a result and its line.
+    CHECK(mentions(run(": > out/manifest.jsonl; " + tables + " --hop 8 --resume").err, "1 ok"));
+
+    write("out/manifest.jsonl", R"({"audio_filepath": "x.wav"})");
+    CHECK(mentions(refused(tables, 1), "not one of fftpipe's"));
+    CHECK(mentions(read("out/manifest.jsonl"), "x.wav"));
+}
+
+TEST_CASE_FIXTURE(BatchShell, "batch: a list that grows or shrinks keeps its root") {
+    add_clips({"in/a/x.f32", "in/b/y.f32", "in/b/z.f32", "far/w.f32"});
+    run(batch_stft + "in/a/x.f32 in/b/y.f32 -o out --resume");
+    CHECK(mentions(run(batch_stft + "in/b/y.f32 -o out --resume").err, "1 skipped"));
+    run(batch_stft + "in/b/z.f32 -o out --resume");
+    CHECK(mentions(refused(batch_stft + "in/a/x.f32 far/w.f32 -o out --resume", 2), "--root"));
+    CHECK(statuses() == Statuses{{"a/x.npy", "ok"}, {"b/y.npy", "skipped"}, {"b/z.npy", "ok"}});
+}
+
+TEST_CASE_FIXTURE(BatchShell, "batch: raw output has its own shape, and the options are warned of once") {
+    add_clips({"in/a.f32", "in/b.f32"}, 500);
+    const std::string messages =
+        run("fftpipe batch spectrogram -n 64 --mel 60 --rate 8000 --to raw in -o out").err;
+    CHECK(manifest().front().at("shape") == Shape{32, 60});
+    CHECK(mentions(messages, "0 skipped, 1 warning"));
+    CHECK(run("fftpipe spectrogram --preset torchaudio --rate 16000 in/a.f32").err.empty());
+}
+
 TEST_CASE_FIXTURE(BatchShell, "batch: --resume redoes what is missing or changed, and nothing else") {
     add_clips({"in/a.f32", "in/b.f32", "in/c.f32", "in/d.f32", "in/e.f32"});
     run(batch_stft + "in -o out");
@@ -169,13 +205,17 @@ TEST_CASE_FIXTURE(BatchShell, "batch: killed again and again, it resumes to the 
         add_clips({fmt::format("in/{}/{}.f32", clip % 7, clip)}, 300 + clip);
     run(batch_stft + "in -o whole");
     run(batch_stft + "in -o out --hop 32");
-    for (const int lines : {420, 500, 600}) {
-        run(
-            fmt::format("{}in -o out --resume & while kill -0 $! && [ $(wc -l < out/manifest.jsonl) -lt {} "
-                        "]; do :; done; "
-                        "kill -9 $!; wait; true",
-                        batch_stft, lines));
+    int kills = 0;
+    for (const int lines : {410, 450, 500}) {
+        // The shell reports a process that signal 9 ended as 137.
+        kills +=
+            attempt(fmt::format(
+                        "{}in -o out --resume & while kill -0 $! && [ $(wc -l < out/manifest.jsonl) -lt {} "
+                        "]; do :; done; kill -9 $!; wait $!",
+                        batch_stft, lines))
+                .status == 137;
     }
+    REQUIRE(kills > 0);
     run(batch_stft + "in -o out --resume");
     CHECK(attempt("diff -rq -x manifest.jsonl out whole").out == "");
     CHECK(statuses().size() == 400);

@@ -101,10 +101,24 @@ TEST_CASE("mel bands need a rate, warn when empty, and presets refuse integer ar
     const Shell shell;
     shell.write("clip.f32", fading_clip());
     CHECK(mentions(shell.refused("fftpipe spectrogram clip.f32 --mel 80", 2), "--rate"));
-    CHECK(mentions(shell.run(of_clip + "--preset torchaudio").err, "4 of 128 mel bands are empty"));
+    CHECK(
+        mentions(shell.run(of_clip + "--preset torchaudio --fmax 8000").err, "4 of 128 mel bands are empty"));
     shell.write("counts.npy", NpyFile{"<i4", {1000}, false, std::vector<float>(1000)}.bytes());
     CHECK(
         mentions(shell.refused("fftpipe spectrogram counts.npy --rate 16000 --preset kaldi", 2), "integer"));
+}
+
+TEST_CASE("a preset keeps the rows of an array apart, unless --mono is given") {
+    const Shell shell;
+    const std::vector<float> clips = white_noise(3200);
+    shell.write("stack.npy", NpyFile{.shape = {2, 1600}, .numbers = clips}.bytes());
+    shell.write("second.f32", std::vector(clips.begin() + 1600, clips.end()));
+    const std::string kaldi = "fftpipe spectrogram --preset kaldi --rate 16000 --to npy ";
+    const NpyFile both = NpyFile::parse(shell.run(kaldi + "stack.npy").out);
+    REQUIRE(both.shape == Shape{2, 8, 23});
+    CHECK(std::vector(both.numbers.begin() + 8 * 23, both.numbers.end()) ==
+          NpyFile::parse(shell.run(kaldi + "second.f32").out).numbers);
+    CHECK(NpyFile::parse(shell.run(kaldi + "stack.npy --mono").out).shape == Shape{8, 23});
 }
 
 }  // namespace

@@ -102,6 +102,50 @@ TEST_CASE("--peaks measures a scope's tones on an offset, and lists nothing else
     }
 }
 
+TEST_CASE("--peaks uses the resolution of the whole record, from a pipe too") {
+    const Shell shell;
+    std::vector<float> volts(100'000);
+    for (std::size_t i = 0; i < volts.size(); ++i) volts[i] = std::sin(2 * std::numbers::pi * 50e-6 * i + 1);
+    shell.write("a.f32", volts);
+    const std::string table = shell.run("fftpipe psd a.f32 --rate 1e6 --peaks 1").out;
+    CHECK(rows_under_header(table).at(0).at(0) == doctest::Approx(50).epsilon(1e-3));
+    CHECK(rows_under_header(table).at(0).at(1) == doctest::Approx(1).epsilon(1e-3));
+    CHECK(shell.run("cat a.f32 | fftpipe psd --from f32 --rate 1e6 --peaks 1").out == table);
+    const Outcome coarse = shell.run("fftpipe psd a.f32 --rate 1e6 --peaks 1 -n 4096");
+    CHECK(rows_under_header(coarse.out).empty());
+    CHECK(mentions(coarse.err, "larger -n"));
+}
+
+TEST_CASE("psd's own segments span the record, and those of -n are SciPy's") {
+    const Shell shell;
+    std::vector<float> burst = white_noise(6000);
+    std::fill_n(burst.begin(), 4200, 0);
+    shell.write("a.f32", burst);
+    const auto power = [&](const std::string& line) {
+        return std::ranges::max(numbers_of<float>(shell.run(line + " --value power --to raw").out));
+    };
+    CHECK(power("fftpipe psd a.f32") > 0.1);
+    CHECK(power("cat a.f32 | fftpipe psd --from f32") == power("fftpipe psd a.f32 --hop 1904"));
+    CHECK(power("fftpipe psd a.f32 -n 4096") == 0);
+}
+
+TEST_CASE("frames have the rate over their hop, and bins have none") {
+    const Shell shell;
+    std::vector<float> tremolo(40'000);
+    for (std::size_t i = 0; i < tremolo.size(); ++i) {
+        const double turn = 2 * std::numbers::pi * i / 8000;
+        tremolo[i] = std::sin(1000 * turn) * (2 + std::sin(5 * turn));
+    }
+    shell.write("a.f32", tremolo);
+    const std::string levels =
+        "fftpipe spectrogram a.f32 --rate 8000 -n 64 --hop 50 --pad none --value magnitude ";
+    const std::string band = levels + "--fmin 999 --fmax 1001 -p | ";
+    CHECK(rows_under_header(shell.run(band + "fftpipe psd --peaks 1").out).at(0).at(0) == doctest::Approx(5));
+    CHECK(rows_under_header(shell.run(band + "fftpipe fft --real --length 64 --to csv").out).back().at(0) ==
+          80);
+    CHECK(mentions(shell.run(levels + "-p | fftpipe psd --axis 0 -n 16").out, "frequency_cycles_per_sample"));
+}
+
 TEST_CASE("psd shortens its segment to a short input, and draws a plot") {
     const Shell shell;
     shell.write("short.f32", white_noise(64));

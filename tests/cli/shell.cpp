@@ -11,6 +11,8 @@
 #include <random>
 #include <sstream>
 
+#include "core/arithmetic.hpp"
+
 namespace fftpipe::test {
 namespace {
 
@@ -107,6 +109,9 @@ NpyFile NpyFile::parse(std::string_view bytes) {
                  .numbers = numbers_of<float>(bytes.substr(end + 1))};
     std::istringstream sizes(text_between(header, "'shape': (", ')'));
     for (std::uint64_t size = 0; sizes >> size; sizes.ignore()) file.shape.push_back(size);
+    // Parameters may follow the values.
+    const std::size_t value_bytes = std::stoul(file.type.substr(2));
+    file.numbers.resize(std::min(product(file.shape) * value_bytes / sizeof(float), file.numbers.size()));
     return file;
 }
 

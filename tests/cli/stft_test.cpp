@@ -50,7 +50,7 @@ TEST_CASE("istft of a bare array says what it assumed, and what no frame covers"
     const Shell shell;
     const std::vector<float> signal = white_noise(992);
     shell.write("a.f32", signal);
-    shell.run("fftpipe stft a.f32 -n 64 -o s.npy && rm s.npy.json");
+    shell.write("s.npy", NpyFile::parse(shell.run("fftpipe stft a.f32 -n 64 --to npy").out).bytes());
     const Outcome plain = shell.run("fftpipe istft s.npy");
     CHECK(mentions(plain.err, "-n 64 --hop 16 --window hann"));
     CHECK(relative_error(numbers_of<float>(plain.out), signal) < 1e-6);

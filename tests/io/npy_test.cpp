@@ -35,6 +35,13 @@ struct NpyFolder : ScratchFolder {
     }
 
     /// Replaces `before` in the parameter file.
+    /// As NumPy would: with its own header, and nothing after the values.
+    void save_again() const {
+        std::string file = read("a.npy");
+        file.replace(file.find(",  }"), 4, ", } ");
+        write("a.npy", file.substr(0, file.size() - read("a.npy.json").size()));
+    }
+
     void edit_parameters(const std::string& before, const std::string& after) const {
         std::string json = read("a.npy.json");
         write("a.npy.json", json.replace(json.find(before), before.size(), after));
@@ -86,7 +93,7 @@ TEST_CASE_FIXTURE(NpyFolder,
         const std::size_t start = file.find('\n') + 1;
         CHECK(start % 64 == 0);
         CHECK(file.substr(10, dictionary.size()) == dictionary);
-        CHECK(numbers_in<float>(file.substr(start)) ==
+        CHECK(numbers_in<float>(file.substr(start, numbers.size() * sizeof(float))) ==
               transposed(numbers, array.sizes(), order, array.type.complex ? 2 : 1));
         write_array({*this / "a.npy"}, array, numbers, Length::unknown, 1);
         CHECK(read("a.npy") == file);
@@ -94,12 +101,12 @@ TEST_CASE_FIXTURE(NpyFolder,
             CHECK(write_to_fifo({*this / "fifo", OutputFormat::npy}, array, numbers, length) == file);
         }
     };
-    check(mono_or_more(9, 1), "{'descr': '<f4', 'fortran_order': False, 'shape': (9,), }", {0, 1});
-    check(stft_array(1, 1), "{'descr': '<c8', 'fortran_order': True, 'shape': (5, 1), }", {0, 1, 2});
+    check(mono_or_more(9, 1), "{'descr': '<f4', 'fortran_order': False, 'shape': (9,),  }", {0, 1});
+    check(stft_array(1, 1), "{'descr': '<c8', 'fortran_order': True, 'shape': (5, 1),  }", {0, 1, 2});
     ArrayInfo stereo = stft_array(7, 2);
-    check(stereo, "{'descr': '<c8', 'fortran_order': True, 'shape': (2, 5, 7), }", {0, 2, 1});
+    check(stereo, "{'descr': '<c8', 'fortran_order': True, 'shape': (2, 5, 7),  }", {0, 2, 1});
     stereo.numpy_order = {1, 0, 2};
-    check(stereo, "{'descr': '<c8', 'fortran_order': False, 'shape': (2, 7, 5), }", {1, 0, 2});
+    check(stereo, "{'descr': '<c8', 'fortran_order': False, 'shape': (2, 7, 5),  }", {1, 0, 2});
 }
 
 TEST_CASE_FIXTURE(NpyFolder, "npy: every precision and layout comes back through the parameter file") {
@@ -137,6 +144,7 @@ TEST_CASE_FIXTURE(NpyFolder, "npy: parameters that do not fit are an error, and 
     const ArrayInfo array = stft_array(7, 1);
     const auto refusal_after = [&](const std::string& before, const std::string& after) {
         write_array({*this / "a.npy"}, array, counting_numbers(array));
+        save_again();
         edit_parameters(before, after);
         return failure_of([&] { open(); });
     };

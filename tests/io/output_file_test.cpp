@@ -115,9 +115,9 @@ TEST_CASE("links are written through, dangling ones too, and devices are not rep
 TEST_CASE("an output that is the input is refused under any name") {
     const ScratchFolder folder;
     fs::create_hard_link(folder.write("a", "x"), folder / "b");
-    CHECK_THROWS_AS(refuse_overwriting_input(folder / "a", folder / "./b"), UsageError);
-    CHECK_NOTHROW(refuse_overwriting_input(folder / "a", folder.write("c", "x")));
-    CHECK_NOTHROW(refuse_overwriting_input("/dev/null", "/dev/null"));
+    CHECK_THROWS_AS(refuse_overwriting_input({folder / "z", folder / "a"}, folder / "./b"), UsageError);
+    CHECK_NOTHROW(refuse_overwriting_input({folder / "z", folder / "a"}, folder.write("c", "x")));
+    CHECK_NOTHROW(refuse_overwriting_input({"/dev/null"}, "/dev/null"));
 }
 
 TEST_CASE("a closed pipe is told apart from other failures") {

@@ -6,6 +6,7 @@
 
 #include "fftpipe/error.hpp"
 #include "pipeline/memory.hpp"
+#include "pipeline/run/range_checks.hpp"
 #include "pipeline/transforms/clip_finish.hpp"
 
 namespace fftpipe::test {

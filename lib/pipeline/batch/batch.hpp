@@ -14,6 +14,8 @@ struct Options {
     Inputs inputs;
     std::string folder;
     bool resume = false;
+    /// Replace files that no manifest accounts for.
+    bool overwrite = false;
     /// By default, the cores that the process may use.
     std::optional<std::size_t> jobs;
     std::string device = "auto";

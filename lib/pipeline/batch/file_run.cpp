@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <new>
 
-#include "io/npy.hpp"
 #include "io/output_file.hpp"
 
 namespace fftpipe::batch {
@@ -11,6 +10,7 @@ namespace fftpipe::batch {
 FileRun::FileRun(const Job& job, const Item& item, Ledger& ledger)
     : item_(item), ledger_(ledger), options_(job.options) {
     options_.output.path = ledger.output_path(item.file);
+    options_.output.may_replace = item.may_replace;
     attempt(
         [&] { task_ = job.make_task(open_source(item.file.input, options_.input, *this), options_, *this); });
 }
@@ -36,8 +36,7 @@ void FileRun::deliver(const Chunk& chunk, std::span<const std::byte> result) {
 void FileRun::finish() {
     attempt([&] {
         const ArrayInfo written = delivery().finish();
-        outcome_.shape =
-            options_.output.format == OutputFormat::npy ? npy_shape(written) : written.numpy_shape();
+        outcome_.shape = stored_shape(options_.output.format.value_or(OutputFormat::npy), written);
         const ArrayInfo& input = task_.source->info().array;
         if (const auto [role, size] = input.dimensions.front();
             role == Role::sample && input.rate && size != unknown_size) {

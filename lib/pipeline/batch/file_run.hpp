@@ -34,6 +34,7 @@ public:
     void finish();
 
     void warning(const std::string& message) override;
+    void settings_warning(const std::string& message) override { ledger_.warn_once(message); }
     void note(const std::string& message) override { ledger_.note(message); }
     void progress(std::optional<double> seconds, std::optional<double> share) override;
 

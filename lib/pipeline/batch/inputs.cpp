@@ -15,6 +15,7 @@
 #include "io/ascii.hpp"
 #include "io/byte_input.hpp"
 #include "io/source.hpp"
+#include "pipeline/batch/manifest.hpp"
 
 namespace fftpipe::batch {
 namespace {
@@ -107,8 +108,39 @@ private:
     std::deque<File> linked_;
 };
 
+std::string folder_of(const std::string& path) {
+    return path.substr(0, path.rfind('/') + 1);
+}
+
+/// The root that earlier runs gave these files, whose `output` is their absolute path, or else one that
+/// they gave other files, or else `common`. A list that grows or shrinks would otherwise move every output.
+std::string recorded_root(const std::vector<File>& files, const std::string& common,
+                          const std::vector<std::string>& manifests) {
+    std::set<std::string_view> named;
+    for (const File& file : files) named.insert(file.output);
+    std::set<std::string, std::greater<>> of_named, of_all;  // the deepest first
+    for (const std::string& manifest : manifests) {
+        read_manifest(manifest, [&](OutputKey, Record&& record, const std::string&) {
+            const std::string folder = folder_of(record.absolute_input),
+                              below = folder_of(record.file.output);
+            if (!folder.ends_with(below)) return;
+            const std::string root = folder.substr(0, folder.size() - below.size());
+            (named.contains(record.absolute_input) ? of_named : of_all).insert(root);
+        });
+    }
+    for (const std::string& root : of_named.empty() ? of_all : of_named) {
+        if (common.starts_with(root)) return root;
+    }
+    if (of_named.empty()) return common;
+    throw UsageError(fmt::format(
+        "the results so far keep their path below {}, and some inputs now lie outside it. Give --root {} and "
+        "a new -o, or name the new inputs in a batch of their own",
+        *of_named.begin(), common));
+}
+
 /// Gives each file its path below `root`, or below the deepest folder that holds them all.
-void place_named_files(std::vector<File>& files, const std::optional<std::string>& root) {
+void place_named_files(std::vector<File>& files, const std::optional<std::string>& root,
+                       const std::vector<std::string>& manifests) {
     if (files.empty()) return;
     for (File& file : files) file.output = absolute_path(file.input);
     std::string prefix = root ? joined(absolute_path(*root), "") : files.front().output;
@@ -118,7 +150,9 @@ void place_named_files(std::vector<File>& files, const std::optional<std::string
         }
         prefix.erase(std::ranges::mismatch(prefix, file.output).in1, prefix.end());
     }
-    for (File& file : files) file.output.erase(0, prefix.rfind('/') + 1);
+    prefix =
+        root || manifests.empty() ? folder_of(prefix) : recorded_root(files, folder_of(prefix), manifests);
+    for (File& file : files) file.output.erase(0, prefix.size());
 }
 
 void drop_extension(std::string& path) {
@@ -161,7 +195,7 @@ std::string absolute_path(const std::string& path) {
 }
 
 std::vector<File> find_files(const Inputs& inputs, const std::string& output_folder,
-                             std::string_view output_extension) {
+                             std::string_view output_extension, bool resume) {
     if (std::ranges::count(inputs.paths, "-") > 0) {
         throw UsageError("a batch reads files. For their names on standard input, give --list -");
     }
@@ -177,7 +211,7 @@ std::vector<File> find_files(const Inputs& inputs, const std::string& output_fol
             named.push_back({std::move(path)});
         }
     }
-    place_named_files(named, inputs.root);
+    place_named_files(named, inputs.root, resume ? manifests_in(output_folder) : std::vector<std::string>());
     std::ranges::move(named, std::back_inserter(files));
     if (files.empty()) {
         throw Error(paths.empty() ? "the list names no inputs"

@@ -31,9 +31,10 @@ struct File {
 };
 
 /// The shard's files, sorted by output. What is missing or unreadable is listed too, and fails in its turn.
-/// Throws `UsageError` if two inputs of any shards would share an output.
+/// Throws `UsageError` if two inputs of any shards would share an output. To `resume`, files named directly
+/// keep the root that the manifests have.
 std::vector<File> find_files(const Inputs& inputs, const std::string& output_folder,
-                             std::string_view output_extension);
+                             std::string_view output_extension, bool resume);
 
 /// `folder/name`, or `name` for an empty folder.
 std::string joined(const std::string& folder, std::string_view name);

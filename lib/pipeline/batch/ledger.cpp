@@ -10,9 +10,9 @@
 
 #include "core/stable_hash.hpp"
 #include "fftpipe/error.hpp"
-#include "io/ascii.hpp"
 #include "io/draft_file.hpp"
-#include "io/npy.hpp"
+#include "io/output_file.hpp"
+#include "io/source.hpp"
 
 namespace fftpipe::batch {
 namespace {
@@ -20,22 +20,21 @@ namespace {
 constexpr std::uint64_t most_warnings_shown = 20;
 constexpr std::uint64_t most_notes_shown = 3;
 
-/// The other file that belongs to one, or "".
-std::string companion_of(const std::string& path) {
-    const std::string lowered = lower_case(path);
-    if (lowered.ends_with(".npy")) return parameter_file_of(path);
-    const std::string stem = path.substr(0, path.size() - std::min<std::size_t>(path.size(), 4));
-    if (lowered.ends_with(".sigmf-meta")) return stem + "data";
-    return lowered.ends_with(".sigmf-data") ? stem + "meta" : "";
-}
+/// It rises whenever the same options come to give other results, so that a resumed batch redoes its files.
+constexpr std::string_view results_version = "2";
 
-/// What the file system says of a file and its companion.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+/// What the file system says of a file and of those that are read with it.
 struct Stamp {
     explicit Stamp(const std::string& path) {
-        for (const std::string& each : {path, companion_of(path)}) {
+        for (const std::string& each : files_read_for(path)) {
             struct stat status {};
-            if (each.empty() || stat(each.c_str(), &status) != 0) return;
-            if (!identity) identity = {status.st_dev, status.st_ino};
+            if (stat(each.c_str(), &status) != 0) {
+                if (each == path) return;
+                continue;
+            }
+            identities.emplace_back(status.st_dev, status.st_ino);
             bytes += status.st_size;
             modified +=
                 fmt::format("{} {}.{} ", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
@@ -43,7 +42,9 @@ struct Stamp {
         }
     }
 
-    std::optional<std::pair<dev_t, ino_t>> identity;  ///< none for a missing file
+    bool exists() const { return !identities.empty(); }
+
+    std::vector<FileIdentity> identities;
     std::uint64_t bytes = 0;
     std::string modified;
     /// Tools can set the time of modification back, but not this one.
@@ -57,21 +58,29 @@ std::string digest(const std::string& text) {
 std::vector<Item> examine(std::vector<File> files, const Options& options) {
     std::vector<Item> items;
     items.reserve(files.size());
-    std::map<std::pair<dev_t, ino_t>, std::size_t> inputs;
+    std::map<FileIdentity, std::string> inputs;
+    if (const auto& list = options.inputs.list) {
+        for (const FileIdentity& identity : Stamp(*list).identities) inputs[identity] = *list;
+    }
     for (File& file : files) {
         const Stamp stamp(file.input);
-        if (stamp.identity) inputs[*stamp.identity] = items.size();
-        items.push_back(
-            {std::move(file), stamp.bytes, digest(options.recipe + stamp.modified + stamp.changed)});
+        for (const FileIdentity& identity : stamp.identities) inputs[identity] = file.input;
+        const std::string state =
+            fmt::format("{} {}{}{}", results_version, options.recipe, stamp.modified, stamp.changed);
+        items.push_back({std::move(file), stamp.bytes, digest(state), false, options.overwrite});
     }
     if (access(options.folder.c_str(), F_OK) != 0) return items;
+    // A killed batch may have left results unrecorded. Whether a file is one shows once it is made again.
+    const bool ran_before = !manifests_in(options.folder).empty();
     for (const Item& item : items) {
+        const std::string output = joined(options.folder, item.file.output);
         struct stat status {};
-        if (stat(joined(options.folder, item.file.output).c_str(), &status) != 0) continue;
+        if (stat(output.c_str(), &status) != 0) continue;
         if (const auto input = inputs.find({status.st_dev, status.st_ino}); input != inputs.end()) {
             throw UsageError(fmt::format("{}: this input would be replaced by an output. Choose another -o",
-                                         items[input->second].file.input));
+                                         input->second));
         }
+        if (!ran_before && !options.overwrite) throw UsageError(foreign_file_fault(output));
     }
     return items;
 }
@@ -91,9 +100,9 @@ bool is_about(const Record& record, const Item& item) {
 Ledger::Ledger(const Options& options, std::string_view output_extension, Observer& observer)
     : folder_(options.folder),
       observer_(observer),
-      items_(examine(find_files(options.inputs, folder_, output_extension), options)),
+      items_(examine(find_files(options.inputs, folder_, output_extension, options.resume), options)),
       manifest_(folder_, options.inputs.shard) {
-    consult_manifests(options.resume);
+    consult_manifests(options);
     planned_.files = items_.size();
     for (const Item& item : items_) {
         planned_.skipped += item.finished ? 1 : 0;
@@ -101,7 +110,7 @@ Ledger::Ledger(const Options& options, std::string_view output_extension, Observ
     }
 }
 
-void Ledger::consult_manifests(bool resume) {
+void Ledger::consult_manifests(const Options& options) {
     std::unordered_map<OutputKey, std::size_t> index_of;
     for (std::size_t index = 0; index < items_.size(); ++index)
         index_of[stable_hash(items_[index].file.output)] = index;
@@ -114,22 +123,23 @@ void Ledger::consult_manifests(bool resume) {
         if (found == index_of.end() || record.written.empty()) return;
         Item& item = items_[found->second];
         const Stamp output(output_path(item.file));
-        if (!output.identity || item.finished) return;
+        if (!output.exists() || item.finished) return;
+        item.may_replace = true;
         if (!is_about(record, item)) {
             other_owners[found->second] = record.absolute_input;
         } else if (record.written == digest(output.modified)) {
             owned[found->second] = true;
             item.finished =
-                resume && record.status != Status::failed && record.fingerprint == item.fingerprint;
+                options.resume && record.status != Status::failed && record.fingerprint == item.fingerprint;
             if (item.finished) skipped.push_back(completed(item, std::move(record)));
         }
     });
     for (const auto& [index, owner] : other_owners) {
-        if (owned[index]) continue;
+        if (owned[index] || options.overwrite) continue;
         const File& file = items_[index].file;
-        throw UsageError(fmt::format(
-            "{} would replace {}, which was made from {}. Remove that output, or choose another -o",
-            file.input, output_path(file), owner));
+        throw UsageError(
+            fmt::format("{} would replace {}, which was made from {}. Choose another -o, or give --overwrite",
+                        file.input, output_path(file), owner));
     }
     for (Record& record : skipped) {
         record.status = Status::skipped;
@@ -159,7 +169,7 @@ void Ledger::record(const Item& item, Record outcome) {
     ++(ok ? ok_ : failed_);
     if (!ok) observer_.failure(outcome.error);
     // After a failure, an earlier result stays this input's.
-    if (const Stamp output(output_path(item.file)); output.identity)
+    if (const Stamp output(output_path(item.file)); output.exists() && (ok || item.may_replace))
         outcome.written = digest(output.modified);
     manifest_.add(completed(item, std::move(outcome)));
 }
@@ -170,6 +180,11 @@ void Ledger::warn(const std::string& message) {
     if (earlier == most_warnings_shown)
         observer_.note("further warnings go to the manifest only; -v shows them");
     observer_.detail("warning: " + message);
+}
+
+void Ledger::warn_once(const std::string& message) {
+    const std::lock_guard lock(said_mutex_);
+    if (said_.insert(message).second) warn(message);
 }
 
 void Ledger::note(const std::string& message) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,8 @@ struct Item {
     std::uint64_t bytes = 0;
     std::string fingerprint;
     bool finished = false;
+    /// A manifest says that a batch made its output, or the user allows it.
+    bool may_replace = false;
 };
 
 /// What is to do and what is done: the files, the manifest and the running totals.
@@ -34,13 +38,14 @@ public:
     void record(const Item& item, Record outcome);
     /// Only the first few remarks of a run are shown.
     void warn(const std::string& message);
+    void warn_once(const std::string& message);
     void note(const std::string& message);
     Totals totals() const;
 
     void close() { manifest_.close(); }
 
 private:
-    void consult_manifests(bool resume);
+    void consult_manifests(const Options& options);
     static Record completed(const Item& item, Record outcome);
 
     std::string folder_;
@@ -48,6 +53,8 @@ private:
     std::vector<Item> items_;
     Manifest manifest_;
     Totals planned_;
+    std::mutex said_mutex_;
+    std::set<std::string> said_;
     std::atomic<std::uint64_t> ok_ = 0;
     std::atomic<std::uint64_t> failed_ = 0;
     std::atomic<std::uint64_t> warnings_ = 0;

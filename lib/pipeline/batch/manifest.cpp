@@ -82,31 +82,31 @@ std::string as_recorded(const std::string& text) {
     return Json::parse(dumped(text));
 }
 
-Manifest::Manifest(std::string folder, const std::optional<Shard>& shard) : folder_(std::move(folder)) {
-    const std::string name =
-        shard ? fmt::format("manifest-{}-of-{}.jsonl", shard->index, shard->count) : "manifest.jsonl";
-    path_ = std::filesystem::path(folder_) / name;
-    create_folders(folder_);
-    file_ = open_locked(path_);
-}
-
-void Manifest::read_folder(const std::function<void(OutputKey, Record&&)>& visit) {
-    for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+std::vector<std::string> manifests_in(const std::string& folder) {
+    std::vector<std::string> paths;
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
         const std::string name = entry.path().filename();
         const bool of_a_shard = name.starts_with("manifest-") && name.find("-of-") != std::string::npos &&
                                 name.ends_with(".jsonl");
-        if (name == "manifest.jsonl" || of_a_shard) read(entry.path(), visit);
+        if (name == "manifest.jsonl" || of_a_shard) paths.push_back(entry.path());
     }
-    if (ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) throw_system_error(path_);
+    return paths;
 }
 
-void Manifest::read(const std::string& path, const std::function<void(OutputKey, Record&&)>& visit) {
+std::uint64_t read_manifest(const std::string& path,
+                            const std::function<void(OutputKey, Record&&, const std::string& line)>& visit) {
+    constexpr std::string_view line_start = R"({"version":1,"input":)";
     std::ifstream stream(path);
     if (!stream) throw_system_error(path);
+    std::uint64_t bytes = 0;
     std::string text;
-    // A last line without its line feed is being written, or was cut off.
-    for (std::uint64_t number = 1; std::getline(stream, text) && !stream.eof(); ++number) {
-        if (path == path_) size_ += text.size() + 1;
+    for (std::uint64_t number = 1; std::getline(stream, text); ++number) {
+        // A last line of ours without its line feed is being written, or was cut off.
+        if (stream.eof() &&
+            (text.starts_with(line_start) || line_start.starts_with(text) || text.front() == '\0'))
+            break;
+        if (!stream.eof()) bytes += text.size() + 1;
         if (text.empty()) continue;
         OutputKey key = 0;
         Record record;
@@ -120,9 +120,29 @@ void Manifest::read(const std::string& path, const std::function<void(OutputKey,
             throw Error(fmt::format("{}: line {} is not one of fftpipe's. Remove it, or choose another -o",
                                     path, number));
         }
-        if (path == path_) lines_[key] = {record.file.output, text + '\n'};
-        visit(key, std::move(record));
+        visit(key, std::move(record), text);
     }
+    return bytes;
+}
+
+Manifest::Manifest(std::string folder, const std::optional<Shard>& shard) : folder_(std::move(folder)) {
+    const std::string name =
+        shard ? fmt::format("manifest-{}-of-{}.jsonl", shard->index, shard->count) : "manifest.jsonl";
+    path_ = std::filesystem::path(folder_) / name;
+    create_folders(folder_);
+    file_ = open_locked(path_);
+}
+
+void Manifest::read_folder(const std::function<void(OutputKey, Record&&)>& visit) {
+    for (const std::string& path : manifests_in(folder_)) {
+        const std::uint64_t bytes =
+            read_manifest(path, [&](OutputKey key, Record&& record, const std::string& line) {
+                if (path == path_) lines_[key] = {record.file.output, line + '\n'};
+                visit(key, std::move(record));
+            });
+        if (path == path_) size_ = bytes;
+    }
+    if (ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) throw_system_error(path_);
 }
 
 void Manifest::add(const Record& record) {

@@ -36,6 +36,13 @@ using OutputKey = std::uint64_t;
 /// `text` as a manifest holds it.
 std::string as_recorded(const std::string& text);
 
+/// The paths of the manifests in `folder`, which need not exist.
+std::vector<std::string> manifests_in(const std::string& folder);
+
+/// Visits each whole line of a manifest, and returns their bytes. Throws for a file that is none.
+std::uint64_t read_manifest(const std::string& path,
+                            const std::function<void(OutputKey, Record&&, const std::string& line)>& visit);
+
 /// The manifest of one run or shard.
 class Manifest {
 public:
@@ -55,8 +62,6 @@ private:
         std::string output;
         std::string text;
     };
-
-    void read(const std::string& path, const std::function<void(OutputKey, Record&&)>& visit);
 
     std::string folder_;
     std::string path_;

@@ -36,6 +36,20 @@ private:
     std::vector<std::byte> wide_;
 };
 
+class PlainSignal final : public CountedSource {
+public:
+    PlainSignal(std::unique_ptr<Source> source, std::optional<double> rate)
+        : CountedSource(source->info()), source_(std::move(source)) {
+        ArrayInfo& array = mutable_info().array;
+        array = {array.type, array.layout, array.dimensions, array.numpy_order, rate};
+    }
+
+private:
+    std::size_t produce(std::span<std::byte> buffer) override { return source_->read(buffer); }
+
+    const std::unique_ptr<Source> source_;
+};
+
 /// Reads up to `steps` steps into a spool at once, and gives them out before the rest.
 class ReplayedSource final : public CountedSource {
 public:
@@ -94,6 +108,10 @@ std::uint64_t steps_in(const Source& source) {
 
 std::unique_ptr<Source> as_f32(std::unique_ptr<Source> source) {
     return std::make_unique<RoundedSource>(std::move(source));
+}
+
+std::unique_ptr<Source> as_plain_signal(std::unique_ptr<Source> source, std::optional<double> rate) {
+    return std::make_unique<PlainSignal>(std::move(source), rate);
 }
 
 std::uint64_t look_ahead(std::unique_ptr<Source>& source, std::uint64_t most) {

@@ -37,6 +37,16 @@ std::size_t default_axis(const ArrayInfo& array, Role role) {
     return order.size() - 1;
 }
 
+std::optional<double> rate_along(const SourceInfo& input, std::size_t dimension) {
+    const ArrayInfo& array = input.array;
+    if (!array.parameters || !array.rate) return array.rate;
+    // CSV does not record the hop.
+    if (array.dimensions[dimension].role != Role::frame || input.kind == SourceKind::text)
+        return std::nullopt;
+    const std::optional<Framing>& framing = array.parameters->framing;
+    return *array.rate / static_cast<double>(framing ? framing->hop : array.parameters->input_sizes.front());
+}
+
 bool is_signal(const ArrayInfo& array) {
     return array.dimensions.size() == 2 && array.dimensions[0].role == Role::sample &&
            array.dimensions[1].role == Role::channel;
@@ -83,12 +93,14 @@ View view_as_signal(std::unique_ptr<Source> source, std::optional<int> axis, con
     const std::size_t samples =
         given.numpy_order[axis ? numpy_axis(source->info(), *axis) : default_axis(given, Role::sample)];
     const bool ready = is_signal(given) && samples == 0;
+    const std::optional<double> rate = rate_along(source->info(), samples);
     if (samples != 0) source = with_known_length(std::move(source));
     Channels channels(source->info(), {samples});
     if (!ready) {
         source = reorder(std::move(source),
                          {{Role::sample, {samples}}, {Role::channel, channels.source_dimensions()}});
     }
+    if (source->info().array.parameters) source = as_plain_signal(std::move(source), rate);
     if (selection.mono || selection.channel) channels = {};
     return {select_signal(std::move(source), selection, reporter), channels};
 }

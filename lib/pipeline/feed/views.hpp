@@ -15,6 +15,9 @@ std::size_t numpy_axis(const SourceInfo& input, int axis);
 /// The axis that has `role`, or else the last that is longer than 1.
 std::size_t default_axis(const ArrayInfo& array, Role role);
 
+/// The entries a second along a dimension: frames have the rate over their hop, and bins have none.
+std::optional<double> rate_along(const SourceInfo& input, std::size_t dimension);
+
 /// Whether it flows as {sample, channel}.
 bool is_signal(const ArrayInfo& array);
 

@@ -48,6 +48,9 @@ struct ValueChoice {
     bool operator==(const ValueChoice&) const = default;
 };
 
+/// Throws `UsageError` for a floor without a logarithm.
+void check_floor(std::optional<double> floor, bool logarithm);
+
 /// As the option spells them, and as a table heads their column.
 constexpr Names<ValueChoice, 5> value_choice_names{{{"complex", {Value::complex}},
                                                     {"magnitude", {Value::magnitude}},
@@ -60,10 +63,11 @@ constexpr Names<ValueChoice, 5> value_choice_names{{{"complex", {Value::complex}
 /// dimensions.
 Task begin_task(std::unique_ptr<Source> source, const JobOptions& options, Reporter& reporter);
 
-void choose_value(Task& task, const ValueChoice& choice);
+/// `floor` lies under the power of decibels. With 0, that is the smallest normal number.
+void choose_value(Task& task, const ValueChoice& choice, double floor = 0);
 
-/// Completes the output's type from the problem, and makes a result that overflows an error.
-void end_task(Task& task);
+/// Completes the output's type from the problem, and makes a result beyond its range an error.
+void end_task(Task& task, Reporter& reporter);
 
 /// `options.output`, with the default format that suits `input`.
 OutputOptions output_for(const SourceInfo& input, const JobOptions& options);

@@ -3,35 +3,12 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "fftpipe/error.hpp"
-#include "io/numbers.hpp"
 #include "io/permutation.hpp"
 
 namespace fftpipe {
 namespace {
 
 constexpr std::uint64_t zero_piece_bytes = 1 << 20;
-
-class OverflowCheck final : public SinkFilter {
-public:
-    OverflowCheck(std::unique_ptr<Sink> next, Scalar scalar, std::string input_name)
-        : SinkFilter(std::move(next)), scalar_(scalar), input_name_(std::move(input_name)) {}
-
-    void write(std::span<const std::byte> values) override {
-        if (find_non_finite(values, scalar_))
-            throw Error(input_name_ + ": the result is too large for " + cure());
-        pass_on(values);
-    }
-
-private:
-    const char* cure() const {
-        if (scalar_ == Scalar::f16) return "f16, which ends at 65504; use --precision f32";
-        return scalar_ == Scalar::f32 ? "f32; use --precision f64" : "f64; scale the input down";
-    }
-
-    const Scalar scalar_;
-    const std::string input_name_;
-};
 
 class ExcerptCopier final : public SinkFilter {
 public:
@@ -106,10 +83,6 @@ private:
 };
 
 }  // namespace
-
-Stage refuse_overflow(Scalar scalar, const std::string& input_name) {
-    return stage_of<OverflowCheck>(scalar, input_name);
-}
 
 Stage take_excerpt(const Excerpt& excerpt, std::size_t element_bytes) {
     return stage_of<ExcerptCopier>(excerpt, element_bytes);

@@ -1,8 +1,6 @@
 // The little work that is left to the host after the device's.
 #pragma once
 
-#include <string>
-
 #include "pipeline/run/task.hpp"
 
 namespace fftpipe {
@@ -29,9 +27,6 @@ Stage stage_of(const Arguments&... arguments) {
         return std::make_unique<Filter>(std::move(next), arguments...);
     };
 }
-
-/// Throws at a number that has become infinite.
-Stage refuse_overflow(Scalar scalar, const std::string& input_name);
 
 /// Takes rows of dense `shape`, and passes on the first `kept` of each axis, with the axes in `order`.
 struct Excerpt {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <vector>
+#include <atomic>
 
 #include "io/sink.hpp"
 #include "io/source.hpp"
@@ -14,8 +15,12 @@ namespace fftpipe {
 /// Puts a step of host work in front of a sink.
 using Stage = std::function<std::unique_ptr<Sink>(std::unique_ptr<Sink>)>;
 
+/// The largest magnitude that a source has given. It is followed only while it is faint.
+using InputPeak = std::shared_ptr<std::atomic<double>>;
+
 struct Task {
     std::unique_ptr<Source> source;
+    InputPeak input_peak = std::make_shared<std::atomic<double>>();
     /// Reads `source`.
     std::unique_ptr<Feeder> feeder;
     FftProblem problem;

@@ -41,8 +41,8 @@ struct PicturePlan {
 
 class PictureSink final : public Sink {
 public:
-    PictureSink(const std::string& path, PicturePlan plan, Scalar scalar)
-        : file_(path),
+    PictureSink(OutputFile file, PicturePlan plan, Scalar scalar)
+        : file_(std::move(file)),
           plan_(std::move(plan)),
           scalar_(scalar),
           grid_(plan_.bin_positions, plan_.channels(), plan_.panel(), plan_.least_frames) {}
@@ -119,7 +119,7 @@ Task picture_task(std::unique_ptr<Source> source, const PictureRequest& request,
     const SpectrogramOptions& given = request.spectrogram;
     Recipe recipe = recipe_of(given);
     MelBank& mel = recipe.values.mel;
-    View signal = signal_to_frame(std::move(source), given.axis, options, reporter);
+    View signal = signal_for(std::move(source), given, options, reporter);
     PicturePlan plan{
         .options = request.picture, .signal = &signal.info(), .start_seconds = options.selection.start};
     plan.plot = picture_size(signal.info(), request.picture);
@@ -133,7 +133,7 @@ Task picture_task(std::unique_ptr<Source> source, const PictureRequest& request,
     plan.signal = &task.source->info();
     const ArrayInfo& array = plan.signal->array;
     mel.norm = MelNorm::none;
-    if (mel.bands > 0) use_mel_bands(task, mel, reporter);
+    if (mel.bands > 0) use_mel_bands(task, mel, given, reporter);
     calibrate(task.problem);
 
     plan.labels.title = request.picture.plot.title.value_or("");
@@ -149,8 +149,8 @@ Task picture_task(std::unique_ptr<Source> source, const PictureRequest& request,
     plan.least_frames = frames == unknown_size ? 1 : frames;
     task.pool = plan.pool = std::min(render::LevelGrid::frames_per_column(plan.least_frames, plan.plot.width),
                                      largest_pool(recipe.frames, plan.channels()));
-    task.open_output = [path = options.output.path, plan = std::move(plan)](const ArrayInfo& powers) {
-        return std::make_unique<PictureSink>(path, plan, powers.type.scalar);
+    task.open_output = [output = options.output, plan = std::move(plan)](const ArrayInfo& powers) {
+        return std::make_unique<PictureSink>(output_file(output), plan, powers.type.scalar);
     };
     task.output.numpy_order.clear();  // a picture is no array
     return task;
@@ -159,7 +159,7 @@ Task picture_task(std::unique_ptr<Source> source, const PictureRequest& request,
 }  // namespace
 
 Job picture_job(const SpectrogramOptions& spectrogram, const PictureOptions& picture, JobOptions options) {
-    if (spectrogram.top_db) throw UsageError("--top-db is for numbers; a picture takes --range DB");
+    if (spectrogram.top_db || spectrogram.floor) throw UsageError("--top-db and --floor are for numbers; a picture takes --range DB");
     if (spectrogram.mfcc || spectrogram.mel_norm || (spectrogram.value && !spectrogram.value->decibels)) {
         throw UsageError(
             "a picture shows levels in dB; --mfcc, --mel-norm and --value need -o FILE.npy or --to csv");

@@ -7,15 +7,18 @@
 
 namespace fftpipe {
 
+void refuse_f16_powers(const JobOptions& options) {
+    if (options.precision == Scalar::f16)
+        throw UsageError("powers span more than f16 can hold; use --precision f32 or f64");
+}
+
 Task begin_pooled_task(View signal, const FrameRecipe& recipe, Pooling pooling, const JobOptions& options,
                        Reporter& reporter) {
-    if (options.precision == Scalar::f16) {
-        throw UsageError("powers span more than f16 can hold; use --precision f32 or f64");
-    }
+    refuse_f16_powers(options);
     Task task = begin_stft_task(std::move(signal), recipe, options, reporter);
     choose_value(task, {Value::power});
     task.problem.store.pooling = pooling;
-    end_task(task);
+    end_task(task, reporter);
     return task;
 }
 

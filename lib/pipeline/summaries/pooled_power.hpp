@@ -5,6 +5,8 @@
 
 namespace fftpipe {
 
+void refuse_f16_powers(const JobOptions& options);
+
 /// Powers as {pooled frame, channel, bin}. The caller sets the pool and adds what consumes them.
 Task begin_pooled_task(View signal, const FrameRecipe& recipe, Pooling pooling, const JobOptions& options,
                        Reporter& reporter);

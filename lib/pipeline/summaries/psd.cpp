@@ -2,11 +2,16 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <bit>
+
+#include "core/arithmetic.hpp"
 #include "fftpipe/error.hpp"
 #include "pipeline/feed/sources.hpp"
 #include "pipeline/run/stages.hpp"
 #include "pipeline/summaries/pooled_power.hpp"
 #include "pipeline/summaries/psd_output.hpp"
+#include "pipeline/summaries/tone_list.hpp"
+#include "pipeline/run/range_checks.hpp"
 
 namespace fftpipe {
 namespace {
@@ -41,18 +46,36 @@ private:
     std::vector<double> sums_;
 };
 
+/// The longest segment for tones: 44 s of audio, which bounds the memory and the reading ahead.
+std::uint64_t finest_segment(std::uint64_t channels) {
+    return std::clamp<std::uint64_t>(std::bit_floor((std::uint64_t{1} << 22) / channels), default_segment,
+                                     1 << 21);
+}
+
+/// SciPy's half a segment, or less where that would leave over 5% of the signal out.
+std::uint64_t covering_hop(std::unique_ptr<Source>& signal, std::uint64_t length) {
+    const std::uint64_t half = length - length / 2;
+    const std::uint64_t samples = look_ahead(signal, 20 * half);
+    const std::uint64_t after_first = samples - length;
+    return 20 * (after_first % half) <= samples ? half : after_first / ceil_div(after_first, half);
+}
+
 FrameRecipe segments_of(std::unique_ptr<Source>& signal, const PsdOptions& psd, Reporter& reporter) {
-    FrameRecipe recipe = psd.frames.over({.length = default_segment, .padding = Padding::none});
+    const std::uint64_t channels = signal->info().array.dimensions.back().size;
+    FrameRecipe recipe = psd.frames.over(
+        {.length = psd.peaks ? finest_segment(channels) : default_segment, .padding = Padding::none});
     recipe.length = look_ahead(signal, recipe.length);
-    const std::string& name = signal->info().name;
+    const std::string name = signal->info().name;
     if (recipe.length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
     if (psd.frames.length > recipe.length) {
         reporter.note(
             fmt::format("{}: it has only {} samples, so that is the segment's length", name, recipe.length));
     }
-    recipe.hop = psd.frames.hop.value_or(recipe.length - recipe.length / 2);
-    // An offset would bury the slowest tones.
-    recipe.remove_mean = psd.detrend || psd.peaks;
+    if (!recipe.hop)
+        recipe.hop =
+            psd.frames.length ? recipe.length - recipe.length / 2 : covering_hop(signal, recipe.length);
+    // An offset would bury the slowest tones, but that of a complex signal is a carrier.
+    recipe.remove_mean = psd.detrend || (psd.peaks && !signal->info().array.type.complex);
     return recipe;
 }
 
@@ -73,13 +96,33 @@ void crop_output(ArrayInfo& output, const Welch& welch) {
     output.dimensions.back() = {Role::band, kept.size()};
 }
 
+/// Tones need the phases, so the device neither squares nor pools.
+Task tones_task(View signal, const PsdOptions& psd, const FrameRecipe& recipe, bool one_off,
+                const JobOptions& options, Reporter& reporter) {
+    refuse_f16_powers(options);
+    Task task = begin_stft_task(std::move(signal), recipe, options, reporter);
+    task.problem.one_off = one_off;
+    task.problem.store.layout = Layout::interleaved;
+    end_task(task, reporter);
+    task.open_output = [output = options.output, welch = Welch{psd, &task.source->info(), recipe},
+                        &reporter](const ArrayInfo& spectra) {
+        return open_tone_list(output_file(output), welch, spectra.type.scalar, reporter);
+    };
+    task.output.numpy_order.clear();
+    return task;
+}
+
 Task psd_task(std::unique_ptr<Source> source, const PsdOptions& psd, const JobOptions& options,
               Reporter& reporter) {
     View signal = signal_to_frame(std::move(source), psd.axis, options, reporter);
     const Channels channels = signal.channels;
     const FrameRecipe recipe = segments_of(signal.source, psd, reporter);
+    // A segment that is the whole signal has a length that will not come again.
+    const bool one_off = recipe.length != psd.frames.length.value_or(
+                                              psd.peaks ? finest_segment(channels.count()) : default_segment);
+    if (psd.peaks) return tones_task(std::move(signal), psd, recipe, one_off, options, reporter);
     Task task = begin_pooled_task(std::move(signal), recipe, Pooling::sum, options, reporter);
-    task.problem.one_off = recipe.length != psd.frames.length.value_or(default_segment);
+    task.problem.one_off = one_off;
     task.pool = largest_pool(recipe, channels.count());
 
     const Welch welch{psd, &task.source->info(), recipe};
@@ -91,13 +134,10 @@ Task psd_task(std::unique_ptr<Source> source, const PsdOptions& psd, const JobOp
     output.value_name = heading_of(psd, welch.signal->array);
     output.parameters->axes = {output.numpy_order.size() - 1};
 
-    if (psd.peaks) {
-        task.open_output = [=, &reporter](const ArrayInfo&) {
-            return open_tone_list(options.output.path, welch, reporter);
+    if (choose_format(options.output) == OutputFormat::png) {
+        task.open_output = [=](const ArrayInfo&) {
+            return open_psd_plot(output_file(options.output), welch);
         };
-        output.numpy_order.clear();
-    } else if (choose_format(options.output) == OutputFormat::png) {
-        task.open_output = [=](const ArrayInfo&) { return open_psd_plot(options.output.path, welch); };
         output.numpy_order.clear();
     } else {
         if (welch.crops()) crop_output(output, welch);
@@ -118,6 +158,7 @@ Job psd_job(const PsdOptions& psd, JobOptions options) {
     if (format != OutputFormat::png && psd.plot.any()) {
         throw UsageError("--size, --scale, --range and --title are for the plot; use -o FILE.png");
     }
+    check_floor(psd.floor, psd.decibels && !psd.peaks);
     if (psd.plot.range && !psd.decibels) throw UsageError("--range needs --value db");
     return job_of(psd_task, psd, std::move(options));
 }

@@ -11,6 +11,7 @@ struct PsdOptions {
     bool detrend = false;
     bool density = true;
     bool decibels = true;
+    std::optional<double> floor;
     /// List this many tones in place of the spectrum.
     std::optional<std::uint32_t> peaks;
     PlotOptions plot;

@@ -6,7 +6,6 @@
 #include <cfloat>
 #include <cmath>
 
-#include "dsp/tones.hpp"
 #include "dsp/window.hpp"
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
@@ -37,7 +36,7 @@ Spectra scaled(Spectra spectra, const Welch& welch, double least) {
         for (std::size_t bin = 0; bin < spectrum.size(); ++bin) {
             const bool has_mirror = !signal.type.complex && bin != 0 && 2 * bin != welch.recipe.length;
             const double power = spectrum[bin] * (has_mirror ? 2 : 1) / divisor;
-            spectrum[bin] = welch.options.decibels ? 10 * std::log10(std::max(power, least)) : power;
+            spectrum[bin] = welch.options.decibels ? 10 * std::log10(std::max({power, least, welch.options.floor.value_or(0)})) : power;
         }
     }
     return spectra;
@@ -72,8 +71,8 @@ private:
 /// A file whose whole content is made from the spectra.
 class Report final : public Sink {
 public:
-    Report(const std::string& path, Welch welch, std::function<std::string(Spectra)> compose)
-        : file_(path), welch_(std::move(welch)), compose_(std::move(compose)) {}
+    Report(OutputFile file, Welch welch, std::function<std::string(Spectra)> compose)
+        : file_(std::move(file)), welch_(std::move(welch)), compose_(std::move(compose)) {}
 
     void write(std::span<const std::byte> values) override {
         file_.write(compose_(spectra_in(values, welch_)));
@@ -116,55 +115,20 @@ render::PlotAxis value_axis(const Welch& welch, const Spectra& spectra,
             top - welch.options.plot.range.value_or(std::min(top - bottom, 160.0)), top};
 }
 
-std::string tone_table(const Welch& welch, const Spectra& spectra, Reporter& reporter) {
-    const ArrayInfo& signal = welch.signal->array;
-    const std::vector<double> window = window_of(welch.recipe);
-    const double fresh_share =
-        std::min(1.0, static_cast<double>(cut_of(welch.recipe).hop) / static_cast<double>(window.size()));
-    const double averages = 1 + static_cast<double>(welch.segments() - 1) * fresh_share;
-    const std::uint32_t wanted = welch.options.peaks.value_or(0);
-    const double thousandth_bin = signal.rate.value_or(1) / static_cast<double>(window.size()) / 1000;
-    const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(thousandth_bin))));
-    const bool several = spectra.size() > 1;
-    std::string table =
-        fmt::format("frequency_{},amplitude,amplitude_{}{}\n", signal.rate ? "hz" : "cycles_per_sample",
-                    signal.full_scale ? "dbfs" : "db", several ? ",channel" : "");
-    for (std::size_t channel = 1; channel <= spectra.size(); ++channel) {
-        const std::vector<Tone> tones =
-            strongest_tones({spectra[channel - 1], window, signal.type.complex, averages},
-                            welch.crops() ? welch.bins() : wanted);
-        std::uint32_t listed = 0;
-        for (const Tone& tone : tones) {
-            const double frequency = signal.rate
-                                         ? signal.centre_frequency + tone.cycles_per_sample * *signal.rate
-                                         : tone.cycles_per_sample;
-            if (listed == wanted || !welch.keeps(frequency)) continue;
-            ++listed;
-            table += fmt::format("{:.{}f},{:.6g},{:.2f}{}\n", frequency, decimals, tone.amplitude,
-                                 20 * std::log10(tone.amplitude), several ? fmt::format(",{}", channel) : "");
-        }
-        if (listed == wanted) continue;
-        reporter.note(fmt::format(
-            "{}: {} of {} tones found{}; no other peak stands out from the noise and the side lobes",
-            welch.signal->name, listed, wanted, several ? fmt::format(" in channel {}", channel) : ""));
-    }
-    return table;
-}
-
 }  // namespace
 
 Stage scale_psd(const Welch& welch, Scalar precision) {
     return stage_of<PsdScaler>(welch, precision);
 }
 
-std::unique_ptr<Sink> open_psd_plot(const std::string& path, const Welch& welch) {
+std::unique_ptr<Sink> open_psd_plot(OutputFile file, const Welch& welch) {
     const PlotOptions& plot = welch.options.plot;
     const ArrayInfo& signal = welch.signal->array;
     const render::Size size = plot_size(*welch.signal, plot.size);
     const double bin_spacing = signal.rate.value_or(1) / static_cast<double>(welch.recipe.length);
     const render::PlotAxis view = frequency_axis(*welch.signal, plot.scale.value_or(render::Scale::linear),
                                                  welch.options.limits, bin_spacing);
-    return std::make_unique<Report>(path, welch, [welch, size, view](Spectra spectra) {
+    return std::make_unique<Report>(std::move(file), welch, [welch, size, view](Spectra spectra) {
         spectra = scaled(std::move(spectra), welch, DBL_MIN);
         const std::vector<double> frequencies = bin_frequencies(welch.signal->array, welch.recipe.length);
         render::Labels labels{.title = welch.options.plot.title.value_or("")};
@@ -173,12 +137,6 @@ std::unique_ptr<Sink> open_psd_plot(const std::string& path, const Welch& welch)
         labels.x = view;
         labels.y = value_axis(welch, spectra, frequencies, view);
         return render::encode_png(render::draw_line_plot(labels, size, frequencies, spectra));
-    });
-}
-
-std::unique_ptr<Sink> open_tone_list(const std::string& path, const Welch& welch, Reporter& reporter) {
-    return std::make_unique<Report>(path, welch, [welch, &reporter](const Spectra& spectra) {
-        return tone_table(welch, spectra, reporter);
     });
 }
 

@@ -1,6 +1,7 @@
 // What becomes of Welch's average. Each takes the mean of |X|^2, as doubles by channel and bin, in one write.
 #pragma once
 
+#include "io/output_file.hpp"
 #include "pipeline/summaries/psd.hpp"
 
 namespace fftpipe {
@@ -25,8 +26,6 @@ struct Welch {
 /// Passes on SciPy's values at the frequencies that are kept, as `precision`.
 Stage scale_psd(const Welch& welch, Scalar precision);
 
-std::unique_ptr<Sink> open_psd_plot(const std::string& path, const Welch& welch);
-
-std::unique_ptr<Sink> open_tone_list(const std::string& path, const Welch& welch, Reporter& reporter);
+std::unique_ptr<Sink> open_psd_plot(OutputFile file, const Welch& welch);
 
 }  // namespace fftpipe

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "dsp/dct.hpp"
-#include "io/numbers.hpp"
 #include "io/spool.hpp"
 #include "pipeline/run/stages.hpp"
 
@@ -17,12 +16,11 @@ template <typename Real>
 class LevelFinisher final : public SinkFilter {
 public:
     LevelFinisher(std::unique_ptr<Sink> next, const ValueRecipe& recipe, std::size_t channels,
-                  std::size_t width, Scalar result)
+                  std::size_t width)
         : SinkFilter(std::move(next)),
           recipe_(recipe),
           channels_(channels),
           width_(width),
-          result_(result),
           peaks_(channels * width, std::numeric_limits<Real>::lowest()),
           floors_(channels, std::numeric_limits<Real>::lowest()) {
         const std::vector<double> dct = dct_matrix(width, recipe.mfcc);
@@ -81,7 +79,7 @@ private:
                 level = (std::max(level, floor) + offset) * scale;
         }
         if (recipe_.mfcc > 0) take_dct(rows);
-        pass_as_result(recipe_.mfcc > 0 ? coefficients_ : levels_);
+        pass_on(std::as_bytes(std::span(recipe_.mfcc > 0 ? coefficients_ : levels_)));
     }
 
     void take_dct(std::size_t rows) {
@@ -97,24 +95,15 @@ private:
         }
     }
 
-    void pass_as_result(std::span<const Real> values) {
-        if (result_ != Scalar::f16) return pass_on(std::as_bytes(values));
-        halves_.resize(values.size() * size_of(Scalar::f16));
-        convert_numbers(std::as_bytes(values), Scalar::f32, halves_.data(), Scalar::f16);
-        pass_on(halves_);
-    }
-
     const ValueRecipe recipe_;
     const std::size_t channels_;
     const std::size_t width_;
-    const Scalar result_;
     std::vector<Real> peaks_;
     std::vector<Real> floors_;
     std::vector<Real> dct_;
     Spool spool_;
     std::vector<Real> levels_;
     std::vector<Real> coefficients_;
-    std::vector<std::byte> halves_;
 };
 
 }  // namespace
@@ -124,8 +113,8 @@ bool needs_finishing(const ValueRecipe& recipe) {
 }
 
 Stage finish_levels(const ValueRecipe& recipe, std::size_t channels, std::size_t width, Scalar result) {
-    if (result == Scalar::f64) return stage_of<LevelFinisher<double>>(recipe, channels, width, result);
-    return stage_of<LevelFinisher<float>>(recipe, channels, width, result);
+    if (result == Scalar::f64) return stage_of<LevelFinisher<double>>(recipe, channels, width);
+    return stage_of<LevelFinisher<float>>(recipe, channels, width);
 }
 
 }  // namespace fftpipe

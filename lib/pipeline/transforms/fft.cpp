@@ -30,7 +30,7 @@ void note_short_rows(const SourceInfo& input, Reporter& reporter) {
 
 /// `transformed` indexes the problem's axes, and `numpy_axes` the same axes in the result.
 void finish_forward(Task& task, const FftOptions& fft, const std::vector<std::size_t>& transformed,
-                    const std::vector<std::size_t>& numpy_axes) {
+                    const std::vector<std::size_t>& numpy_axes, Reporter& reporter) {
     FftProblem& problem = task.problem;
     problem.norm = fft.norm.value_or(Norm::backward);
     problem.shift = fft.shift;
@@ -51,19 +51,25 @@ void finish_forward(Task& task, const FftOptions& fft, const std::vector<std::si
         task.output.dimensions[task.output.numpy_order[numpy_axes[i]]] = {Role::bin, shape[transformed[i]]};
     }
     task.output.parameters = parameters;
-    choose_value(task, fft.value);
-    end_task(task);
+    check_floor(fft.floor, fft.value.decibels);
+    choose_value(task, fft.value, fft.floor.value_or(0));
+    end_task(task, reporter);
 }
 
 Task array_fft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
                     Reporter& reporter) {
     const std::vector<std::size_t> axes = fft.axes_of(source->info(), Role::sample);
     fft.check_lengths(axes.size());
-    // The rate of a spectrum is its signal's, which says nothing about its bins or frames.
-    const bool stale_rate = source->info().array.parameters && !options.input.rate;
+    const SourceInfo given = source->info();
     ArrayTask array(std::move(source), axes, options, reporter);
-    if (stale_rate) array.task.output.rate.reset();
-    finish_forward(array.task, fft, array.transformed, axes);
+    if (given.array.parameters) {
+        ArrayInfo& output = array.task.output;
+        output.rate =
+            axes.size() == 1 ? rate_along(given, given.array.numpy_order[axes.front()]) : std::nullopt;
+        output.centre_frequency = 0;
+        for (Dimension& dimension : output.dimensions) dimension.role = Role::other;
+    }
+    finish_forward(array.task, fft, array.transformed, axes, reporter);
     return std::move(array.task);
 }
 
@@ -94,7 +100,7 @@ Task signal_fft_task(View signal, const FftOptions& fft, const JobOptions& optio
     std::optional<Dimension> frames;
     if (fft.frame) frames = {Role::frame, cut.frames_of(samples)};
     signal.channels.shape(task.output, frames, Dimension{});
-    finish_forward(task, fft, {0}, {task.output.numpy_order.size() - 1});
+    finish_forward(task, fft, {0}, {task.output.numpy_order.size() - 1}, reporter);
     if (fft.frame) record_signal_length(task);
     return task;
 }

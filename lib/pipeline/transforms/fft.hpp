@@ -20,6 +20,7 @@ struct FftOptions {
     bool shift = false;
     std::optional<Norm> norm;
     ValueChoice value;
+    std::optional<double> floor;
 
     bool names_axes() const { return all_axes || !axes.empty(); }
     /// The axis of a signal, where one is named. Throws `UsageError` if several are.

@@ -112,7 +112,8 @@ private:
         if (real() && fft_.value.value != Value::complex) {
             throw UsageError(name_ + ": the inverse is a real signal, so --value does not apply");
         }
-        choose_value(task, fft_.value);
+        check_floor(fft_.floor, fft_.value.decibels);
+        choose_value(task, fft_.value, fft_.floor.value_or(0));
         Excerpt row{.kept = output_shape(problem)};
         for (std::size_t i = 0; i < transformed.size(); ++i) {
             Axis& axis = problem.axes[transformed[i]];
@@ -122,7 +123,7 @@ private:
         row.shape = output_shape(problem);
         row.order.resize(row.shape.size());
         std::iota(row.order.begin(), row.order.end(), 0);
-        end_task(task);
+        end_task(task, reporter_);
         return row;
     }
 
@@ -143,6 +144,7 @@ private:
 
     Task array_task(std::unique_ptr<Source> source) const {
         ArrayTask array(std::move(source), axes_, options_, reporter_);
+        if (!parameters_ && array.task.source->info().array.parameters) array.task.output.rate.reset();
         const Excerpt row = set_problem(array.task, array.transformed);
         for (std::size_t i = 0; i < axes_.size(); ++i) {
             ArrayInfo& output = array.task.output;

@@ -156,7 +156,7 @@ Task istft_task(std::unique_ptr<Source> source, const IstftOptions& istft, const
     const SourceInfo& input = task.source->info();
     const FrameRecipe recipe = recipe_for(input, istft.frames, reporter);
     set_inverse_problem(task.problem, input, recipe);
-    end_task(task);
+    end_task(task, reporter);
 
     const FrameCut cut = cut_of(recipe);
     const FrameCut reading = FrameCut::consecutive(is_flat(input) ? task.problem.axes.front().input_size : 1,

@@ -28,6 +28,7 @@ void check_values(const ValueRecipe& values, const SpectrogramOptions& options) 
         throw UsageError(
             fmt::format("{} works on levels, so it needs --value db", options.mfcc ? "--mfcc" : "--top-db"));
     }
+    check_floor(options.floor, values.logarithm.has_value());
     const bool has_bands = values.mel.bands > 0 || options.fmin || options.fmax;
     if (has_bands && (values.value == Value::complex || values.value == Value::phase)) {
         throw UsageError("--mel, --fmin, --fmax and the presets need --value magnitude, power or db");
@@ -72,10 +73,8 @@ void keep_frequencies(Task& task, const SpectrogramOptions& options) {
 }
 
 void add_finishing(Task& task, const ValueRecipe& values) {
-    Scalar& stored = task.problem.store.scalar;
     const std::uint64_t width = output_shape(task.problem).front();
-    task.stages.push_back(finish_levels(values, task.feeder->rows(1).channels, width, stored));
-    if (stored == Scalar::f16) stored = Scalar::f32;
+    task.stages.push_back(finish_levels(values, task.feeder->rows(1).channels, width, task.problem.store.scalar));
     if (values.mfcc == 0) return;
     task.output.dimensions.back().size = values.mfcc;
     task.output.band_frequencies.clear();
@@ -92,20 +91,27 @@ void check_fit_for_preset(const SourceInfo& input, const Recipe& preset) {
     require_rate(input, "a preset needs");
 }
 
+/// Raw integers are taken for audio, but raw floats may be in any unit.
+bool is_audio(const SourceInfo& input) {
+    return input.kind == SourceKind::audio || input.array.type == SampleType{Scalar::s16, false};
+}
+
 Task spectrogram_task(std::unique_ptr<Source> source, const SpectrogramOptions& given,
                       const JobOptions& options, Reporter& reporter) {
     const Recipe recipe = recipe_of(given);
     if (given.preset != nullptr) check_fit_for_preset(source->info(), recipe);
-    Task task = begin_stft_task(signal_to_frame(std::move(source), given.axis, options, reporter),
-                                recipe.frames, options, reporter);
+    const bool audio = is_audio(source->info());
+    Task task = begin_stft_task(signal_for(std::move(source), given, options, reporter), recipe.frames, options, reporter);
     const ValueRecipe& values = recipe.values;
     choose_value(task, {values.value, values.logarithm.has_value()});
-    task.problem.store.logarithm = values.logarithm;
+    std::optional<Logarithm>& logarithm = task.problem.store.logarithm = values.logarithm;
+    // librosa's floor suits audio, and would swallow a signal in nanovolts.
+    if (logarithm) logarithm->floor = given.floor.value_or(audio || values.mel.bands > 0 ? logarithm->floor : 0);
     if (values.logarithm && values.logarithm->factor != Logarithm{}.factor)
         task.output.value_name = "log_power";
 
     if (values.mel.bands > 0) {
-        use_mel_bands(task, values.mel, reporter);
+        use_mel_bands(task, values.mel, given, reporter);
     } else if (given.fmin || given.fmax) {
         keep_frequencies(task, given);
     }
@@ -117,13 +123,21 @@ Task spectrogram_task(std::unique_ptr<Source> source, const SpectrogramOptions& 
         std::swap(order[order.size() - 2], order.back());
         task.output.parameters->axes = {order.size() - 1};
     }
-    end_task(task);
+    end_task(task, reporter);
     return task;
 }
 
 }  // namespace
 
-void use_mel_bands(Task& task, const MelBank& bank, Reporter& reporter) {
+View signal_for(std::unique_ptr<Source> source, const SpectrogramOptions& given, JobOptions options,
+                Reporter& reporter) {
+    // A preset mixes a recording's channels. The rows of an array may be separate clips.
+    const ArrayInfo& array = source->info().array;
+    if (given.preset != nullptr && array.full_scale && is_signal(array)) options.selection.mono = true;
+    return signal_to_frame(std::move(source), given.axis, options, reporter);
+}
+
+void use_mel_bands(Task& task, const MelBank& bank, const SpectrogramOptions& given, Reporter& reporter) {
     const SourceInfo& input = task.source->info();
     if (input.array.type.complex)
         throw UsageError(input.name + ": mel bands need a real signal, and this is complex");
@@ -136,10 +150,12 @@ void use_mel_bands(Task& task, const MelBank& bank, Reporter& reporter) {
 
     const auto empty =
         std::count_if(bands.begin(), bands.end(), [](const Band& band) { return band.weights.empty(); });
-    if (empty == 0) return;
-    reporter.warning(fmt::format("{}: {} of {} mel bands are empty, as no bin falls in them; {}", input.name,
-                                 empty, bands.size(),
-                                 bank.highest > rate / 2 ? "lower --fmax" : "lower --mel or raise -n"));
+    const Recipe* const preset = given.preset;
+    const bool as_published = preset != nullptr && bank == preset->values.mel && rate == preset->rate &&
+                              task.problem.axes.front().length == preset->frames.length;
+    if (empty == 0 || as_published) return;
+    reporter.settings_warning(fmt::format("at {} Hz, {} of {} mel bands are empty, as no bin falls in them; {}", rate, empty,
+                                 bands.size(), bank.highest > rate / 2 ? "lower --fmax" : "lower --mel or raise -n"));
 }
 
 Recipe recipe_of(const SpectrogramOptions& options) {
@@ -163,10 +179,7 @@ Recipe recipe_of(const SpectrogramOptions& options) {
 
 Job spectrogram_job(const SpectrogramOptions& spectrogram, JobOptions options) {
     const Recipe recipe = recipe_of(spectrogram);
-    if (recipe.rate) {
-        options.selection.mono = true;
-        if (!options.selection.rate) options.selection.rate = recipe.rate;
-    }
+    if (!options.selection.rate) options.selection.rate = recipe.rate;
     return job_of(spectrogram_task, spectrogram, std::move(options));
 }
 

@@ -17,10 +17,15 @@ struct SpectrogramOptions {
     std::optional<MelNorm> mel_norm;
     std::optional<double> top_db;
     std::optional<std::uint32_t> mfcc;
+    std::optional<double> floor;
 };
 
+/// `signal_to_frame`, mixed as a preset asks.
+View signal_for(std::unique_ptr<Source> source, const SpectrogramOptions& given, JobOptions options,
+                Reporter& reporter);
+
 /// Has the device sum the bins into the bands of `bank`, and warns of empty ones.
-void use_mel_bands(Task& task, const MelBank& bank, Reporter& reporter);
+void use_mel_bands(Task& task, const MelBank& bank, const SpectrogramOptions& given, Reporter& reporter);
 
 /// Throws `UsageError` for options that contradict each other.
 Recipe recipe_of(const SpectrogramOptions& options);
