@@ -29,9 +29,11 @@ double noise_ceiling(const AveragedSpectrum& spectrum, double median) {
     return median * (1 + 1.7 * std::sqrt(rarity) + 1.5 * rarity);
 }
 
-bool is_isolated(const AveragedSpectrum& spectrum, std::int64_t bin) {
-    const double nearby = std::max(median_power(spectrum, bin - 11, 9), median_power(spectrum, bin + 3, 9));
-    return spectrum.power(bin) > nearby + (noise_ceiling(spectrum, nearby) - nearby) / 3;
+bool is_isolated(const AveragedSpectrum& spectrum, std::int64_t bin, BinRange own) {
+    constexpr std::int64_t flank = 15;
+    const double nearby = std::max(median_power(spectrum, own.first - flank, flank),
+                                   median_power(spectrum, own.last + 1, flank));
+    return spectrum.power(bin) > noise_ceiling(spectrum, nearby);
 }
 
 std::vector<Peak> significant_peaks(const AveragedSpectrum& spectrum) {

@@ -19,8 +19,9 @@ double allowed_drift(const AveragedSpectrum& spectrum, std::int64_t bin);
 /// The power that noise with this median exceeds in about one spectrum of a thousand.
 double noise_ceiling(const AveragedSpectrum& spectrum, double median);
 
-/// Whether `bin` towers over those a few bins away, as the side lobe of a pulse does not.
-bool is_isolated(const AveragedSpectrum& spectrum, std::int64_t bin);
+/// Whether `bin` is above that ceiling for the bins just outside its `own` too, as the side lobe of a pulse
+/// and a ripple on a narrow band of noise are not.
+bool is_isolated(const AveragedSpectrum& spectrum, std::int64_t bin, BinRange own);
 
 /// The local maxima above that ceiling and above rounding errors, highest first.
 std::vector<Peak> significant_peaks(const AveragedSpectrum& spectrum);

@@ -136,7 +136,8 @@ private:
         const double tolerance =
             heights[2] * std::min(0.012, paired ? allowed_drift(spectrum_, peak.bin) : 1);
         // Noise excuses a poor fit only where it is all that surrounds the peak.
-        const double noise = is_isolated(spectrum_, peak.bin) ? 4 * std::sqrt(peak.noise) : 0;
+        const double noise =
+            is_isolated(spectrum_, peak.bin, {peak.bin - 2, peak.bin + 2}) ? 4 * std::sqrt(peak.noise) : 0;
         for (int i = 0; i < 5; ++i) {
             const std::complex<double> expected = leak(line, peak.bin + i - 2);
             const double slack = tolerance * (i % 4 == 0 ? 4 : 1);
@@ -200,7 +201,8 @@ private:
     std::optional<Phasor> measure(BinRange bins, Peak peak) const {
         const Moments moments = moments_of(bins, peak);
         const double drift = allowed_drift(spectrum_, peak.bin);
-        if (!(moments.power > 0 && std::abs(moments.variance - window_variance_) <= drift * drift))
+        if (!(moments.power > 0 && std::abs(moments.variance - window_variance_) <= drift * drift) ||
+            !is_isolated(spectrum_, peak.bin, bins))
             return std::nullopt;
         double in_segment = 0;
         for (std::int64_t bin = bins.first; bin <= bins.last; ++bin)
