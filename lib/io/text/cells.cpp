@@ -21,12 +21,12 @@ std::string_view trimmed(std::string_view cell) {
 
 /// With the signs that `from_chars` knows.
 std::string respelled(std::string_view cell) {
-    std::string plain;
-    for (std::size_t i = 0; i < cell.size(); ++i) {
-        const bool is_minus = cell[i] == typographic_minus[0] && cell.substr(i, 3) == typographic_minus;
-        plain += is_minus ? '-' : cell[i] == ',' ? '.' : cell[i];
-        if (is_minus) i += 2;
-    }
+    std::string plain(cell);
+    if (const std::size_t comma = cell.find(','); comma != cell.npos)
+        std::replace(plain.begin() + comma, plain.end(), ',', '.');
+    // At most the signs of two parts and of their exponents.
+    for (std::size_t i = 0, at = 0; i < 4 && (at = plain.find(typographic_minus, at)) != plain.npos; ++i)
+        plain.erase(at, typographic_minus.size() - 1)[at] = '-';
     return plain;
 }
 
@@ -70,7 +70,8 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
 }
 
 std::optional<double> parse_number(std::string_view cell) {
-    if (const auto value = parse_plain_number(cell)) return value;
+    const bool has_comma = cell.find(',') != cell.npos;
+    if (const auto value = has_comma ? std::nullopt : parse_plain_number(cell)) return value;
     if (cell.empty() || cell.front() == ',' || !is_digit(cell.back())) return std::nullopt;
     return parse_plain_number(respelled(cell));
 }

@@ -1,7 +1,6 @@
 #include "io/text/dates.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cmath>
 
@@ -20,15 +19,14 @@ std::string_view take_while(std::string_view& text, Predicate fits) {
 }
 
 int take_integer(std::string_view& text) {
-    const std::string_view digits = take_while(text, is_digit);
-    int value = 99999;
-    std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    return std::min(value, 99999);
+    int value = 0;
+    for (const char digit : take_while(text, is_digit)) value = std::min(10 * value + digit - '0', 99999);
+    return value;
 }
 
 /// Takes one of `marks` if a digit follows it.
 bool take_mark(std::string_view& text, std::string_view marks) {
-    if (text.size() < 2 || !is_digit(text[1]) || marks.find(text[0]) == std::string_view::npos) return false;
+    if (text.size() < 2 || !is_digit(text[1]) || std::ranges::count(marks, text[0]) == 0) return false;
     text.remove_prefix(1);
     return true;
 }

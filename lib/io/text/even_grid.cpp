@@ -77,10 +77,13 @@ EvenGrid::EvenGrid(std::vector<double> times, std::vector<double> values)
     size_ = static_cast<std::uint64_t>(times_.back() * rate_ + 1.01);
 }
 
-/// Where many rows share a time, the clock was too coarse for them, and they fill the time until its next
-/// tick.
+/// Where many rows share each tick of a clock, it was too coarse for them, and they fill the time to the
+/// next.
 void EvenGrid::spread_repeats() {
-    if (10 * static_cast<std::size_t>(std::ranges::count(steps_of(times_), 0.0)) < size_) return;
+    std::vector<double> ticks = steps_of(times_);
+    if (10 * std::erase(ticks, 0.0) < size_) return;
+    std::ranges::sort(ticks);
+    if (ticks[ticks.size() / 2] > 1.1 * ticks.front()) return;
     const auto second = std::ranges::upper_bound(times_, 0.0);
     double step = *second / static_cast<double>(second - times_.begin());
     for (auto run = second; run != times_.end();) {

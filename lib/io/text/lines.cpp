@@ -15,6 +15,18 @@ constexpr auto is_filler = [](unsigned char letter) {
     return letter <= ' ' || letter == ',' || letter == ';' || letter == '|' || letter == '"';
 };
 
+/// In short pieces, so that the search for LF does not run through all of a text that has only CR.
+std::size_t find_line_end(std::string_view bytes, std::size_t from) {
+    constexpr std::size_t piece_bytes = 256;
+    for (; from < bytes.size(); from += piece_bytes) {
+        std::string_view piece = bytes.substr(from, piece_bytes);
+        piece = piece.substr(0, piece.find('\n'));
+        const std::size_t length = std::min(piece.find('\r'), piece.size());
+        if (length < piece_bytes) return from + length;
+    }
+    return bytes.size();
+}
+
 }  // namespace
 
 bool looks_like_text(std::string_view bytes) {
@@ -49,7 +61,8 @@ bool Lines::reach(std::size_t index) {
 }
 
 bool Lines::await(Patience& patience) {
-    while (ahead.empty() && !input_.size() && rest_.size() <= limits::line_bytes &&
+    if (input_.size()) return true;
+    while (ahead.empty() && rest_.size() <= limits::line_bytes &&
            std::none_of(std::ranges::find_if_not(rest_, is_filler), rest_.end(), is_line_end)) {
         if (!input_.await(buffered_ + 1, patience)) return false;
         if (!fetch_bytes()) break;
@@ -61,7 +74,7 @@ std::optional<std::string_view> Lines::fetch_line() {
     while (true) {
         std::size_t length = 0;
         do {
-            length = std::find_if(rest_.begin() + length, rest_.end(), is_line_end) - rest_.begin();
+            length = find_line_end(rest_, length);
         } while (length == rest_.size() && length <= limits::line_bytes && fetch_bytes());
         if (length > limits::line_bytes) {
             fail(lines_fetched_ + 1,

@@ -68,8 +68,9 @@ std::size_t RowSource::produce(std::span<std::byte> buffer) {
         return done;
     }
     Patience patience;
-    while (done < buffer.size()) {
-        std::span<const double> row = next_kept_row();
+    for (bool has_kept_rows = true; done < buffer.size();) {
+        std::span<const double> row = has_kept_rows ? next_kept_row() : std::span<const double>();
+        has_kept_rows = !row.empty();
         if (row.empty() && !table_ended_ && (done == 0 || table_.lines().await(patience)))
             row = table_.next_row();
         if (row.empty()) break;

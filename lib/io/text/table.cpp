@@ -58,11 +58,12 @@ std::span<const double> Table::next_row() {
     return {};
 }
 
-/// A shortcut, twice as fast, for a line of nothing but numbers with decimal points and single separators.
+/// A shortcut, twice as fast, for a line of nothing but numbers with decimal points.
 bool Table::parse_plain_line(std::string_view line) {
     const char* at = line.data();
     const char* const end = at + line.size();
     for (double& value : row_) {
+        while (at != end && *at == ' ') ++at;
         const auto [next, error] = std::from_chars(at, end, value);
         if (error != std::errc() || !std::isfinite(value) || (next != end && *next != format_.separator))
             return false;
