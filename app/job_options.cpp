@@ -22,6 +22,8 @@ void declare_input_options(OptionList& options, JobOptions& job) {
     options.choice("--input-layout", "Of complex raw or .npy input [interleaved]", input.layout,
                    layout_names);
     options.number("--rate", "HZ", "The sample rate, where the input lacks it", input.rate, Sign::positive);
+    options.number("--force-rate", "HZ", "The true sample rate, whatever the input states", input.forced_rate,
+                   Sign::positive);
     options.text("--column", "NAME|K", "Take one column of text, counted from 1", input.column);
 }
 

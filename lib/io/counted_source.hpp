@@ -25,6 +25,8 @@ protected:
     SourceInfo& mutable_info() { return info_; }
     /// The steps that earlier calls of `produce` gave.
     std::uint64_t steps_done() const { return steps_done_; }
+    /// Counts from 0 again, as a `FormatChange` requires.
+    void restart() { steps_done_ = 0; }
     /// Throws if what `produce` is about to return holds NaN or infinity.
     void require_finite(std::span<const std::byte> values) const;
 

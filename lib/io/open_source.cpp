@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <future>
 
 #include "fftpipe/error.hpp"
 #include "io/audio/audio_source.hpp"
+#include "io/audio/decoder.hpp"
+#include "io/audio/resynchronise.hpp"
 #include "io/extension.hpp"
 #include "io/npy.hpp"
 #include "io/packed_source.hpp"
@@ -27,17 +30,47 @@ bool is_sigmf(const std::string& extension) {
     return extension == "sigmf-meta" || extension == "sigmf-data";
 }
 
-[[noreturn]] void refuse_unknown_content(ByteInput& input) {
-    using Refusal = std::pair<std::string_view, std::string_view>;
+/// These come before a search for frames, which would find those of a file within.
+void refuse_archives(ByteInput& input) {
+    struct Refusal {
+        std::string_view magic;
+        std::size_t offset;
+        std::string_view cause;
+    };
     static constexpr auto refusals = std::to_array<Refusal>({
-        {"\x1F\x8B\x08", "it is compressed. Pipe it through gzip -d"},
-        {"PK\3\4", "it is a ZIP archive, as .npz and .xlsx files are. Unpack it, or save it as .npy or CSV"},
-        {"\x89HDF", "it is an HDF5 file. Save the signal as .npy"},
+        {"\x1F\x8B\x08", 0, "it is compressed. Pipe it through gzip -d"},
+        {"1AY&SY", 4, "it is compressed. Pipe it through bzip2 -d"},
+        {"\3757zXZ", 0, "it is compressed. Pipe it through xz -d"},
+        {"\x28\xB5\x2F\xFD", 0, "it is compressed. Pipe it through zstd -d"},
+        {"PK\3\4", 0,
+         "it is a ZIP archive, as .npz and .xlsx files are. Unpack it, or save it as .npy or CSV"},
+        {"ustar", 257, "it is a tar archive, as .sigmf files are. Unpack it with tar -xf"},
+        {"\x89HDF", 0, "it is an HDF5 file. Save the signal as .npy"},
     });
-    const std::string_view start = input.peek(4);
-    for (const auto& [magic, cause] : refusals) {
-        if (start.starts_with(magic)) input.fail(cause);
+    const std::string_view start = input.peek_at_least(1);
+    for (const auto& [magic, offset, cause] : refusals) {
+        if (audio::has_at(start, offset, magic)) input.fail(cause);
     }
+}
+
+/// A header would pass for samples, and the samples might be of another type.
+void refuse_header(ByteInput& input, const std::string& type, bool is_named_by_option) {
+    const std::string_view format = is_npy(input)      ? ".npy"
+                                    : is_stream(input) ? "fftpipe stream"
+                                    : input.peek(4) == "ID3\3" || input.peek(4) == "ID3\4"
+                                        ? "tagged audio"
+                                        : audio::header_name(input.peek(16));
+    if (format.empty()) return;
+    const bool has_channels = type.starts_with('c') && !is_npy(input) && !is_stream(input);
+    throw UsageError(fmt::format("{}: its header says {}, so it is not raw {}. {}{}", input.name(), format,
+                                 type, is_named_by_option ? "Leave out --from" : "Give it another extension",
+                                 has_channels ? ". To read two channels as I and Q: ffmpeg -i FILE -f f32le "
+                                                "- | fftpipe ... --from cf32 --rate HZ"
+                                              : ""));
+}
+
+[[noreturn]] void refuse_unknown_content(ByteInput& input) {
+    const std::string_view start = input.peek(4);
     const bool may_be_utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
     input.fail(
         fmt::format("its format is not known. For raw samples, give --from with their type: {}{}{}",
@@ -70,7 +103,10 @@ std::unique_ptr<Source> open_by_content(ByteInput input, const std::string& path
     if (!signature && input.position() == 0 && text::looks_like_text(input.peek_at_least(1).substr(0, 512))) {
         return text::open_text(std::move(input), options, reporter);
     }
-    if (!signature) signature = audio::resynchronise(input);
+    if (!signature) {
+        refuse_archives(input);
+        signature = audio::resynchronise(input);
+    }
     if (!signature) refuse_unknown_content(input);
     if (!input.size()) return open_piped_audio(std::move(input), *signature, options.f64, reporter);
     return audio::open_audio(std::move(input), *signature, options.f64, reporter);
@@ -80,8 +116,10 @@ std::unique_ptr<Source> open_by_name(const std::string& path, const InputOptions
                                      Reporter& reporter) {
     if (options.from == "text") return text::open_text(ByteInput(path), options, reporter);
     const std::string extension = extension_of(path);
-    if (const auto type = raw_type_named(options.from.empty() ? extension : options.from)) {
+    const std::string& type_name = options.from.empty() ? extension : options.from;
+    if (const auto type = raw_type_named(type_name)) {
         ByteInput input(path);
+        refuse_header(input, type_name, !options.from.empty());
         SourceInfo info = describe_raw(input.name(), *type, options);
         return open_packed(std::move(input), std::move(info), type->numbers, reporter);
     }
@@ -93,13 +131,23 @@ std::unique_ptr<Source> open_by_name(const std::string& path, const InputOptions
     return open_by_content(ByteInput(path), path, options, reporter);
 }
 
+/// TypeScript has the extensions of MPEG-TS.
+bool holds_broadcast(const std::string& path) try {
+    if (!std::filesystem::is_regular_file(path)) return false;
+    ByteInput input(path);
+    return !text::looks_like_text(input.peek(512));
+} catch (const std::exception&) {
+    return true;  // opening it will name the fault
+}
+
 /// An option that the input overrules would otherwise be ignored without a word.
 void refuse_contradictions(const SourceInfo& source, const InputOptions& options) {
     const ArrayInfo& array = source.array;
     if (options.rate && array.rate && *array.rate != *options.rate) {
-        throw UsageError(fmt::format(
-            "{}: it states its own rate of {} Hz. To convert it, give --resample {} in place of --rate",
-            source.name, *array.rate, *options.rate));
+        throw UsageError(
+            fmt::format("{}: it states its own rate of {} Hz. To convert it, give --resample {} in place of "
+                        "--rate. If that rate is wrong, give --force-rate {}",
+                        source.name, *array.rate, *options.rate, *options.rate));
     }
     if (!options.column.empty() && source.kind != SourceKind::text) {
         throw UsageError(source.name + ": --column is for text. To pick a channel, give --channel");
@@ -113,11 +161,48 @@ void refuse_contradictions(const SourceInfo& source, const InputOptions& options
     }
 }
 
+/// The same values at another rate. Parts that differ in theirs keep their proportions.
+class ForcedRate final : public Source {
+public:
+    ForcedRate(std::unique_ptr<Source> source, double rate)
+        : source_(std::move(source)), rate_(rate), stated_rate_(source_->info().array.rate.value_or(rate)) {
+        describe();
+    }
+
+    const SourceInfo& info() const override { return info_; }
+    std::uint64_t skip(std::uint64_t steps) override { return source_->skip(steps); }
+
+    std::size_t read(std::span<std::byte> buffer) override try {
+        const std::size_t bytes = source_->read(buffer);
+        if (bytes == 0) describe();
+        return bytes;
+    } catch (const FormatChange&) {
+        describe();
+        throw;
+    }
+
+private:
+    void describe() {
+        info_ = source_->info();
+        ArrayInfo& array = info_.array;
+        array.rate = rate_ * (array.rate.value_or(stated_rate_) / stated_rate_);
+        for (double& frequency : array.band_frequencies) frequency *= rate_ / stated_rate_;
+    }
+
+    std::unique_ptr<Source> source_;
+    double rate_;
+    double stated_rate_;
+    SourceInfo info_;
+};
+
 }  // namespace
 
 std::unique_ptr<Source> open_source(const std::string& path, const InputOptions& options,
                                     Reporter& reporter) {
-    auto source = open_by_name(path.empty() ? "-" : path, options, reporter);
+    InputOptions stated = options;
+    if (options.forced_rate) stated.rate = options.forced_rate;
+    auto source = open_by_name(path.empty() ? "-" : path, stated, reporter);
+    if (options.forced_rate) source = std::make_unique<ForcedRate>(std::move(source), *options.forced_rate);
     refuse_contradictions(source->info(), options);
     return source;
 }
@@ -135,10 +220,13 @@ std::vector<std::string> files_read_for(const std::string& path) {
 
 bool has_signal_extension(const std::string& path) {
     static constexpr auto extensions = std::to_array<std::string_view>(
-        {"aac", "ac3", "aif", "aifc", "aiff", "amr",  "ape", "au",  "bwf",       "caf",  "flac",
-         "m4a", "m4b", "mka", "mp2",  "mp3",  "mp4",  "oga", "ogg", "opus",      "rf64", "snd",
-         "sph", "voc", "w64", "wav",  "wave", "webm", "wma", "wv",  "sigmf-meta"});
+        {"3gp", "8svx", "aac", "ac3", "aif",  "aifc", "aiff", "amr",  "ape", "asf",  "au",
+         "avi", "awb",  "bwf", "caf", "dff",  "dsf",  "eac3", "flac", "flv", "m2ts", "m4a",
+         "m4b", "m4v",  "mka", "mkv", "mov",  "mp2",  "mp3",  "mp4",  "mpc", "mpeg", "mpg",
+         "mxf", "oga",  "ogg", "ogv", "opus", "rf64", "shn",  "snd",  "sph", "spx",  "tak",
+         "tta", "voc",  "w64", "wav", "wave", "weba", "webm", "wma",  "wmv", "wv",   "sigmf-meta"});
     const std::string extension = extension_of(path);
+    if (extension == "ts" || extension == "mts") return holds_broadcast(path);
     return raw_type_named(extension) || std::ranges::find(extensions, extension) != extensions.end();
 }
 

@@ -14,17 +14,19 @@ constexpr std::size_t conversion_bytes = 128 << 10;
 
 class PackedSource final : public CountedSource {
 public:
-    PackedSource(ByteInput input, SourceInfo description, const NumberFormat& format, Reporter& reporter)
+    PackedSource(ByteInput input, SourceInfo description, const NumberFormat& format, Reporter& reporter,
+                 Interruptions interruptions)
         : CountedSource(std::move(description)),
           input_(std::move(input)),
           format_(format),
-          reporter_(reporter) {
+          reporter_(reporter),
+          interruptions_(std::move(interruptions)) {
         ArrayInfo& array = mutable_info().array;
         std::uint64_t& size = array.dimensions.front().size;
         declared_steps_ = size;
         if (array.step_bytes() == 0 || size == 0) input_.fail("there are no samples in it");
         if (const auto bytes = input_.remaining()) {
-            size = std::min(size, *bytes / stored_step_bytes());
+            size = std::min(size, steps_within(*bytes));
             if (size == 0) input_.fail("there are no samples in it");
         }
         if (size != unknown_size) mutable_info().size_hint = size;
@@ -35,8 +37,8 @@ public:
 private:
     std::size_t produce(std::span<std::byte> buffer) override {
         const std::size_t step = info().array.step_bytes();
-        const std::uint64_t steps =
-            std::min<std::uint64_t>(buffer.size() / step, declared_steps_ - steps_done());
+        const std::uint64_t steps = std::min<std::uint64_t>(
+            {buffer.size() / step, declared_steps_ - steps_done(), begin_run(steps_done())});
         if (steps == 0) return 0;
         const std::size_t bytes =
             read_numbers(input_, format_, buffer.first(steps * step), info().array.type.scalar, step);
@@ -48,8 +50,26 @@ private:
     std::uint64_t pass_over(std::uint64_t steps) override {
         if (!input_.size()) return 0;
         steps = std::min(steps, info().array.dimensions.front().size - steps_done());
-        input_.skip(steps * stored_step_bytes());
+        for (std::uint64_t done = 0; done < steps;) {
+            const std::uint64_t run = std::min(steps - done, begin_run(steps_done() + done));
+            input_.skip(run * stored_step_bytes());
+            done += run;
+        }
         return steps;
+    }
+
+    /// Passes over what precedes step `first`, and returns the steps up to the next interruption.
+    std::uint64_t begin_run(std::uint64_t first) {
+        if (const auto passed = interruptions_.extract(first)) input_.skip(passed.mapped());
+        return interruptions_.empty() ? unknown_size : interruptions_.begin()->first - first;
+    }
+
+    std::uint64_t steps_within(std::uint64_t bytes) const {
+        for (const auto& [step, length] : interruptions_) {
+            if (step > bytes / stored_step_bytes()) break;
+            bytes -= std::min(length, bytes - step * stored_step_bytes());
+        }
+        return bytes / stored_step_bytes();
     }
 
     std::uint64_t stored_step_bytes() const {
@@ -69,6 +89,7 @@ private:
     ByteInput input_;
     NumberFormat format_;
     Reporter& reporter_;
+    Interruptions interruptions_;  ///< those still ahead
     std::uint64_t declared_steps_;
 };
 
@@ -95,8 +116,9 @@ std::size_t read_numbers(ByteInput& input, const NumberFormat& format, std::span
 }
 
 std::unique_ptr<Source> open_packed(ByteInput input, SourceInfo info, const NumberFormat& format,
-                                    Reporter& reporter) {
-    return std::make_unique<PackedSource>(std::move(input), std::move(info), format, reporter);
+                                    Reporter& reporter, Interruptions interruptions) {
+    return std::make_unique<PackedSource>(std::move(input), std::move(info), format, reporter,
+                                          std::move(interruptions));
 }
 
 }  // namespace fftpipe

@@ -1,6 +1,8 @@
 // Numbers that lie one after the other in a file: the body of raw, WAV and .npy input.
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <memory>
 
 #include "io/byte_input.hpp"
@@ -14,9 +16,12 @@ namespace fftpipe {
 std::size_t read_numbers(ByteInput& input, const NumberFormat& format, std::span<std::byte> buffer,
                          Scalar scalar, std::size_t step);
 
+/// Bytes that are not numbers, by the step that they precede.
+using Interruptions = std::map<std::uint64_t, std::uint64_t>;
+
 /// The source of `info.array`, stored as `format` from the position of `input` on. It stops after the first
 /// dimension's size, if that is known, and warns of an input that ends before that or within a step.
 std::unique_ptr<Source> open_packed(ByteInput input, SourceInfo info, const NumberFormat& format,
-                                    Reporter& reporter);
+                                    Reporter& reporter, Interruptions interruptions = {});
 
 }  // namespace fftpipe

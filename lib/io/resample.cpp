@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
 #include <mutex>
 
 #include "fftpipe/error.hpp"
@@ -44,7 +45,7 @@ Soxr create_soxr(const SourceInfo& signal, double rate, Scalar scalar) {
 
 class ResampledSource final : public CountedSource {
 public:
-    ResampledSource(std::unique_ptr<Source> signal, double rate, Scalar scalar)
+    ResampledSource(std::shared_ptr<Source> signal, double rate, Scalar scalar)
         : CountedSource(signal->info()),
           ratio_(rate / *info().array.rate),
           soxr_(create_soxr(info(), rate, scalar)),
@@ -71,11 +72,16 @@ private:
             samples = convert(buffer);
             if (samples > 0 || !pending_.empty()) continue;
             const std::size_t room = buffer.size() / step;
-            pending_ = signal_.read(static_cast<std::size_t>(static_cast<double>(room) / ratio_));
+            try {
+                pending_ = signal_.read(static_cast<std::size_t>(static_cast<double>(room) / ratio_));
+            } catch (const FormatChange&) {
+                change_ = std::current_exception();
+            }
             samples_in_ += pending_.size() / step;
             input_ended_ = pending_.empty();
         }
         if (input_ended_) samples = drain(buffer);
+        if (samples == 0 && change_) std::rethrow_exception(change_);
         require_finite(buffer.first(samples * step));
         return samples * step;
     }
@@ -110,11 +116,12 @@ private:
     std::span<const std::byte> pending_;
     std::uint64_t samples_in_ = 0;
     bool input_ended_ = false;
+    std::exception_ptr change_;  ///< kept until the filter is empty
 };
 
 }  // namespace
 
-std::unique_ptr<Source> resample(std::unique_ptr<Source> signal, double rate, Scalar scalar) {
+std::unique_ptr<Source> resample(std::shared_ptr<Source> signal, double rate, Scalar scalar) {
     return std::make_unique<ResampledSource>(std::move(signal), rate, scalar);
 }
 

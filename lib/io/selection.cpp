@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
+#include <vector>
 
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
 #include "io/limits.hpp"
+#include "io/numbers.hpp"
 #include "io/resample.hpp"
 #include "io/signal_reader.hpp"
 
@@ -22,9 +25,26 @@ double require_rate(const SourceInfo& signal, std::string_view options) {
     return *signal.array.rate;
 }
 
+/// The centre frequency at sample `first`, with a warning if it does not hold for `count` samples.
+double tuning_at(const SourceInfo& signal, std::uint64_t first, std::uint64_t count, Reporter& reporter) {
+    double frequency = signal.array.centre_frequency;
+    for (const Tuning& tuning : signal.tunings) {
+        if (tuning.first_sample <= first) {
+            frequency = tuning.frequency;
+        } else if (tuning.first_sample - first < count && tuning.frequency != frequency) {
+            reporter.warning(fmt::format(
+                "{}: it is retuned from {} to {} Hz at sample {}, and the axes follow the first. To take one "
+                "capture, give --start and --duration",
+                signal.name, frequency, tuning.frequency, tuning.first_sample));
+            break;
+        }
+    }
+    return frequency;
+}
+
 class CutSource final : public CountedSource {
 public:
-    CutSource(std::unique_ptr<Source> signal, const Selection& selection, Reporter& reporter)
+    CutSource(std::shared_ptr<Source> signal, const Selection& selection, Reporter& reporter)
         : CountedSource(signal->info()),
           signal_(std::move(signal)),
           rate_(require_rate(info(), "--start and --duration")),
@@ -41,6 +61,7 @@ public:
         if (size <= first_) refuse_start(size);
         if (size != unknown_size) size = cut(size);
         if (source.size_hint) source.size_hint = cut(*source.size_hint);
+        source.array.centre_frequency = tuning_at(source, first_, count_, reporter);
     }
 
 private:
@@ -76,7 +97,7 @@ private:
                                 static_cast<double>(length) / rate_));
     }
 
-    std::unique_ptr<Source> signal_;
+    std::shared_ptr<Source> signal_;
     double rate_;
     std::uint64_t first_;
     std::uint64_t count_;
@@ -112,14 +133,46 @@ void average_channels(std::span<const std::byte> from, std::size_t channels, std
     }
 }
 
+/// Compares the power of the mean with that of the channels, on so few samples that it costs no time.
+class CancellationMeter {
+public:
+    /// `first` counts the samples before these.
+    template <typename Real>
+    void measure(std::span<const std::byte> from, const std::byte* to, std::size_t channels,
+                 std::size_t parts, std::uint64_t first) {
+        const auto* numbers = reinterpret_cast<const Real*>(from.data());
+        const auto* means = reinterpret_cast<const Real*>(to);
+        while (next_ < first + from.size() / sizeof(Real) / channels / parts) {
+            const std::uint64_t stride = next_ < 1024 ? 1 : 61;
+            const auto power = [&](const Real* values, std::size_t count) {
+                const Real* start = values + (next_ - first) * count;
+                return static_cast<double>(stride) * std::inner_product(start, start + count, start, 0.0);
+            };
+            channel_power_ += power(numbers, channels * parts);
+            sum_power_ += power(means, parts) * static_cast<double>(channels * channels);
+            next_ += stride;
+        }
+    }
+
+    /// The sum of unrelated channels has the power of them all.
+    bool cancels() const { return sum_power_ < channel_power_ / 10; }
+
+private:
+    std::uint64_t next_ = 0;
+    double channel_power_ = 0;
+    double sum_power_ = 0;
+};
+
 /// One channel, counted from 0, or else the mean of all.
 class OneChannelSource final : public CountedSource {
 public:
-    OneChannelSource(std::unique_ptr<Source> signal, std::optional<std::size_t> channel, Scalar scalar)
+    OneChannelSource(std::shared_ptr<Source> signal, std::optional<std::size_t> channel, Scalar scalar,
+                     Reporter& reporter)
         : CountedSource(signal->info()),
           channels_(info().array.dimensions[1].size),
           channel_(channel),
-          signal_(std::move(signal), scalar) {
+          signal_(std::move(signal), scalar),
+          reporter_(reporter) {
         ArrayInfo& array = mutable_info().array;
         array.type.scalar = scalar;
         array.dimensions[1].size = 1;
@@ -136,25 +189,40 @@ private:
                               : type.bytes() == 8 ? copy_channel<8>
                                                   : copy_channel<16>;
             copy(values, channels_, *channel_, buffer.data());
+        } else if (type.scalar == Scalar::f64) {
+            average<double>(values, buffer.data());
         } else {
-            const auto average =
-                type.scalar == Scalar::f64 ? average_channels<double> : average_channels<float>;
-            average(values, channels_, type.complex ? 2 : 1, buffer.data());
+            average<float>(values, buffer.data());
+        }
+        if (values.empty() && meter_.cancels()) {
+            reporter_.warning(info().name +
+                              ": its channels cancel each other, so their mean is nearly silent. To take "
+                              "one, give --channel 1");
         }
         return values.size() / channels_;
+    }
+
+    template <typename Real>
+    void average(std::span<const std::byte> values, std::byte* means) {
+        const std::size_t parts = info().array.type.complex ? 2 : 1;
+        average_channels<Real>(values, channels_, parts, means);
+        meter_.measure<Real>(values, means, channels_, parts, steps_done());
     }
 
     std::size_t channels_;
     std::optional<std::size_t> channel_;
     SignalReader signal_;
+    CancellationMeter meter_;
+    Reporter& reporter_;
 };
 
-}  // namespace
+bool cuts(const Selection& selection) {
+    return selection.start != 0 || selection.duration;
+}
 
-std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
-                                      Reporter& reporter) {
-    const bool cuts = selection.start != 0 || selection.duration;
-    if (!cuts && !selection.channel && !selection.mono && !selection.rate) return signal;
+/// Applies `selection` to `signal` as far as its format stays the same.
+std::shared_ptr<Source> select_part(std::shared_ptr<Source> signal, const Selection& selection,
+                                    Reporter& reporter) {
     const SourceInfo source = signal->info();
     const ArrayInfo& array = source.array;
     if (array.dimensions.size() != 2 || array.dimensions.front().role != Role::sample ||
@@ -170,17 +238,76 @@ std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Sele
     }
     const Scalar computed = selection.f64 || array.type.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
 
-    if (cuts) signal = std::make_unique<CutSource>(std::move(signal), selection, reporter);
+    if (cuts(selection)) signal = std::make_unique<CutSource>(std::move(signal), selection, reporter);
     if (channels > 1 && selection.channel) {
-        signal =
-            std::make_unique<OneChannelSource>(std::move(signal), *selection.channel - 1, array.type.scalar);
+        signal = std::make_unique<OneChannelSource>(std::move(signal), *selection.channel - 1,
+                                                    array.type.scalar, reporter);
     } else if (channels > 1 && selection.mono) {
-        signal = std::make_unique<OneChannelSource>(std::move(signal), std::nullopt, computed);
+        signal = std::make_unique<OneChannelSource>(std::move(signal), std::nullopt, computed, reporter);
     }
     if (selection.rate && *selection.rate != require_rate(source, "resampling")) {
         signal = resample(std::move(signal), *selection.rate, computed);
     }
     return signal;
+}
+
+/// Selects from each part of a signal whose format changes, as long as the results agree.
+class SelectedSource final : public CountedSource {
+public:
+    SelectedSource(std::shared_ptr<Source> signal, std::shared_ptr<Source> part, const Selection& selection,
+                   Reporter& reporter)
+        : CountedSource(part->info()),
+          signal_(std::move(signal)),
+          part_(std::move(part)),
+          selection_(selection),
+          reporter_(reporter),
+          part_rate_(signal_->info().array.rate.value_or(1)) {}
+
+private:
+    std::size_t produce(std::span<std::byte> buffer) override {
+        while (true) {
+            try {
+                if (!converted_) return part_->read(buffer);
+                const auto values = converted_->read(buffer.size() / info().array.step_bytes());
+                std::ranges::copy(values, buffer.data());
+                return values.size();
+            } catch (const FormatChange& change) {
+                if (!pass_seconds(static_cast<double>(change.samples()) / part_rate_)) return 0;
+                part_ = select_part(signal_, selection_, reporter_);
+                const ArrayInfo& wanted = info().array;
+                const ArrayInfo& given = part_->info().array;
+                const bool may_round = selection_.rate || selection_.mono || given.type == wanted.type;
+                if (!may_round || given.rate != wanted.rate || given.sizes()[1] != wanted.sizes()[1]) throw;
+                converted_.emplace(part_, wanted.type.scalar);
+            }
+        }
+    }
+
+    /// Moves the selection on to the next part. False if it takes nothing of that.
+    bool pass_seconds(double seconds) {
+        part_rate_ = signal_->info().array.rate.value_or(1);
+        if (selection_.duration) *selection_.duration -= std::max(0.0, seconds - selection_.start);
+        selection_.start = std::max(0.0, selection_.start - seconds);
+        return !selection_.duration || *selection_.duration * part_rate_ >= 1;
+    }
+
+    std::shared_ptr<Source> signal_;
+    std::shared_ptr<Source> part_;
+    std::optional<SignalReader> converted_;  ///< reads `part_`, unless that is the first
+    Selection selection_;
+    Reporter& reporter_;
+    double part_rate_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
+                                      Reporter& reporter) {
+    if (!cuts(selection)) tuning_at(signal->info(), 0, unknown_size, reporter);
+    if (!cuts(selection) && !selection.channel && !selection.mono && !selection.rate) return signal;
+    const std::shared_ptr<Source> whole = std::move(signal);
+    return std::make_unique<SelectedSource>(whole, select_part(whole, selection, reporter), selection,
+                                            reporter);
 }
 
 }  // namespace fftpipe

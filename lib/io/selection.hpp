@@ -25,7 +25,8 @@ struct Selection {
 };
 
 /// Applies `selection` to a {sample, channel} signal. A step that would change nothing adds no work, so any
-/// source passes through an empty selection. `reporter` must outlive the result.
+/// source passes through an empty selection. With `rate`, parts of the signal that differ in theirs are each
+/// converted. `reporter` must outlive the result.
 std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
                                       Reporter& reporter);
 

@@ -16,10 +16,12 @@ struct SigmfMetadata {
     RawType type;
     std::uint64_t channels = 1;
     std::optional<double> rate;
-    std::vector<double> frequencies;
+    std::vector<Tuning> tunings;
+    /// The first sample before which the receiver dropped some.
+    std::optional<std::uint64_t> first_break;
     /// The name of a data file that is not the usual one, and the bytes around its samples.
     std::string dataset;
-    std::uint64_t header_bytes = 0;
+    Interruptions headers;
     std::uint64_t trailing_bytes = 0;
 };
 
@@ -54,6 +56,25 @@ nlohmann::json parse_without_annotations(ByteInput& input) {
         });
 }
 
+/// `offset` is the index of the file's first sample, in a recording that is split over several.
+void read_captures(const nlohmann::json& captures, std::uint64_t offset, SigmfMetadata& metadata) {
+    std::optional<std::uint64_t> dropped;
+    for (const nlohmann::json& capture : captures) {
+        const std::uint64_t index = capture.value("core:sample_start", offset);
+        // Some writers count from the start of the file all the same.
+        if (index < offset) offset = 0;
+        const std::uint64_t start = index - offset;
+        if (capture.contains("core:frequency"))
+            metadata.tunings.push_back({start, capture.at("core:frequency").get<double>()});
+        if (const auto bytes = capture.value("core:header_bytes", std::uint64_t{0}); bytes > 0)
+            metadata.headers[start] += bytes;
+        const std::uint64_t lag = capture.value("core:global_index", index + dropped.value_or(0)) - index;
+        if (dropped && lag != *dropped && !metadata.first_break) metadata.first_break = start;
+        dropped = lag;
+    }
+    std::ranges::stable_sort(metadata.tunings, {}, &Tuning::first_sample);
+}
+
 SigmfMetadata read_sigmf_metadata(ByteInput input) try {
     const nlohmann::json document = parse_without_annotations(input);
     const nlohmann::json& global = document.at("global");
@@ -66,17 +87,8 @@ SigmfMetadata read_sigmf_metadata(ByteInput input) try {
     if (const double rate = global.value("core:sample_rate", 0.0); rate > 0) metadata.rate = rate;
     metadata.dataset = global.value("core:dataset", "");
     metadata.trailing_bytes = global.value("core:trailing_bytes", std::uint64_t{0});
-    bool is_first = true;
-    for (const nlohmann::json& capture : document.value("captures", nlohmann::json::array())) {
-        if (capture.contains("core:frequency"))
-            metadata.frequencies.push_back(capture.at("core:frequency").get<double>());
-        const auto header_bytes = capture.value("core:header_bytes", std::uint64_t{0});
-        if (std::exchange(is_first, false)) {
-            metadata.header_bytes = header_bytes;
-        } else if (header_bytes > 0) {
-            input.fail("headers between its captures cannot be read. Save it as a conforming data set");
-        }
-    }
+    read_captures(document.value("captures", nlohmann::json::array()),
+                  global.value("core:offset", std::uint64_t{0}), metadata);
     return metadata;
 } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();
@@ -124,25 +136,28 @@ std::vector<std::string> sigmf_files(const std::string& path) {
 std::unique_ptr<Source> open_sigmf(const std::string& path, const InputOptions& options, Reporter& reporter) {
     const SigmfMetadata metadata = read_sigmf_metadata(ByteInput(sigmf_companion(path, "meta")));
     ByteInput data(sigmf_data_file(path, metadata.dataset));
-    data.skip(metadata.header_bytes);
 
     InputOptions stated = options;
     stated.channels = static_cast<std::uint32_t>(std::min<std::uint64_t>(metadata.channels, UINT32_MAX));
     stated.layout = Layout::interleaved;
     if (metadata.rate) stated.rate = metadata.rate;
     SourceInfo info = describe_raw(path, metadata.type, stated);
-    if (!metadata.frequencies.empty()) info.array.centre_frequency = metadata.frequencies.front();
-    if (std::ranges::adjacent_find(metadata.frequencies, std::not_equal_to()) != metadata.frequencies.end()) {
-        reporter.warning(path +
-                         ": its captures are tuned to different frequencies, and the axes follow the first");
+    info.tunings = metadata.tunings;
+    if (!info.tunings.empty()) info.array.centre_frequency = info.tunings.front().frequency;
+    if (metadata.first_break) {
+        reporter.warning(
+            fmt::format("{}: its core:global_index says that samples were dropped before sample {}. Times "
+                        "count those in the file",
+                        path, *metadata.first_break));
     }
     if (const auto bytes = data.remaining(); bytes && metadata.trailing_bytes > 0) {
         const std::uint64_t stored_step =
             metadata.channels * metadata.type.numbers.bytes * (metadata.type.complex ? 2 : 1);
-        info.array.dimensions.front().size =
-            (*bytes - std::min(*bytes, metadata.trailing_bytes)) / stored_step;
+        std::uint64_t samples_bytes = *bytes - std::min(*bytes, metadata.trailing_bytes);
+        for (const auto& header : metadata.headers) samples_bytes -= std::min(samples_bytes, header.second);
+        info.array.dimensions.front().size = samples_bytes / stored_step;
     }
-    return open_packed(std::move(data), std::move(info), metadata.type.numbers, reporter);
+    return open_packed(std::move(data), std::move(info), metadata.type.numbers, reporter, metadata.headers);
 }
 
 }  // namespace fftpipe

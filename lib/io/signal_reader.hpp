@@ -11,7 +11,7 @@ namespace fftpipe {
 /// Reads a signal into a buffer of its own, as `scalar`.
 class SignalReader {
 public:
-    SignalReader(std::unique_ptr<Source> signal, Scalar scalar)
+    SignalReader(std::shared_ptr<Source> signal, Scalar scalar)
         : signal_(std::move(signal)), scalar_(scalar) {}
 
     /// Up to `samples` samples from one read of the source, so a live one holds nothing back. Empty at the
@@ -19,7 +19,7 @@ public:
     std::span<const std::byte> read(std::size_t samples);
 
 private:
-    std::unique_ptr<Source> signal_;
+    std::shared_ptr<Source> signal_;
     Scalar scalar_;
     std::vector<std::byte> stored_;
     std::vector<std::byte> converted_;

@@ -9,10 +9,17 @@
 
 #include "core/array_info.hpp"
 #include "core/reporter.hpp"
+#include "fftpipe/error.hpp"
 
 namespace fftpipe {
 
 enum class SourceKind { audio, raw, array, text, stream };
+
+/// A radio's centre frequency, from a sample on.
+struct Tuning {
+    std::uint64_t first_sample = 0;
+    double frequency = 0;
+};
 
 struct SourceInfo {
     std::string name;  ///< for messages: the path, or "standard input"
@@ -24,6 +31,20 @@ struct SourceInfo {
     bool unscaled_integers = false;
     /// A guess at the first dimension, fit for progress and the choice of a device only.
     std::optional<std::uint64_t> size_hint;
+    /// In order, where the input states them. The array has the first, until `select_signal` chooses.
+    std::vector<Tuning> tunings;
+};
+
+/// Thrown by `Source::read` where a signal goes on with another rate, type or number of channels. The source
+/// then describes and gives the rest, for a reader that can convert it.
+class FormatChange : public Error {
+public:
+    FormatChange(const std::string& message, std::uint64_t samples) : Error(message), samples_(samples) {}
+    /// The length of the part that has ended.
+    std::uint64_t samples() const { return samples_; }
+
+private:
+    std::uint64_t samples_;
 };
 
 class Source {
@@ -52,6 +73,8 @@ struct InputOptions {
     std::optional<Layout> layout;
     /// `--rate`
     std::optional<double> rate;
+    /// `--force-rate`: the true rate, whatever the input states.
+    std::optional<double> forced_rate;
     /// `--column`: a name or a number from 1, or empty for all.
     std::string column;
     /// `--precision f64`: integers of over 24 bits arrive as f64, not f32.
@@ -67,7 +90,8 @@ std::unique_ptr<Source> open_source(const std::string& path, const InputOptions&
 /// to tell, and a bad file is no error.
 std::vector<std::string> files_read_for(const std::string& path);
 
-/// Whether `path` ends in an audio, raw-type or .sigmf-meta extension, in any letter case.
+/// Whether `path` ends in an audio, video, raw-type or .sigmf-meta extension, in any letter case. Only a .ts
+/// or .mts file is read to tell.
 bool has_signal_extension(const std::string& path);
 
 }  // namespace fftpipe

@@ -10,8 +10,6 @@ namespace {
 
 using doctest::Contains;
 
-constexpr std::size_t clip_frames = 48000;
-
 std::string written_by_sndfile(int format, const std::vector<std::int16_t>& samples, int channels = 2) {
     const ScratchFolder folder;
     SF_INFO info{.samplerate = 16000, .channels = channels, .format = format};
@@ -20,15 +18,6 @@ std::string written_by_sndfile(int format, const std::vector<std::int16_t>& samp
     sf_write_short(file, samples.data(), static_cast<sf_count_t>(samples.size()));
     sf_close(file);
     return folder.read("clip");
-}
-
-/// `output` is ffmpeg's arguments, in which OUT is the file.
-std::string written_by_ffmpeg(const std::string& output) {
-    const ScratchFolder folder;
-    folder.write("in.wav", wav_file(bytes_of(stereo_tones(clip_frames))));
-    const std::string command = "cd '" + folder / "" + "' && ffmpeg -nostdin -v error -i in.wav " + output;
-    REQUIRE_MESSAGE(std::system(command.c_str()) == 0, "these tests need ffmpeg");
-    return folder.read("OUT");
 }
 
 /// Of a lossy copy from the clip, relative to its size.
@@ -70,16 +59,51 @@ void check_joined_cut_and_damaged(const std::string& file) {
 
 TEST_CASE("lossless formats give their samples exactly, and warn when cut") {
     const std::vector<std::int16_t> samples = stereo_tones(clip_frames);
-    for (const int container : std::array<int, 6>{SF_FORMAT_FLAC, SF_FORMAT_AIFF, SF_FORMAT_AU, SF_FORMAT_W64,
-                                                  SF_FORMAT_WAVEX, SF_FORMAT_WAV | int{SF_ENDIAN_BIG}}) {
+    for (const int container :
+         std::array<int, 8>{SF_FORMAT_CAF, SF_FORMAT_NIST, SF_FORMAT_FLAC, SF_FORMAT_AIFF, SF_FORMAT_AU,
+                            SF_FORMAT_W64, SF_FORMAT_WAVEX, SF_FORMAT_WAV | int{SF_ENDIAN_BIG}}) {
         CAPTURE(container);
         const std::string file = written_by_sndfile(container | SF_FORMAT_PCM_16, samples);
         const Reading reading = read_input(file);
         CHECK(reading.values == at_unit_scale(samples));
         CHECK(reading.info.array.type.scalar == Scalar::s16);
         CHECK(reading.warnings == "");
+        CHECK(read_input(file + file).values.size() == 2 * samples.size());
         check_cut(file);
     }
+}
+
+TEST_CASE("streamed and unfinished AIFF, CAF and Wave64 files are read to their end") {
+    const std::vector<double> clip = at_unit_scale(stereo_tones(clip_frames));
+    for (const std::string format : {"aiff", "caf", "w64"}) {
+        CAPTURE(format);
+        const Reading piped = read_input(written_by_ffmpeg("-f " + format + " - | cat > OUT"));
+        CHECK(piped.values == clip);
+        CHECK(piped.warnings == "");
+        std::string stale = written_by_ffmpeg("-f " + format + " OUT");
+        // The size is some 0x2EE00, in either byte order.
+        const std::size_t size = stale.find('\xEE', stale.find(format == "aiff" ? "SSND" : "data"));
+        stale[size] = 0;
+        CHECK(read_input(stale).values == clip);
+        CHECK(read_input(stale).warned("more samples than its header"));
+    }
+}
+
+TEST_CASE("a missing FLAC block or Ogg page is damage") {
+    for (const auto& [format, mark] : {std::pair{"flac", "\xFF\xF8"}, {"ogg", "OggS"}}) {
+        std::string file = written_by_ffmpeg(std::string("-f ") + format + " OUT");
+        const std::size_t start = file.find(mark, file.size() / 2);
+        CHECK(read_input(file.erase(start, file.find(mark, start + 1) - start)).failure() ==
+              Contains("missing"));
+    }
+}
+
+TEST_CASE("FLAC is written at any rate that it can state") {
+    const ScratchFolder folder;
+    write_array({folder / "a.flac"}, mono_or_more(2, 1, 70001), {0.5, -0.25});
+    const Reading reading = read_path(folder / "a.flac");
+    CHECK(reading.info.array.rate == 70001);
+    CHECK(reading.values == std::vector{0.5, -0.25});
 }
 
 TEST_CASE("joined files give every part, cut ones a warning, and damaged ones an error") {

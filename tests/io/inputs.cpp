@@ -111,4 +111,12 @@ std::string wav_file(const std::string& samples, int bits, int encoding) {
     return stereo_wav_header(36 + samples.size(), samples.size(), bits, encoding) + samples;
 }
 
+std::string written_by_ffmpeg(const std::string& output) {
+    const ScratchFolder folder;
+    folder.write("in.wav", wav_file(bytes_of(stereo_tones(clip_frames))));
+    const std::string command = "cd '" + folder / "" + "' && ffmpeg -nostdin -v error -i in.wav " + output;
+    REQUIRE_MESSAGE(std::system(command.c_str()) == 0, "these tests need ffmpeg");
+    return folder.read("OUT");
+}
+
 }  // namespace fftpipe::test

@@ -66,4 +66,9 @@ std::string stereo_wav_header(std::uint64_t riff_size, std::uint64_t data_size, 
 
 std::string wav_file(const std::string& samples, int bits = 16, int encoding = 1);
 
+constexpr std::size_t clip_frames = 48000;
+
+/// `clip_frames` of `stereo_tones` at 8 kHz. `output` is ffmpeg's arguments, in which OUT is the file.
+std::string written_by_ffmpeg(const std::string& output);
+
 }  // namespace fftpipe::test

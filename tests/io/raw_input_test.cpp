@@ -32,6 +32,8 @@ TEST_CASE("raw input is named by --from or its extension, and never guessed") {
           Contains("--from"));
     CHECK(has_signal_extension("a/b.FLAC"));
     CHECK(has_signal_extension("b.cu8"));
+    CHECK(has_signal_extension(folder.write("b.ts", "\x47\x40\x11\x10")));
+    CHECK_FALSE(has_signal_extension(folder.write("b.ts", "let rate = 8000;")));
     CHECK_FALSE(has_signal_extension("b.sigmf-data"));
 }
 
@@ -43,6 +45,10 @@ TEST_CASE("faults of raw input are named") {
     const Reading cut = read_input(bytes.substr(0, 11), {.from = "f32"});
     CHECK(cut.values == std::vector<double>{1, 2});
     CHECK(cut.warned("3 bytes"));
+    CHECK(read_input(wav_file(bytes), {.from = "cf32"}).failure() == Contains("its header says WAV"));
+    CHECK(read_input(std::string(512, '\0').replace(257, 5, "ustar")).failure() == Contains("tar -xf"));
+    CHECK(read_input("NIST_1A\n   1024\nsample_coding -s27 ulaw,embedded-shorten-v2.00\n").failure() ==
+          Contains("sph2pipe"));
     CHECK(read_path("/").failure() == Contains("folder"));
     CHECK(read_path("/no/such.wav").failure() == Contains("/no/such.wav"));
 }
@@ -70,6 +76,24 @@ TEST_CASE("SigMF gives the type, the rate and the centre frequency") {
     CHECK(read_path(meta).failure() == Contains("cq7"));
     folder.write("a.sigmf-meta", "{");
     CHECK(read_path(data).failure() == Contains("a.sigmf-meta: this is not valid SigMF"));
+}
+
+TEST_CASE("each SigMF capture has its own header and frequency") {
+    const ScratchFolder folder;
+    folder.write("a.sigmf-data", "H\x10\x20HHH\x30\x40T");
+    const std::string meta = folder.write("a.sigmf-meta", R"({
+        "global": {"core:datatype": "ri8", "core:sample_rate": 1, "core:trailing_bytes": 1},
+        "captures": [{"core:sample_start": 0, "core:header_bytes": 1, "core:frequency": 100},
+                     {"core:sample_start": 2, "core:header_bytes": 3, "core:frequency": 433}]})");
+    const Reading whole = read_path(meta);
+    CHECK(whole.values == std::vector{0.125, 0.25, 0.375, 0.5});
+    CHECK(whole.warned("retuned from 100 to 433 Hz"));
+    const Reading first = read_path(meta, {}, {.duration = 2});
+    const Reading second = read_path(meta, {}, {.start = 3});
+    CHECK(first.info.array.centre_frequency == 100);
+    CHECK(second.info.array.centre_frequency == 433);
+    CHECK(second.values == std::vector{0.5});
+    CHECK(first.warnings + second.warnings == "");
 }
 
 TEST_CASE("the files that an input reads are known beforehand") {

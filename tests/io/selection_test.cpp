@@ -23,6 +23,47 @@ TEST_CASE("channels are picked and averaged, complex ones too") {
     CHECK(read_input(odd, {}, {.mono = true}).values == std::vector{1.5 / 32768});
 }
 
+TEST_CASE("channels that cancel give a warning") {
+    std::vector<std::int16_t> samples = stereo_tones(8000);
+    CHECK(read_input(wav_file(bytes_of(samples)), {}, {.mono = true}).warnings == "");
+    for (std::size_t i = 0; i < samples.size(); i += 2)
+        samples[i + 1] = static_cast<std::int16_t>(-samples[i]);
+    CHECK(read_input(wav_file(bytes_of(samples)), {}, {.mono = true}).warned("cancel"));
+    CHECK(read_input(wav_file(std::string(4000, '\0')), {}, {.mono = true}).warnings == "");
+}
+
+TEST_CASE("parts of different rates are each resampled from their own") {
+    const std::string slow = wav_file(bytes_of(stereo_tones(8000)));
+    const std::string fast = std::string(slow).replace(24, 4, integer_bytes(32000, 4));
+    CHECK(read_input(slow + fast).failure() == Contains("--resample"));
+    CHECK(read_input(slow + fast, {}, {.mono = true}).failure() == Contains("--resample"));
+    const auto values = [](const std::string& file, double start, std::optional<double> duration) {
+        return read_input(file, {}, {.start = start, .duration = duration, .mono = true, .rate = 16000})
+            .values;
+    };
+    const auto joined = [](std::vector<double> first, const std::vector<double>& second) {
+        first.insert(first.end(), second.begin(), second.end());
+        return first;
+    };
+    CHECK(values(slow + fast, 0, {}).size() == 20000);
+    CHECK(values(slow + fast, 0, {}) == joined(values(slow, 0, {}), values(fast, 0, {})));
+    CHECK(values(slow + fast, 0.5, 0.625) == joined(values(slow, 0.5, {}), values(fast, 0, 0.125)));
+    CHECK(values(slow + fast + slow, 1.5, {}) == values(slow, 0.25, {}));
+    CHECK(read_input(slow + fast, {}, {.rate = 8000}).values.size() == 2 * 10000);
+}
+
+TEST_CASE("a forced rate overrules that of any input") {
+    const InputOptions forced{.forced_rate = 80000};
+    const std::string file = wav_file(bytes_of(stereo_tones(8000)));
+    const Reading reading = read_input(file, forced, {.start = 0.075});
+    CHECK(reading.info.array.rate == 80000);
+    CHECK(reading.values.size() == 2 * 2000);
+    CHECK(read_input("time,volts\n0,1\n0.5,2\n1,3\n", forced).info.array.rate == 80000);
+    const ScratchFolder folder;
+    write_array({folder / "a.npy"}, stft_array(4, 1), counting_numbers(stft_array(4, 1)));
+    CHECK(read_path(folder / "a.npy", forced).info.array.rate == 80000);
+}
+
 TEST_CASE("--start and --duration cut at the nearest sample") {
     const std::vector<double> values = at_unit_scale(stereo_tones(8000));
     const std::string file = wav_file(bytes_of(stereo_tones(8000)));
@@ -32,7 +73,7 @@ TEST_CASE("--start and --duration cut at the nearest sample") {
           std::vector(values.begin() + 12000, values.end()));
     CHECK(read_input(file, {}, {.start = 1}).failure() == Contains("1 s long"));
     CHECK(read_input(file, {}, {.duration = 0}).failure() == Contains("--duration"));
-    CHECK(read_input(file, {.from = "s16"}, {.start = 1}).failure() == Contains("--rate"));
+    CHECK(read_input(file.substr(44), {.from = "s16"}, {.start = 1}).failure() == Contains("--rate"));
 }
 
 TEST_CASE("resampling keeps a tone, with librosa's length, whatever the size of the reads") {

@@ -59,6 +59,38 @@ TEST_CASE_FIXTURE(WavSamples, "chunks, tags and padding are not samples") {
     check_clean(file + std::string(468, '\0'));
 }
 
+TEST_CASE_FIXTURE(WavSamples, "every data chunk is read, and a large chunk of another kind is named") {
+    std::string chunks;
+    for (std::size_t at = 0; at < bytes.size(); at += 400)
+        chunks += riff_chunk("kiwi", "gps") + riff_chunk("data", bytes.substr(at, 400));
+    for (const std::uint64_t size : {28 + chunks.size(), std::size_t{0}})
+        check_clean(stereo_wav_header(size, 0).substr(0, 36) + chunks);
+    const std::string more = riff_chunk("more", std::string(100000, 'x'));
+    const Reading reading =
+        read_input(stereo_wav_header(36 + bytes.size() + more.size(), bytes.size()) + bytes + more);
+    CHECK(reading.values == values);
+    CHECK(reading.warned("100000 bytes"));
+}
+
+TEST_CASE("24 bits are found at either end of 4 bytes") {
+    const std::vector<double> expected{0, 0, 0x123456p-23, -0x123456p-23};
+    for (const std::vector<std::int32_t>& stored : {std::vector{0, 0, 0x123456, -0x123456},
+                                                    {0, 0, 0x123456, 0x1000000 - 0x123456},
+                                                    {0, 0, 0x12345600, -0x12345600}}) {
+        CHECK(read_input(wav_file(bytes_of(stored), 32).replace(34, 1, 1, 24)).values == expected);
+    }
+}
+
+TEST_CASE_FIXTURE(WavSamples, "GUANO gives the rate of a time-expanded recording") {
+    for (const std::string fields : {"Samplerate: 80000\n", "TE: 10\n"}) {
+        const std::string guano = riff_chunk("guan", "GUANO|Version: 1.0\n" + fields);
+        const std::string header = stereo_wav_header(36 + bytes.size() + guano.size(), bytes.size());
+        check_clean(header + bytes + guano);
+        CHECK(read_input(header + bytes + guano).info.array.rate == 80000);
+        CHECK(read_input(header.substr(0, 36) + guano + header.substr(36) + bytes).info.array.rate == 80000);
+    }
+}
+
 TEST_CASE_FIXTURE(WavSamples, "RF64 takes its sizes from ds64") {
     const std::string list = riff_chunk("bext", "after the samples");
     const std::string sizes = integer_bytes(72 + bytes.size() + list.size(), 8) +

@@ -2,8 +2,10 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "io/audio/decoders.hpp"
-#include "io/audio/pcm.hpp"
 #include "io/counted_source.hpp"
 
 namespace fftpipe::audio {
@@ -12,32 +14,25 @@ namespace {
 /// More bytes than this after a part are not a tag of some rare kind.
 constexpr std::size_t trailer_bytes = 64 << 10;
 
-/// Of an AIFF or AU file, so that what follows it is not passed over.
-std::optional<std::uint64_t> stated_end(ByteInput& input) {
-    const std::string_view header = input.peek(12);
-    if (header.size() < 12) return std::nullopt;
-    const bool is_au = header.starts_with(".snd");
-    const std::uint64_t size = header_number(header.substr(is_au ? 8 : 4, 4), true);
-    if ((!is_au && !header.starts_with("FORM")) || is_placeholder_size(size)) return std::nullopt;
-    return input.position() + (is_au ? header_number(header.substr(4, 4), true) : 8) + size;
-}
+/// A longer jump of the timestamps is taken for a clock that was reset.
+constexpr double longest_gap_seconds = 3600;
+/// The silence in all gaps together: some three hours of stereo.
+constexpr std::uint64_t most_silent_values = 1 << 30;
 
 std::unique_ptr<Decoder> try_without_ffmpeg(const Context& context, Container container) {
     switch (container) {
-        case Container::wav:
-            return open_wav(context);
+        case Container::headed:
+            return open_headed(context);
         case Container::flac:
             return open_flac(context);
         case Container::ogg:
             return open_compressed(context, ogg_splitter());
         case Container::mpeg:
             return open_compressed(context, mpeg_splitter());
-        case Container::au:
-            if (auto decoder = open_linear_au(context)) return decoder;
-            [[fallthrough]];
         case Container::sndfile:
-            return open_whole_file(context, {.end = stated_end(context.input)});
+            return open_whole_file(context, {});
         case Container::ffmpeg:
+        case Container::broadcast:
             break;
     }
     return nullptr;
@@ -45,7 +40,7 @@ std::unique_ptr<Decoder> try_without_ffmpeg(const Context& context, Container co
 
 std::unique_ptr<Decoder> open_part(const Context& context, const Signature& signature) {
     auto decoder = try_without_ffmpeg(context, signature.container);
-    return decoder ? std::move(decoder) : open_with_ffmpeg(context, signature.name);
+    return decoder ? std::move(decoder) : open_with_ffmpeg(context, signature);
 }
 
 std::string describe(const Format& format) {
@@ -63,8 +58,7 @@ public:
           format_(decoder_->info().format) {
         const PartInfo part = decoder_->info();
         SourceInfo& source = mutable_info();
-        source.array = signal_array({format_.scalar, false}, format_.channels, format_.rate);
-        source.array.full_scale = true;
+        describe_signal();
         source.size_hint = part.frames;
         if (part.exact) {
             if (part.frames == 0) input_.fail("there are no samples in it");
@@ -74,16 +68,39 @@ public:
 
 private:
     std::size_t produce(std::span<std::byte> buffer) override {
-        do {
+        while (silent_frames_ == 0) {
             if (const std::size_t bytes = decoder_->read(buffer); bytes > 0) {
                 require_finite(buffer.first(bytes));
                 return bytes;
             }
-        } while (open_next_part());
-        return 0;
+            if (const auto gap = decoder_->resume()) {
+                if (*gap > 0) fill_gap(*gap);
+            } else if (!open_next_part()) {
+                return 0;
+            }
+            if (decoder_->info().format != format_) change_format();
+        }
+        const std::size_t frames =
+            std::min<std::uint64_t>(silent_frames_, buffer.size() / format_.frame_bytes());
+        silent_frames_ -= frames;
+        std::fill_n(buffer.data(), frames * format_.frame_bytes(), std::byte{0});
+        return frames * format_.frame_bytes();
     }
 
     std::uint64_t pass_over(std::uint64_t frames) override { return decoder_->skip(frames); }
+
+    void fill_gap(std::uint64_t frames) {
+        const double seconds = static_cast<double>(frames) / format_.rate;
+        const bool fits = seconds <= longest_gap_seconds && frames * format_.channels <= silence_allowed_;
+        if (fits) {
+            silent_frames_ = frames;
+            silence_allowed_ -= frames * format_.channels;
+        }
+        if (std::exchange(fits ? has_filled_ : has_closed_, true)) return;
+        context_.warn(fmt::format("its timestamps skip {:.4g} s at {:.1f} s. {}", seconds, seconds_done(),
+                                  fits ? "This gap and any later ones are filled with silence"
+                                       : "That is too much to fill with silence, so later times are early"));
+    }
 
     bool open_next_part() {
         skip_tags(input_);
@@ -94,13 +111,28 @@ private:
             return false;
         }
         decoder_ = open_part(context_, *signature);
-        if (decoder_->info().format != format_) {
-            input_.fail(
-                fmt::format("it is joined from parts that differ: {} until {:.1f} s, then {}. Convert it "
-                            "with ffmpeg first",
-                            describe(format_), seconds_done(), describe(decoder_->info().format)));
-        }
         return true;
+    }
+
+    [[noreturn]] void change_format() {
+        const Format next = decoder_->info().format;
+        const std::string message = fmt::format(
+            "{}: it is joined from parts that differ: {} until {:.1f} s, then {}. To convert them all, give "
+            "--resample HZ{}",
+            input_.name(), describe(format_), seconds_done(), describe(next),
+            next.channels == format_.channels ? "" : " and --mono");
+        const std::uint64_t frames = steps_done();
+        earlier_seconds_ = seconds_done();
+        format_ = next;
+        restart();
+        describe_signal();
+        throw FormatChange(message, frames);
+    }
+
+    void describe_signal() {
+        ArrayInfo& array = mutable_info().array;
+        array = signal_array({format_.scalar, false}, format_.channels, format_.rate);
+        array.full_scale = true;
     }
 
     void judge_trailer() {
@@ -112,25 +144,22 @@ private:
         context_.warn(fmt::format("its last {} bytes are not audio, and were left out", rest.size()));
     }
 
-    double seconds_done() const { return static_cast<double>(steps_done()) / format_.rate; }
+    double seconds_done() const {
+        return earlier_seconds_ + static_cast<double>(steps_done()) / format_.rate;
+    }
 
     ByteInput input_;
     Context context_;
     std::unique_ptr<Decoder> decoder_;
     Format format_;
+    double earlier_seconds_ = 0;  ///< of parts in other formats
+    std::uint64_t silent_frames_ = 0;
+    std::uint64_t silence_allowed_ = most_silent_values;
+    bool has_filled_ = false;
+    bool has_closed_ = false;
 };
 
 }  // namespace
-
-std::optional<Signature> resynchronise(ByteInput& input) {
-    // A slow pipe of something else must not keep its refusal waiting.
-    Patience patience(std::chrono::milliseconds(500));
-    const bool arrived = input.await(mpeg_search_bytes, patience);
-    const auto offset = find_mpeg_frames(arrived ? input.peek(mpeg_search_bytes) : input.peek_at_least(0));
-    if (!offset) return std::nullopt;
-    input.skip(*offset);
-    return recognise(input);
-}
 
 std::unique_ptr<Source> open_audio(ByteInput input, const Signature& signature, bool f64,
                                    Reporter& reporter) {

@@ -52,10 +52,16 @@ bool ChildProcess::wait() {
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-std::string ChildProcess::messages() const {
-    std::string text(64 << 10, '\0');
-    text.resize(std::max<ssize_t>(0, pread(messages_.get(), text.data(), text.size(), 0)));
-    return text;
+bool ChildProcess::append_messages(std::string& text) {
+    std::array<char, 16 << 10> block;
+    const ssize_t count = pread(messages_.get(), block.data(), block.size(), messages_taken_);
+    if (count <= 0) return false;
+    text.append(block.data(), count);
+    // Now and then, give back the memory of what has been taken.
+    if (messages_taken_ >> 20 != (messages_taken_ + count) >> 20)
+        fallocate(messages_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, messages_taken_);
+    messages_taken_ += count;
+    return true;
 }
 
 }  // namespace fftpipe::audio

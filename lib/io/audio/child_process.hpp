@@ -17,19 +17,20 @@ public:
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
 
-    /// False if there is no such program.
+    /// False if there is no such program, and after `wait`.
     bool started() const { return id_ > 0; }
     /// The pipe from its standard output.
     Descriptor take_output() { return std::move(output_); }
     /// Waits for its end, and tells whether it succeeded.
     bool wait();
-    /// The start of what it wrote to standard error.
-    std::string messages() const;
+    /// Adds some of what it has written to standard error since the last call. False if there is nothing.
+    bool append_messages(std::string& text);
 
 private:
     pid_t id_ = 0;
     Descriptor output_;
     Descriptor messages_;
+    off_t messages_taken_ = 0;
 };
 
 }  // namespace fftpipe::audio

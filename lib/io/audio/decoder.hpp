@@ -46,8 +46,11 @@ class Decoder {
 public:
     virtual ~Decoder() = default;
     virtual PartInfo info() const = 0;
-    /// As `Source::read`. Once it has returned 0, the input stands at the end of the part.
+    /// As `Source::read`. It returns 0 at a break and at the end of the part, where the input then stands.
     virtual std::size_t read(std::span<std::byte> buffer) = 0;
+    /// Once `read` has returned 0: the frames that are missing at this break, or nothing at the end.
+    /// `info` may give another rate from here on.
+    virtual std::optional<std::uint64_t> resume() { return std::nullopt; }
     /// As `Source::skip`.
     virtual std::uint64_t skip(std::uint64_t /*frames*/) { return 0; }
 };

@@ -2,19 +2,16 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
 
 #include "io/audio/decoder.hpp"
+#include "io/audio/signature.hpp"
 #include "io/audio/splitter.hpp"
 #include "io/audio/virtual_file.hpp"
 
 namespace fftpipe::audio {
 
-/// WAV, RIFX, RF64, BW64 and Wave64, with the sizes of streamed and unfinished files repaired.
-std::unique_ptr<Decoder> open_wav(const Context& context);
-
-/// Linear AU, which streams. Null for other encodings.
-std::unique_ptr<Decoder> open_linear_au(const Context& context);
+/// What `read_header` knows, with the sizes of streamed and unfinished files repaired. Linear samples stream.
+std::unique_ptr<Decoder> open_headed(const Context& context);
 
 /// Native FLAC, streaming. Null if its header is not sound.
 std::unique_ptr<Decoder> open_flac(const Context& context);
@@ -28,12 +25,14 @@ struct Corrections {
     std::optional<std::uint64_t> end;
     Patch patch;
     std::optional<std::uint64_t> frames;
+    bool is_cut = false;
+    std::uint32_t rate = 0;  ///< 0 for its own
 };
 
 /// Any format through libsndfile, with seeking. A pipe is spooled first. Null if it refuses.
 std::unique_ptr<Decoder> open_whole_file(const Context& context, const Corrections& corrections);
 
 /// The rest of the input through the ffmpeg on PATH. A pipe is spooled first.
-std::unique_ptr<Decoder> open_with_ffmpeg(const Context& context, std::string_view format_name);
+std::unique_ptr<Decoder> open_with_ffmpeg(const Context& context, const Signature& signature);
 
 }  // namespace fftpipe::audio

@@ -99,11 +99,11 @@ private:
     void decode_block() {
         // Reading past the stated end would make an error of a tag that follows it.
         if (frames_done_ == part_.frames) return finish();
-        const std::uint64_t frames_before = frames_done_;
+        frames_before_call_ = frames_done_;
         const bool goes_on =
             call(FLAC__stream_decoder_process_single) &&
             FLAC__stream_decoder_get_state(decoder_.get()) != FLAC__STREAM_DECODER_END_OF_STREAM;
-        if (frames_done_ > frames_before)
+        if (frames_done_ > frames_before_call_)
             FLAC__stream_decoder_get_decode_position(decoder_.get(), &decoded_position_);
         if (!goes_on) finish();
     }
@@ -123,6 +123,9 @@ private:
     void take_block(const FLAC__FrameHeader& header, const FLAC__int32* const* planes) {
         // Bytes that make no sense are a cut or a tag if they come last, and damage if a block follows them.
         if (error_) fail_here("a block cannot be decoded");
+        // libFLAC makes up silent blocks for those that are missing, and gives them in one call with the
+        // next.
+        if (frames_done_ > frames_before_call_) fail_here("blocks are missing");
         const Format& format = part_.format;
         if (header.channels != format.channels || header.bits_per_sample != bits_ ||
             header.sample_rate != format.rate) {
@@ -214,6 +217,7 @@ private:
     std::uint64_t position_ = 0;
     FLAC__uint64 decoded_position_ = 0;  ///< the end of the last good block
     std::uint64_t frames_done_ = 0;
+    std::uint64_t frames_before_call_ = 0;
     std::span<std::byte> room_;  ///< what is left of the caller's buffer
     std::vector<std::byte> block_;
     std::span<const std::byte> pending_;  ///< the rest of `block_`

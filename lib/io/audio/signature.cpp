@@ -19,16 +19,18 @@ struct Magic {
 
 // The first match counts.
 constexpr auto magics = std::to_array<Magic>({
-    {"WAVE", 8, {"WAV", Container::wav}},
-    {"riff\x2E\x91\xCF\x11", 0, {"Wave64", Container::wav}},
-    {".snd", 0, {"AU", Container::au}},
+    {"WAVE", 8, {"WAV", Container::headed}},
+    {"riff\x2E\x91\xCF\x11", 0, {"Wave64", Container::headed}},
+    {".snd", 0, {"AU", Container::headed}},
     {"fLaC", 0, {"FLAC", Container::flac}},
     {"OggS", 0, {"Ogg", Container::ogg}},
-    {"FORM", 0, {"AIFF", Container::sndfile}},
-    {"caff", 0, {"CAF", Container::sndfile}},
-    {"dns.", 0, {"AU", Container::sndfile}},
-    {"NIST_1A", 0, {"NIST SPHERE", Container::sndfile}},
-    {"Creative Voice", 0, {"VOC", Container::sndfile}},
+    {"AIFF", 8, {"AIFF", Container::headed}},
+    {"AIFC", 8, {"AIFF", Container::headed}},
+    {"FORM", 0, {"IFF (8SVX)", Container::ffmpeg}},
+    {"caff", 0, {"CAF", Container::headed}},
+    {"dns.", 0, {"AU", Container::headed}},
+    {"NIST_1A", 0, {"NIST SPHERE", Container::headed}},
+    {"Creative Voice", 0, {"VOC", Container::ffmpeg}},
     {" paf", 0, {"PAF", Container::sndfile}},
     {"fap ", 0, {"PAF", Container::sndfile}},
     {"\x64\xA3", 0, {"IRCAM", Container::sndfile}},
@@ -37,7 +39,7 @@ constexpr auto magics = std::to_array<Magic>({
     {"2BIT", 0, {"AVR", Container::sndfile}},
     {"ALawSoundFile", 0, {"WVE", Container::sndfile}},
     {"Extended Instrum", 0, {"XI", Container::sndfile}},
-    {"\xF0\x7E\0\x01"sv, 0, {"SDS", Container::ffmpeg}},  // libsndfile would print to standard output
+    {"\xF0\x7E\0\x01"sv, 0, {"SDS", Container::ffmpeg}},
     {"MATLAB 5", 0, {"MATLAB", Container::sndfile}},
     {"\0\0\0\0\1\0\0\0\1\0\0\0"sv, 0, {"MATLAB", Container::sndfile}},
     {"\0\0\3\xE8\0\0\0\1\0\0\0\1"sv, 0, {"MATLAB", Container::sndfile}},
@@ -49,15 +51,13 @@ constexpr auto magics = std::to_array<Magic>({
     {"\x30\x26\xB2\x75", 0, {"ASF (WMA)", Container::ffmpeg}},
     {"AVI ", 8, {"AVI", Container::ffmpeg}},
     {"FLV\1", 0, {"FLV", Container::ffmpeg}},
-    {"\0\0\1\xBA"sv, 0, {"MPEG video", Container::ffmpeg}},
-    {"\x47\x40", 0, {"MPEG-TS", Container::ffmpeg}},
-    {"\x47\x40\0"sv, 4, {"MPEG-TS", Container::ffmpeg}},
+    {"\0\0\1\xBA"sv, 0, {"MPEG video", Container::broadcast}},
     {"\x06\x0E\x2B\x34", 0, {"MXF", Container::ffmpeg}},
     {"nut/multimedia", 0, {"NUT", Container::ffmpeg}},
     {".RMF", 0, {"RealMedia", Container::ffmpeg}},
-    {"\xFF\xF1", 0, {"AAC", Container::ffmpeg}},
-    {"\xFF\xF9", 0, {"AAC", Container::ffmpeg}},
-    {"\x0B\x77", 0, {"AC-3", Container::ffmpeg}},
+    {"\xFF\xF1", 0, {"AAC", Container::broadcast}},
+    {"\xFF\xF9", 0, {"AAC", Container::broadcast}},
+    {"\x0B\x77", 0, {"AC-3", Container::broadcast}},
     {"\x7F\xFE\x80\x01", 0, {"DTS", Container::ffmpeg}},
     {"#!AMR", 0, {"AMR", Container::ffmpeg}},
     {"wvpk", 0, {"WavPack", Container::ffmpeg}},
@@ -110,6 +110,14 @@ std::optional<Signature> recognise(ByteInput& input) {
         return Signature{"MP3", Container::mpeg};
     }
     return std::nullopt;
+}
+
+std::string_view header_name(std::string_view bytes) {
+    for (const Magic& magic : magics) {
+        const bool is_distinct = magic.bytes.size() >= 4 && magic.bytes.find('\0') == std::string_view::npos;
+        if (is_distinct && has_at(bytes, magic.offset, magic.bytes)) return magic.signature.name;
+    }
+    return {};
 }
 
 bool starts_with_tag(std::string_view bytes) {

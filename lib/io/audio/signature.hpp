@@ -8,8 +8,9 @@
 
 namespace fftpipe::audio {
 
-/// `sndfile` stands for the other formats that libsndfile reads, and `ffmpeg` for those it does not.
-enum class Container { wav, au, flac, ogg, mpeg, sndfile, ffmpeg };
+/// `headed` stands for the formats of `read_header`, `sndfile` for the others that libsndfile reads rightly,
+/// and `ffmpeg` for the rest. A `broadcast` is one of those whose first packets may be partial.
+enum class Container { headed, flac, ogg, mpeg, sndfile, ffmpeg, broadcast };
 
 struct Signature {
     std::string_view name;
@@ -18,6 +19,9 @@ struct Signature {
 
 /// The format of the audio that starts at the input's position.
 std::optional<Signature> recognise(ByteInput& input);
+
+/// The format whose header `bytes` begin with, where that is too distinct to be samples. Else empty.
+std::string_view header_name(std::string_view bytes);
 
 /// Whether `bytes` begin with a tag. It takes 16 bytes to tell.
 bool starts_with_tag(std::string_view bytes);

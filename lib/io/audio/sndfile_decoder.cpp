@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <sstream>
+#include <cstdlib>
+#include <utility>
 
 #include "io/audio/decoders.hpp"
-#include "io/audio/pcm.hpp"
 #include "io/audio/sound_file.hpp"
 
 namespace fftpipe::audio {
@@ -43,23 +42,6 @@ bool has_vorbis_channel_order(std::string_view start) {
            (has_at(start, first_packet, "OpusHead") && has_at(start, opus_mapping_family, "\1"));
 }
 
-/// libsndfile lowers a size that the file cannot hold, and tells only its log: "SSND : 1000 (should be 700)".
-bool log_tells_of_a_cut(const std::string& log) {
-    std::istringstream lines(log);
-    for (std::string line; std::getline(lines, line);) {
-        long long stated = 0;
-        long long found = 0;
-        const bool is_size = line.find("SSND") != std::string::npos ||
-                             line.find("data") != std::string::npos ||
-                             line.find("Data Size") != std::string::npos;
-        if (is_size && std::sscanf(line.c_str(), "%*[^:]: %lld (should be %lld", &stated, &found) == 2 &&
-            stated > found && !is_placeholder_size(stated)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /// Opus begins with samples to discard. libsndfile keeps some where the stream's clock starts late, as it
 /// does in audio that was copied out of a video.
 std::uint64_t leftover_opus_preskip(const std::string& log, std::uint32_t rate) {
@@ -77,17 +59,19 @@ public:
         : context_(context), splitter_(std::move(splitter)), file_(std::move(file)), sound_(*file_) {}
 
     /// False if another decoder should try.
-    bool begin(std::optional<std::uint64_t> frames) {
+    bool begin(const Corrections& corrections) {
         if (!sound_.is_open()) {
             file_->abandon();
             return false;
         }
         const SF_INFO& header = sound_.info();
-        part_.format = {static_cast<std::uint32_t>(header.samplerate),
-                        static_cast<std::uint32_t>(header.channels),
-                        scalar_of_encoding(header.format & SF_FORMAT_SUBMASK, context_.f64)};
+        part_.format = {
+            corrections.rate > 0 ? corrections.rate : static_cast<std::uint32_t>(header.samplerate),
+            static_cast<std::uint32_t>(header.channels),
+            scalar_of_encoding(header.format & SF_FORMAT_SUBMASK, context_.f64)};
         if (header.frames > 0 && header.frames < SF_COUNT_MAX / 4) stated_frames_ = header.frames;
-        if (frames) stated_frames_ = frames;
+        if (corrections.frames) stated_frames_ = corrections.frames;
+        is_cut_ = corrections.is_cut;
         part_.frames = stated_frames_;
         if (splitter_) {
             if (has_vorbis_channel_order(context_.input.peek(48)))
@@ -100,6 +84,8 @@ public:
             std::vector<std::byte> discarded(preskip * part_.format.frame_bytes());
             if (preskip > 0) sound_.read(discarded.data(), part_.format.scalar, preskip);
         }
+        // Opening reads pages ahead of those that it decodes.
+        if (splitter_) splitter_->take_clock();
         return true;
     }
 
@@ -109,14 +95,18 @@ public:
         const std::size_t frame_bytes = part_.format.frame_bytes();
         Patience none(std::chrono::milliseconds(0));
         std::size_t done = 0;
-        while (!ended_ && done < buffer.size() &&
+        while (!ended_ && !gap_ && done < buffer.size() &&
                (done == 0 || context_.input.await(codec_buffer_bytes, none))) {
-            done += frame_bytes * read_slice(buffer.data() + done,
-                                             std::min(slice_frames, (buffer.size() - done) / frame_bytes));
+            // Slices end at the same frames whatever the buffer's size, so gaps are found alike.
+            const std::size_t frames = std::min<std::size_t>(slice_frames - frames_done_ % slice_frames,
+                                                             (buffer.size() - done) / frame_bytes);
+            done += frame_bytes * read_slice(buffer.data() + done, frames);
         }
         if (!order_.empty()) reorder_channels(buffer.first(done));
         return done;
     }
+
+    std::optional<std::uint64_t> resume() override { return std::exchange(gap_, std::nullopt); }
 
 private:
     std::size_t read_slice(std::byte* samples, std::size_t wanted) {
@@ -124,6 +114,9 @@ private:
         if (stated_frames_) wanted = std::min<std::uint64_t>(wanted, *stated_frames_ - frames_done_);
         const std::size_t count = wanted > 0 ? sound_.read(samples, part_.format.scalar, wanted) : 0;
         frames_done_ += count;
+        if (splitter_ && frames_done_ % slice_frames == 0) {
+            if (const auto clock = splitter_->take_clock()) notice_gap(*clock);
+        }
         const std::string error = sound_.error();
         if (count > 0 && count == wanted) {
             if (!error.empty()) fail_here(error);
@@ -133,13 +126,23 @@ private:
         return count;
     }
 
+    /// The decoder reached `seconds` somewhere within the last slice, so the gap is exact only to a slice.
+    void notice_gap(double seconds) {
+        const std::uint32_t rate = part_.format.rate;
+        const auto lag = static_cast<std::int64_t>(seconds * rate) - static_cast<std::int64_t>(frames_done_);
+        const auto least = static_cast<std::int64_t>(2 * slice_frames + rate / 20);
+        if (lag_ && std::abs(lag - *lag_) < least) return;
+        if (lag_ && lag > *lag_) gap_ = lag - *lag_;
+        lag_ = lag;
+    }
+
     void finish(const std::string& error) {
         ended_ = true;
         const std::uint64_t unread = file_->finish();
         if (!error.empty() && unread > 0) fail_here(error);
         if (unread > codec_buffer_bytes) fail_here("more of it follows its stated end");
-        const bool cut = !error.empty() || frames_done_ < stated_frames_.value_or(0) ||
-                         (splitter_ ? splitter_->was_cut() : log_tells_of_a_cut(sound_.log()));
+        const bool cut = !error.empty() || frames_done_ < stated_frames_.value_or(0) || is_cut_ ||
+                         (splitter_ && splitter_->was_cut());
         // Whatever follows a part that stops short is judged on its own.
         if (cut && frames_done_ > 0 && context_.input.at_end()) context_.warn_of_early_end();
     }
@@ -167,14 +170,18 @@ private:
     std::vector<std::size_t> order_;
     std::optional<std::uint64_t> stated_frames_;
     std::uint64_t frames_done_ = 0;
+    /// How far the stream's clock is ahead of the frames, gaps included.
+    std::optional<std::int64_t> lag_;
+    std::optional<std::uint64_t> gap_;
+    bool is_cut_ = false;
     bool ended_ = false;
 };
 
 std::unique_ptr<Decoder> try_sndfile(const Context& context, std::unique_ptr<VirtualFile> file,
                                      std::unique_ptr<Splitter> splitter,
-                                     std::optional<std::uint64_t> frames = {}) {
+                                     const Corrections& corrections = {}) {
     auto decoder = std::make_unique<SndfileDecoder>(context, std::move(file), std::move(splitter));
-    if (!decoder->begin(frames)) return nullptr;
+    if (!decoder->begin(corrections)) return nullptr;
     return decoder;
 }
 
@@ -187,7 +194,7 @@ std::unique_ptr<Decoder> open_compressed(const Context& context, std::unique_ptr
 
 std::unique_ptr<Decoder> open_whole_file(const Context& context, const Corrections& corrections) {
     return try_sndfile(context, whole_file(context.input, corrections.patch, corrections.end), nullptr,
-                       corrections.frames);
+                       corrections);
 }
 
 }  // namespace fftpipe::audio

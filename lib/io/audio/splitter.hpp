@@ -23,7 +23,10 @@ public:
     /// Once the part has ended: the bytes of a piece that the end of the input cut short. They follow the
     /// part.
     virtual std::size_t fragment_bytes() const { return 0; }
-    /// A guess at the part's length, before the first piece is taken. `rate` is the decoder's.
+    /// The time that the stream states for the end of all pieces but the last, if a piece has been taken
+    /// since the last call. A decoder asks for a piece when it has used up the others.
+    virtual std::optional<double> take_clock() { return std::nullopt; }
+    /// A guess at the part's length, while the input stands at its start. `rate` is the decoder's.
     virtual std::optional<std::uint64_t> estimate_frames(ByteInput& /*input*/, std::uint32_t /*rate*/) const {
         return std::nullopt;
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "io/audio/signature.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe::audio {
@@ -14,11 +13,7 @@ public:
     WholeFile(ByteInput& input, Patch patch, std::optional<std::uint64_t> end)
         : input_(input), start_(input.position()), end_(end), patch_(std::move(patch)) {
         input_.spool();
-        visible_end_ = *input_.size();
-        if (!end) return;
-        // Of two joined files, libsndfile would read the second alone.
-        input_.seek(*end);
-        if (recognise(input_)) visible_end_ = *end;
+        visible_end_ = end.value_or(*input_.size());
     }
 
     std::optional<std::uint64_t> size() const override { return visible_end_ - start_; }
@@ -37,10 +32,8 @@ public:
 
     void abandon() override { input_.seek(start_); }
 
-    /// What follows the samples within such a part is its metadata.
     std::uint64_t finish() override {
-        input_.seek(std::clamp(end_.value_or(*input_.size()), std::min(input_.position(), *input_.size()),
-                               *input_.size()));
+        input_.seek(end_.value_or(std::min(input_.position(), visible_end_)));
         return 0;
     }
 

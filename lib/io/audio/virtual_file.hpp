@@ -33,8 +33,8 @@ struct Patch {
     std::string bytes;
 };
 
-/// All the rest of the input, with seeking. A pipe is spooled. The part ends with the input, or at the
-/// input's position `end` unless the decoder reads past that.
+/// The input up to its position `end`, with seeking. A pipe is spooled. Without `end`, it is all the rest,
+/// and the part ends where the decoder stops reading.
 std::unique_ptr<VirtualFile> whole_file(ByteInput& input, Patch patch, std::optional<std::uint64_t> end);
 
 /// The part that `splitter` finds, as a stream of unknown size. That also keeps libsndfile from stopping at

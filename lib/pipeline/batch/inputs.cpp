@@ -67,8 +67,8 @@ private:
         return stat(folder.c_str(), &status) != 0 || seen_.emplace(status.st_dev, status.st_ino).second;
     }
 
-    bool is_wanted(const std::string& name) const {
-        if (endings_.empty()) return has_signal_extension(name);
+    bool is_wanted(const std::string& path, const std::string& name) const {
+        if (endings_.empty()) return has_signal_extension(path);
         const std::string lowered = lower_case(name);
         return std::ranges::any_of(endings_,
                                    [&](const std::string& ending) { return lowered.ends_with(ending); });
@@ -94,7 +94,8 @@ private:
             type == DT_REG ? fs::file_type::regular : fs::status(entry.input, ignored).type();
         if (kind != fs::file_type::directory) {
             // A FIFO would keep the batch waiting. A broken link is a missing input.
-            if (!fs::is_other(fs::file_status(kind)) && is_wanted(name)) files_.push_back(std::move(entry));
+            if (!fs::is_other(fs::file_status(kind)) && is_wanted(entry.input, name))
+                files_.push_back(std::move(entry));
         } else if (fs::is_symlink(entry.input, ignored)) {
             linked_.push_back(std::move(entry));
         } else if (is_new(entry.input)) {
