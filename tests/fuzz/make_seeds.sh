@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# make_seeds.sh FFTPIPE FOLDER writes a folder of small inputs for each fuzzer.
+set -euo pipefail
+fftpipe=$(realpath "$1")
+mkdir -p "$2"/{audio,npy,parameters,stream,text}
+cd "$2"
+
+ffmpeg -nostdin -v error -y -f lavfi -i sine=r=8000:d=0.05 audio/a.{wav,w64,aiff,caf,au,flac,ogg,opus,mp3,aac,ts} \
+    -c:a adpcm_ms audio/adpcm.wav -c:a pcm_mulaw audio/mulaw.au -rf64 always -c:a pcm_s24le audio/rf64.wav
+cat audio/a.wav audio/a.aiff audio/a.flac >audio/joined
+
+printf 'time (s);volts\n0,0;1,5\n0,1;-2\n0,2;4e-1\n0,3;0\n' >text/scope.csv
+"$fftpipe" fft text/scope.csv -o text/spectrum.csv
+"$fftpipe" fft text/scope.csv -o a.npy
+# The fuzzers add the signatures themselves.
+tail -c +7 a.npy >npy/a
+"$fftpipe" fft text/scope.csv -p | tail -c +9 >stream/a
+mv a.npy.json parameters/
