@@ -61,15 +61,17 @@ std::optional<DecodedPacket> FfmpegLog::next_packet() {
 
 bool FfmpegLog::left_much_unread(std::uint64_t bytes) const {
     const std::uint64_t unread = bytes - std::min(bytes, bytes_read_.value_or(bytes));
-    return has_second_index_ || (audio_tracks_ == 1 && !has_video_ && unread > bytes / 10 && unread > 4096);
+    return has_second_index_ || (audio_tracks_ == 1 && !may_skip_ && unread > bytes / 10 && unread > 4096);
 }
 
 // The wording depends on ffmpeg's version.
 void FfmpegLog::take_remark(std::string_view line) {
     if (line == "[info] Stream mapping:") decoding_ = true;
+    // MP4 has padding and edit lists.
+    if (line.starts_with("[info] Input #0, mov")) may_skip_ = true;
     if (!decoding_ && line.starts_with("[info]   Stream #0:")) {
         audio_tracks_ += mentions(line, {": Audio: "}) ? 1 : 0;
-        has_video_ = has_video_ || !mentions(line, {": Audio: ", "(attached pic)"});
+        may_skip_ = may_skip_ || !mentions(line, {": Audio: ", "(attached pic)"});
     }
     if (mentions(line, {"[verbose] Statistics: "}) && mentions(line, {" bytes read"}))
         bytes_read_ = number_after<std::uint64_t>(line, "Statistics: ");

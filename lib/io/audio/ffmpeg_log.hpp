@@ -55,7 +55,7 @@ private:
     Complaints complaints_;
     std::string opening_error_;
     std::size_t audio_tracks_ = 0;
-    bool has_video_ = false;
+    bool may_skip_ = false;  ///< the file holds more than the audio
     bool has_second_index_ = false;
     std::optional<std::uint64_t> bytes_read_;
 };
