@@ -4,6 +4,7 @@
 #include "device/open_device.hpp"
 #include "io/output_file.hpp"
 #include "job_options.hpp"
+#include "plan/program_text.hpp"
 
 namespace fftpipe {
 namespace {
@@ -12,6 +13,7 @@ class PlanCommand final : public Command {
     void declare(OptionList& options) override {
         options.count("-n", "N", "The transform's length", length_, sample_counts).required = true;
         options.flag("--json", "Print JSON", json_);
+        options.flag("--source", "Print the OpenCL C of each launch, with the plan as a comment", source_);
         declare_engine_options(options, engine_);
     }
 
@@ -28,12 +30,19 @@ class PlanCommand final : public Command {
         const FftGpuPlan plan = device_->plan(problem);
         std::string text = json_ ? to_json(plan) : device_->info().name + "\n" + describe(plan);
         if (!text.ends_with('\n')) text += '\n';
+        if (source_) {
+            text = "/*\n" + text + "*/\n";
+            for (std::size_t i = 0; i < plan.launches.size(); ++i)
+                text +=
+                    "\n// Launch " + std::to_string(i + 1) + "\n" + program_source(plan.launches[i], problem);
+        }
         OutputFile("-").write(text);
         return 0;
     }
 
     std::uint64_t length_ = 0;
     bool json_ = false;
+    bool source_ = false;
     JobOptions engine_;
     std::shared_ptr<Device> device_;
 };
@@ -43,7 +52,8 @@ class PlanCommand final : public Command {
 CommandEntry plan_command() {
     return {{"plan",
              "Print the launches of a complex transform",
-             {"fftpipe plan -n 44100", "fftpipe plan -n 32768 --outer-radix 4 --json"}},
+             {"fftpipe plan -n 44100", "fftpipe plan -n 32768 --outer-radix 4 --json",
+              "fftpipe plan -n 400 --source"}},
             [] { return std::make_unique<PlanCommand>(); }};
 }
 

@@ -3,17 +3,17 @@
 #include <algorithm>
 
 #include "device/device.hpp"
+#include "plan/shape.hpp"
 
 namespace fftpipe {
 namespace {
 
-/// Bluestein's filter is a spectrum. The kernels compute it, as they do every other.
+/// A convolution's filter is a spectrum. The kernels compute it, as they do every other.
 std::unique_ptr<Buffer> spectrum_of(const Buffer& values, std::uint64_t length, const FftGpuPlan& plan,
                                     Device& device, Slot& slot) {
     FftProblem problem{
         .axes = {{length, length}}, .one_off = plan.problem.one_off, .schedule = plan.schedule()};
-    problem.load.scalar = problem.store.scalar =
-        plan.problem.store.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+    problem.load.scalar = problem.store.scalar = precision_of(plan.problem);
     const std::unique_ptr<const Transform> transform = device.prepare(problem);
     std::unique_ptr<Buffer> spectrum = slot.make_buffer(values.bytes, Slot::Use::device);
     slot.write(*spectrum, length * 2 * size_of(problem.store.scalar),

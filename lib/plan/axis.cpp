@@ -12,26 +12,22 @@ namespace {
 constexpr std::uint64_t shortest_shared = 8 * shared_tile;
 constexpr std::uint64_t longest_tile = 1 << 20;
 
-void use_bluestein(Launch& whole, bool power_of_two) {
-    whole.chirp_length = whole.shape.chirp_size = whole.shape.points;
-    whole.convolution_length = convolution_length(whole.chirp_length, power_of_two);
-    whole.load.factor = Factor::chirp;
-    whole.store.chirp = true;
+/// Bluestein's algorithm: a transform of any length as a convolution of a smooth one, between two chirps.
+void use_bluestein(Operation& whole, bool power_of_two) {
+    whole.shape.chirp_size = whole.shape.points;
+    whole.convolution = bluestein_length(whole.shape.points, power_of_two);
+    whole.load.chirp = whole.store.chirp = whole.store.convolved = true;
 }
 
-std::optional<Launch> with_tile(Launch whole, Kernel kernel, const std::optional<Tile>& tile) {
-    if (!tile) return std::nullopt;
-    whole.kernel = kernel;
-    whole.tile = *tile;
-    whole.convolves = whole.is_bluestein();
-    return whole;
+std::optional<Launch> with_tile(const Operation& whole, Kernel kernel, const std::optional<Tile>& tile) {
+    return tile ? std::optional(Launch{whole, kernel, *tile, whole.convolution != 0}) : std::nullopt;
 }
 
-std::optional<Launch> single_tile(const Launch& whole, Kernel kernel, const Target& target) {
+std::optional<Launch> single_tile(const Operation& whole, Kernel kernel, const Target& target) {
     const std::uint64_t points = whole.shape.points;
     return with_tile(whole, kernel,
                      target.tile({.size = static_cast<std::uint32_t>(whole.length()),
-                                  .convolves = whole.is_bluestein(),
+                                  .convolves = whole.convolution != 0,
                                   .framed = whole.load.windowed,
                                   .levels = whole.store.value != Value::complex,
                                   .untangled = whole.store.untangled ? points : 0,
@@ -39,29 +35,30 @@ std::optional<Launch> single_tile(const Launch& whole, Kernel kernel, const Targ
                                   .bins = whole.store.bands ? whole.bins : 0}));
 }
 
-/// The fused overlap-add moves whole runs of packed samples.
-std::optional<Launch> synthesis(const Launch& whole, std::int64_t hop, const Target& target) {
+/// The fused overlap-add moves whole vectors of packed samples.
+std::optional<Launch> synthesis(const Operation& whole, std::int64_t hop, const Target& target) {
     if (hop == 0 || hop > 2 * whole.shape.points || !whole.store.packed) return std::nullopt;
     std::optional<Launch> launch = single_tile(whole, Kernel::synthesis, target);
     if (!launch) return std::nullopt;
     const std::int64_t lanes = launch->tile.lanes;
-    if (launch->tile.split != lanes || hop % (2 * lanes) != 0 || whole.shape.points % lanes != 0)
+    if (launch->tile.lane_radix != lanes || hop % (2 * lanes) != 0 || whole.shape.points % lanes != 0)
         return std::nullopt;
     launch->shape.hop = hop;
+    launch->store.scaled = true;  // by 0, for the frames past either end
     return launch;
 }
 
 /// Reading a row twice pays only where the second read is fast and the tile leaves registers to spare.
-std::optional<Launch> folded(const Launch& whole, const Target& target) {
+std::optional<Launch> folded(const Operation& whole, const Target& target) {
     const bool plain =
-        !whole.is_bluestein() && !whole.store.untangled && !whole.store.bands && !whole.load.remove_mean;
+        whole.convolution == 0 && !whole.store.untangled && !whole.store.bands && !whole.load.remove_mean;
     const bool pays = target.schedule == Schedule::group && target.work.scalar == Scalar::f32;
     if (!plain || !pays || whole.length() % 2 != 0) return std::nullopt;
     return with_tile(whole, Kernel::folded,
                      target.tile({.size = static_cast<std::uint32_t>(whole.length() / 2)}));
 }
 
-std::optional<Launch> one_launch(const Launch& whole, std::int64_t hop, const Target& target) {
+std::optional<Launch> one_launch(const Operation& whole, std::int64_t hop, const Target& target) {
     if (whole.shape.inner > 1 || whole.shared || whole.length() > longest_tile ||
         takes_classic_plan(whole, target))
         return std::nullopt;
@@ -72,8 +69,8 @@ std::optional<Launch> one_launch(const Launch& whole, std::int64_t hop, const Ta
 
 // Each of these moves steps that an outer pass cannot do from `whole` to a launch of their own.
 
-Launch detach_bands(Launch& whole, const Target& target) {
-    Launch bands = target.untiled(whole, Kernel::filter_bank);
+Launch detach_bands(Operation& whole, const Target& target) {
+    Launch bands = target.untiled(whole, Kernel::bands);
     target.read_plain(bands, whole.bins);
     bands.load.format.complex = false;
     bands.store = {.format = whole.store.format, .bands = true, .logarithm = whole.store.logarithm};
@@ -83,18 +80,16 @@ Launch detach_bands(Launch& whole, const Target& target) {
     return bands;
 }
 
-Launch detach_store(Launch& whole, const Target& target) {
+Launch detach_store(Operation& whole, const Target& target) {
     Launch finish = target.untiled(whole, Kernel::pointwise);
     target.read_plain(finish, whole.shape.points);
-    if (std::exchange(finish.store.chirp, false)) {
-        finish.load.conjugated = true;
-        finish.load.factor = Factor::chirp;
-    }
+    finish.load.conjugated = std::exchange(finish.store.convolved, false);
+    finish.load.chirp = std::exchange(finish.store.chirp, false);
     target.write_plain(whole, whole.shape.points);
     return finish;
 }
 
-Launch detach_load(Launch& whole, const Target& target) {
+Launch detach_load(Operation& whole, const Target& target) {
     Launch prepare = target.untiled(whole, Kernel::pointwise);
     target.write_plain(prepare, whole.shape.points);
     if (prepare.load.remove_mean) prepare.shape.slice = prepare.shape.points;
@@ -102,7 +97,7 @@ Launch detach_load(Launch& whole, const Target& target) {
     return prepare;
 }
 
-std::vector<Launch> several_launches(Launch whole, const Target& target) {
+std::vector<Launch> several_launches(Operation whole, const Target& target) {
     const Radices radices = outer_radices(whole, target);
     std::vector<Launch> before;
     std::vector<Launch> after;
@@ -122,13 +117,13 @@ std::vector<Launch> several_launches(Launch whole, const Target& target) {
 
 }  // namespace
 
-std::vector<Launch> plan_axis(Launch whole, const Target& target) {
+std::vector<Launch> plan_axis(Operation whole, const Target& target) {
     whole.shared = target.one_off && !target.classic && whole.length() > shortest_shared;
     const bool direct = whole.shared ? std::has_single_bit(whole.length()) : is_smooth(whole.length());
     if (!direct) use_bluestein(whole, whole.shared || target.classic);
     const std::int64_t hop = std::exchange(whole.shape.hop, 0);
     if (std::optional<Launch> launch = one_launch(whole, hop, target)) return {*launch};
-    return several_launches(std::move(whole), target);
+    return several_launches(whole, target);
 }
 
 }  // namespace fftpipe

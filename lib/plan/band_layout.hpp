@@ -4,9 +4,9 @@
 
 namespace fftpipe {
 
-/// A filter bank in the form that bands.cl reads.
+/// A filter bank in the form that kernels/stages/filter_bank.cl reads.
 struct BandLayout {
-    std::vector<std::int32_t> entries;
+    std::vector<std::int32_t> index;
     std::vector<double> weights;
 };
 

@@ -1,6 +1,6 @@
-#include "plan/cache_hints.hpp"
-
 #include <algorithm>
+
+#include "plan/tile.hpp"
 
 namespace fftpipe {
 namespace {
@@ -21,9 +21,9 @@ std::uint64_t prefetch_distance(const Launch& launch) {
 bool writes_whole_lines(const Launch& launch) {
     const Tile& tile = launch.tile;
     const Scalar scalar = launch.store.format.scalar;
-    const bool whole_runs =
-        launch.kernel == Kernel::columns || (tile.split == tile.lanes && !launch.store.untangled);
-    return whole_runs && scalar != Scalar::f16 && 2 * tile.lanes * size_of(scalar) >= cache_line_bytes;
+    const bool whole_vectors =
+        launch.kernel == Kernel::columns || (tile.lane_radix == tile.lanes && !launch.store.untangled);
+    return whole_vectors && scalar != Scalar::f16 && 2 * tile.lanes * size_of(scalar) >= cache_line_bytes;
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ bool writes_whole_lines(const Launch& launch) {
 void add_cache_hints(Launch& launch) {
     if (launch.tile.size == 0) return;
     launch.prefetch_bytes = prefetch_distance(launch);
-    launch.can_stream = writes_whole_lines(launch);
+    launch.nontemporal = writes_whole_lines(launch);
 }
 
 }  // namespace fftpipe

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
 namespace {
 
-// Kernels count the tiles of a row, and the powers of its roots, in 32 bits.
+// Kernels count the tiles of a row, and the powers of its twiddles, in 32 bits.
 constexpr double max_row_values = 0x1p31;
 
 void require(bool condition, const char* rule) {
@@ -25,9 +26,10 @@ void require_room(double largest_buffer, double total, const DeviceLimits& limit
     const bool buffer_fits = largest_buffer <= static_cast<double>(limits.buffer_bytes);
     if (buffer_fits && total <= static_cast<double>(limits.memory_bytes)) return;
     throw Error(fmt::format(
-        "one transform needs {} {}, and the device allows {}; use a shorter length, or frames (-n)",
+        "one transform needs {} {}, and the device allows {}; use a shorter length, or frames ({})",
         in_gigabytes(buffer_fits ? total : largest_buffer), buffer_fits ? "of memory" : "in one buffer",
-        in_gigabytes(static_cast<double>(buffer_fits ? limits.memory_bytes : limits.buffer_bytes))));
+        in_gigabytes(static_cast<double>(buffer_fits ? limits.memory_bytes : limits.buffer_bytes)),
+        setting("n")));
 }
 
 void check_axes(const FftProblem& problem) {
@@ -83,8 +85,8 @@ void check_problem(const FftProblem& problem, const DeviceLimits& limits) {
     check_axes(problem);
     check_stages(problem);
     if (problem.store.scalar == Scalar::f64 && !limits.f64) {
-        throw Error(
-            "this device has no f64 arithmetic; choose another with --device, or use --precision f32");
+        throw Error("this device has no f64 arithmetic; choose another with " + setting("device") +
+                    ", or use " + setting("precision", "f32"));
     }
     // In floating point, since the sizes may overflow an integer.
     double values = 1;
@@ -94,20 +96,20 @@ void check_problem(const FftProblem& problem, const DeviceLimits& limits) {
     const double bytes =
         values * static_cast<double>(size_of(problem.store.scalar)) * (problem.real_axis ? 1 : 2);
     require_room(bytes, 2 * bytes, limits);
-    throw Error(
-        fmt::format("one transform of {:.0f} values is past the limit of 2^31; use frames (-n)", values));
+    throw Error(fmt::format("one transform of {:.0f} values is past the limit of 2^31; use frames ({})",
+                            values, setting("n")));
 }
 
 void check_memory(const FftGpuPlan& plan, const DeviceLimits& limits) {
-    const std::uint64_t point_bytes = plan.problem.store.scalar == Scalar::f64 ? 16 : 8;
+    const std::uint64_t point_bytes = 2 * size_of(precision_of(plan.problem));
     std::uint64_t tables = 0;
     for (const Launch& launch : plan.launches) {
-        if (static_cast<double>(launch.convolution_length) > max_row_values) {
-            throw Error(
-                "a length with a prime factor above 13 is limited to 2^30; use --length pow2, or frames "
-                "(-n)");
+        if (static_cast<double>(launch.convolution) > max_row_values) {
+            throw Error(fmt::format(
+                "a length with a prime factor above 13 is limited to 2^30; use {}, or frames ({})",
+                setting("length", "pow2"), setting("n")));
         }
-        tables = std::max(tables, (launch.chirp_length + launch.convolution_length) * point_bytes);
+        tables = std::max(tables, (launch.shape.chirp_size + launch.convolution) * point_bytes);
     }
     const auto buffers = {input_bytes(plan.problem, {}), output_bytes(plan.problem, {}),
                           plan.scratch_bytes(0), plan.scratch_bytes(1)};

@@ -1,30 +1,17 @@
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
+
+#include <algorithm>
 
 #include "plan/plan.hpp"
 
 namespace fftpipe {
 namespace {
 
-const char* kind_of(const Launch& launch) {
-    switch (launch.kernel) {
-        case Kernel::rows:
-        case Kernel::synthesis:
-        case Kernel::folded:
-            return "tile";
-        case Kernel::columns:
-            return launch.twiddled ? "outer" : "tile";
-        case Kernel::pointwise:
-            return "pointwise";
-        case Kernel::filter_bank:
-            return "bands";
-        case Kernel::pool:
-            return "pool";
-        case Kernel::overlap_add:
-            return "overlap-add";
-        case Kernel::transpose:
-            return "transpose";
-    }
-    return "";
+std::string kind_of(const Launch& launch) {
+    std::string kind(launch.twiddled ? "outer" : launch.tile.size != 0 ? "tile" : name_of(launch.kernel));
+    std::ranges::replace(kind, '_', '-');
+    return kind;
 }
 
 const char* size_name(const Launch& launch) {
@@ -37,7 +24,7 @@ const char* schedule_name(const FftGpuPlan& plan) {
 
 std::vector<std::uint32_t> passes_of(const Tile& tile) {
     std::vector<std::uint32_t> radices = tile.radices;
-    if (tile.split > 1) radices.insert(radices.begin(), tile.split);
+    if (tile.lane_radix > 1) radices.insert(radices.begin(), tile.lane_radix);
     return radices;
 }
 
@@ -46,9 +33,9 @@ std::string describe_launch(const Launch& launch) {
     if (tile.size == 0) return kind_of(launch);
     std::string line = fmt::format("{} {} {} = {}, ", kind_of(launch), size_name(launch), tile.size,
                                    fmt::join(passes_of(tile), " x "));
-    line += tile.lanes == 1 ? fmt::format("{} a work-group, {} work-items each", tile.batch, tile.items)
-                            : fmt::format("{} lanes", tile.lanes);
-    if (launch.convolution_length != 0) line += fmt::format(", Bluestein over {}", launch.convolution_length);
+    line += !tile.serial ? fmt::format("{} a work-group, {} work-items each", tile.per_group, tile.items)
+                         : fmt::format("{} lanes", tile.lanes);
+    if (launch.shape.chirp_size != 0) line += fmt::format(", Bluestein over {}", launch.convolution);
     return line;
 }
 
@@ -58,9 +45,9 @@ std::string launch_json(const Launch& launch) {
     if (tile.size != 0) {
         json +=
             fmt::format(R"(,"{}":{},"passes":[{}],"lanes":{},"work_items":{},"batch":{})", size_name(launch),
-                        tile.size, fmt::join(passes_of(tile), ","), tile.lanes, tile.items, tile.batch);
+                        tile.size, fmt::join(passes_of(tile), ","), tile.lanes, tile.items, tile.per_group);
     }
-    if (launch.convolution_length != 0) json += fmt::format(R"(,"bluestein":{})", launch.convolution_length);
+    if (launch.shape.chirp_size != 0) json += fmt::format(R"(,"bluestein":{})", launch.convolution);
     return json + "}";
 }
 

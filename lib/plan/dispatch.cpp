@@ -7,11 +7,11 @@
 namespace fftpipe {
 namespace {
 
-constexpr std::uint64_t transpose_square = 32;
-// Kernels count their tasks in 32 bits, and no task has less than a value.
-constexpr std::uint64_t max_piece_values = std::uint64_t{1} << 31;
+// Kernels count their tiles in 32 bits, and no tile has less than a value.
+constexpr std::uint64_t max_values_at_once = std::uint64_t{1} << 31;
 
-std::uint64_t tasks_per_row(const Launch& launch) {
+/// Or slices, or the squares of a transpose.
+std::uint64_t tiles_per_row(const Launch& launch) {
     const Shape& shape = launch.shape;
     switch (launch.kernel) {
         case Kernel::columns: {
@@ -24,12 +24,12 @@ std::uint64_t tasks_per_row(const Launch& launch) {
             return ceil_div(
                 launch.store.untangled ? shape.points / 2 + 1 : std::min(shape.points, shape.output_size),
                 shape.slice);
-        case Kernel::filter_bank:
+        case Kernel::bands:
         case Kernel::pool:
             return ceil_div(shape.output_size, shape.slice);
         case Kernel::transpose:
-            return ceil_div(shape.columns, transpose_square) *
-                   ceil_div(shape.input_size / shape.columns, transpose_square);
+            return ceil_div(shape.columns, TRANSPOSE_SQUARE) *
+                   ceil_div(shape.input_size / shape.columns, TRANSPOSE_SQUARE);
         default:
             return 1;
     }
@@ -38,17 +38,17 @@ std::uint64_t tasks_per_row(const Launch& launch) {
 /// Long strips waste the least on their overlaps, but there must be enough to keep the device busy.
 std::uint64_t strip_length(const Launch& launch, std::uint64_t frames, std::uint64_t overlaps,
                            const DeviceLimits& limits) {
-    const std::uint64_t strips = limits.compute_units * launch.tile.batch * (limits.gpu ? 12 : 4);
+    const std::uint64_t strips = limits.compute_units * launch.tile.per_group * (limits.gpu ? 12 : 4);
     return std::max(ceil_div(frames, strips), 2 * overlaps + 1);
 }
 
 }  // namespace
 
-std::uint64_t frames_per_piece(const FftGpuPlan& plan, const Rows& rows, const DeviceLimits& limits) {
+std::uint64_t frames_at_once(const FftGpuPlan& plan, const Rows& rows, const DeviceLimits& limits) {
     // Samples of an overlap-add need frames from both sides of any cut.
     if (plan.problem.store.overlap_hop != 0) return rows.frames;
     const Launch& first = plan.launches.front();
-    std::uint64_t frames = max_piece_values / (first.repeat * first.shape.points * rows.channels);
+    std::uint64_t frames = max_values_at_once / (first.repeat * first.shape.points * rows.channels);
     const std::uint64_t scratch = (plan.scratch_bytes(0) + plan.scratch_bytes(1)) * rows.channels;
     // On a GPU, the pauses between short launches cost more than its cache would save.
     const std::uint64_t room = limits.gpu ? limits.memory_bytes / 16 : limits.cache_bytes / 4;
@@ -57,8 +57,8 @@ std::uint64_t frames_per_piece(const FftGpuPlan& plan, const Rows& rows, const D
     return std::min(rows.frames, std::max(frames / unit, std::uint64_t{1}) * unit);
 }
 
-Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, Piece piece,
-                  const DeviceLimits& limits) {
+Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, std::uint64_t first,
+                  std::uint64_t frames, const DeviceLimits& limits) {
     const Launch& launch = plan.launches[index];
     const std::uint64_t rows_per_frame = rows.channels * launch.repeat;
     const bool framed = index == 0 && rows.hop != 0;
@@ -66,33 +66,33 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, P
     const std::uint64_t channels = framed || reduces ? rows.channels : 1;
 
     std::uint64_t step = launch.kernel == Kernel::pool ? rows.pool : 1;
-    std::uint64_t tasks = ceil_div(piece.frames, step) * rows_per_frame * tasks_per_row(launch);
+    std::uint64_t tiles = ceil_div(frames, step) * rows_per_frame * tiles_per_row(launch);
     if (launch.kernel == Kernel::overlap_add) {
-        const std::uint64_t samples = (piece.frames - 1) * launch.shape.hop + launch.shape.input_size;
-        tasks = rows.channels * ceil_div(samples, launch.shape.slice);
+        const std::uint64_t samples = (frames - 1) * launch.shape.hop + launch.shape.input_size;
+        tiles = rows.channels * ceil_div(samples, launch.shape.slice);
     }
     if (launch.kernel == Kernel::synthesis) {
         const std::uint64_t overlaps = ceil_div(launch.shape.output_size, launch.shape.hop) - 1;
-        step = strip_length(launch, piece.frames * rows.channels, overlaps, limits);
-        tasks = rows.channels * ceil_div(piece.frames + overlaps, step);
+        step = strip_length(launch, frames * rows.channels, overlaps, limits);
+        tiles = rows.channels * ceil_div(frames + overlaps, step);
     }
 
     const std::uint64_t input_step = framed ? rows.hop : rows_per_frame * launch.shape.input_size;
     const bool last = index + 1 == plan.launches.size();
-    const std::uint64_t written = (last ? rows.frames : piece.frames) * rows_per_frame *
-                                  launch.shape.output_size * launch.store.format.bytes();
-    const auto count = [](std::uint64_t value) { return static_cast<arguments::count_t>(value); };
-    return {
-        {.tasks = count(tasks),
-         .frames = count(piece.frames),
-         .channels = count(channels),
-         .input_offset = count(index == 0 ? piece.first * input_step : 0),
-         .frame_stride = count(framed ? rows.hop : channels * launch.shape.input_size),
-         .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
-         .output_offset = count(last ? piece.first / step * rows_per_frame * launch.shape.output_size : 0),
-         .step = count(step),
-         .streams = written > limits.cache_bytes / 2},
-        ceil_div(tasks, launch.tile.batch)};
+    const std::uint64_t written = (last ? rows.frames : frames) * rows_per_frame * launch.shape.output_size *
+                                  launch.store.format.bytes();
+    const auto count = [](std::uint64_t value) { return static_cast<parameters::count_t>(value); };
+    return {{.tiles = count(tiles),
+             .frames = count(frames),
+             .channels = count(channels),
+             .input_offset = count(index == 0 ? first * input_step : 0),
+             .frame_stride = count(framed ? rows.hop : channels * launch.shape.input_size),
+             .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
+             .output_offset = count(last ? first / step * rows_per_frame * launch.shape.output_size : 0),
+             .step = count(step),
+             .bands = launch.shape.output_size,
+             .nontemporal = written > limits.cache_bytes / 2},
+            ceil_div(tiles, launch.tile.per_group)};
 }
 
 }  // namespace fftpipe

@@ -5,20 +5,16 @@
 
 namespace fftpipe {
 
-struct Piece {
-    std::uint64_t first = 0;
-    std::uint64_t frames = 0;
-};
-
 struct Dispatch {
-    Extent extent{};
+    RowRange rows{};
     std::uint64_t groups = 0;
 };
 
-/// A plan of several launches takes the frames a piece at a time, so that its scratch stays in the cache.
-std::uint64_t frames_per_piece(const FftGpuPlan& plan, const Rows& rows, const DeviceLimits& limits);
+/// A plan of several launches takes only so many frames at once, so that its scratch stays in the cache.
+std::uint64_t frames_at_once(const FftGpuPlan& plan, const Rows& rows, const DeviceLimits& limits);
 
-Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, Piece piece,
-                  const DeviceLimits& limits);
+/// The launch `index`, for `frames` of the rows' frames from `first` on.
+Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, std::uint64_t first,
+                  std::uint64_t frames, const DeviceLimits& limits);
 
 }  // namespace fftpipe

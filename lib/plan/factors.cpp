@@ -103,7 +103,7 @@ Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t la
     return {};
 }
 
-std::uint64_t convolution_length(std::uint64_t points, bool power_of_two) {
+std::uint64_t bluestein_length(std::uint64_t points, bool power_of_two) {
     // The chirp is even, so its two ends may share a place: 65537 points fit 2^17.
     const std::uint64_t least = 2 * points - 2;
     std::uint64_t best = std::bit_ceil(least);

@@ -25,6 +25,6 @@ Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t la
                          const std::function<bool(std::uint32_t)>& fits);
 
 /// The cheapest smooth length for the convolution of Bluestein's algorithm.
-std::uint64_t convolution_length(std::uint64_t points, bool power_of_two);
+std::uint64_t bluestein_length(std::uint64_t points, bool power_of_two);
 
 }  // namespace fftpipe

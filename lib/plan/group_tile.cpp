@@ -2,7 +2,6 @@
 #include <bit>
 
 #include "core/arithmetic.hpp"
-#include "plan/banks.hpp"
 #include "plan/factors.hpp"
 #include "plan/tile.hpp"
 
@@ -21,7 +20,7 @@ std::uint32_t points_held(const Tile& tile, std::uint32_t radix) {
     return ceil_div(tile.size / radix, tile.items) * radix;
 }
 
-/// What it costs to fill a work-item's registers, and so to have fewer work-items hide each other's waits.
+/// What it costs to fill a work-item's registers, which lowers the occupancy.
 double register_cost(const TileRequest& request) {
     if (request.ring != 0 || (request.columns && request.untangled != 0)) return 100;
     return request.levels && request.bins == 0 ? 20 : 7;
@@ -34,11 +33,11 @@ double group_cost(const Tile& tile, const TileRequest& request) {
         cost += (butterfly_cost(radix) + 14) * points_held(tile, radix) * tile.items / tile.size;
     }
     const double point_bytes = 2.0 * request.real_bytes;
-    // Few work-items to a row read it in short pieces.
-    const double piece =
+    // Few work-items to a row read only a few bytes at once.
+    const double coalesced =
         request.columns || request.framed || request.convolves ? memory_line_bytes : 2 * memory_line_bytes;
     if (!request.columns || request.transposed)
-        cost += 10 * std::max(0.0, piece / (tile.items * point_bytes) - 1);
+        cost += 10 * std::max(0.0, coalesced / (tile.items * point_bytes) - 1);
     cost += register_cost(request) *
             std::max(0.0, 2 * tile.points_per_item * point_bytes / item_register_bytes - 1);
     if (request.convolves && tile.radices.front() != tile.radices.back()) cost += 5;
@@ -59,8 +58,8 @@ std::optional<Tile> cheapest_passes(const TileRequest& request, std::uint32_t ma
         // The two largest go first and last, where a convolution wants them equal.
         if (radices.size() > 2) std::rotate(radices.begin() + 1, radices.begin() + 2, radices.end());
         for (const std::uint32_t radix : radices) {
-            for (std::uint32_t turns = 1; turns * radix <= max_points; ++turns) {
-                Tile tile = shared_by(ceil_div(request.size / radix, turns), radices);
+            for (std::uint32_t each = 1; each * radix <= max_points; ++each) {
+                Tile tile = shared_by(ceil_div(request.size / radix, each), radices);
                 if (tile.items <= max_items && tile.points_per_item <= max_points)
                     candidates.push_back(std::move(tile));
             }
@@ -72,30 +71,29 @@ std::optional<Tile> cheapest_passes(const TileRequest& request, std::uint32_t ma
 }
 
 bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limits) {
-    const std::uint64_t shared = std::max(2 * tile.stride, 2 * tile.mirror_stride + tile.value_stride);
-    const std::uint64_t local = ((shared + 2 * request.ring) * tile.batch + 8) * request.real_bytes;
+    const std::uint64_t shared = std::max(2 * tile.stride, 2 * tile.mirror_stride + tile.bin_stride);
+    const std::uint64_t local = ((shared + 2 * request.ring) * tile.per_group + 8) * request.real_bytes;
     const std::uint64_t held = std::uint64_t{tile.points_per_item} * 2 * request.real_bytes;
     return local <= limits.local_bytes && round_up(tile.group_size(), warp) * held <= group_register_bytes;
 }
 
 /// Enough rows to fill whole warps, and enough columns to fill two lines of memory, on each side of a mirror.
-std::uint32_t wanted_batch(const Tile& tile, const TileRequest& request) {
+std::uint32_t wanted_tiles(const Tile& tile, const TileRequest& request) {
     if (request.columns) {
         const std::uint32_t line =
             (request.untangled != 0 ? 4 : 2) * memory_line_bytes / (2 * request.real_bytes);
         return line * std::max(1U, 128 / (line * tile.items));
     }
     const std::uint32_t items = request.ring != 0 ? 64 : 128;
-    std::uint32_t batch = std::max(1U, items / tile.items);
-
+    std::uint32_t tiles = std::max(1U, items / tile.items);
     const auto idle_share = [&](std::uint32_t rows) {
         return 1 - 1.0 * rows * tile.items / round_up(rows * tile.items, warp);
     };
-    for (std::uint32_t rows = batch + 1; rows * tile.items <= 2 * items && idle_share(batch) > 0.05; ++rows) {
-        if (idle_share(rows) < idle_share(batch)) batch = rows;
+    for (std::uint32_t rows = tiles + 1; rows * tile.items <= 2 * items && idle_share(tiles) > 0.05; ++rows) {
+        if (idle_share(rows) < idle_share(tiles)) tiles = rows;
     }
     // A filter bank shares its weights between rows.
-    return request.bins == 0 ? batch : round_up(batch, std::clamp(std::bit_floor(256 / tile.items), 1U, 4U));
+    return request.bins == 0 ? tiles : round_up(tiles, std::clamp(std::bit_floor(256 / tile.items), 1U, 4U));
 }
 
 }  // namespace
@@ -105,16 +103,16 @@ std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& l
         request.columns && !request.insist ? memory_sector_bytes / (2 * request.real_bytes) : 1;
     std::optional<Tile> tile = cheapest_passes(request, limits.group_size / fewest);
     if (!tile) return std::nullopt;
-    // Four banks apart, the rows' pieces for one band load without collisions.
-    if (request.bins != 0) tile->value_stride = round_up(request.bins, warp) + 4;
-    // Rows that share a warp continue each other's banks.
+    // Four banks apart, the rows' bins for one band load without conflicts.
+    if (request.bins != 0) tile->bin_stride = round_up(request.bins, warp) + 4;
+    // Of rows that share a warp, each starts in the bank where the one before ends.
     if (request.untangled != 0)
         tile->mirror_stride =
             round_up(request.untangled / 2 + 1, 16) + (request.columns ? 1 : tile->items % 16);
-    for (tile->batch = wanted_batch(*tile, request); tile->batch >= fewest; tile->batch /= 2) {
+    for (tile->per_group = wanted_tiles(*tile, request); tile->per_group >= fewest; tile->per_group /= 2) {
         if (tile->group_size() > limits.group_size) continue;
-        spread_over_banks(*tile, request);
-        tile->band_rows = request.bins == 0 ? 1 : std::gcd(tile->batch, 4U);
+        avoid_bank_conflicts(*tile, request);
+        tile->band_rows = request.bins == 0 ? 1 : std::gcd(tile->per_group, 4U);
         if (fits(*tile, request, limits)) return tile;
     }
     return std::nullopt;

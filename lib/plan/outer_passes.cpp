@@ -20,14 +20,14 @@ Radices with_trailing_passes(Radices radices, std::uint64_t length, std::uint32_
     return radices;
 }
 
-bool fits_a_pass(const Launch& whole, std::uint32_t radix, const Target& target) {
+bool fits_a_pass(const Operation& whole, std::uint32_t radix, const Target& target) {
     return target
-        .tile({.size = radix, .columns = true, .transposed = true, .convolves = whole.is_bluestein()})
+        .tile({.size = radix, .columns = true, .transposed = true, .convolves = whole.convolution != 0})
         .has_value();
 }
 
 /// Half of an untangling pass's columns are mirror images, so it wants a short tile and many of them.
-void shorten_last_pass(const Launch& whole, Radices& radices, const Target& target) {
+void shorten_last_pass(const Operation& whole, Radices& radices, const Target& target) {
     std::uint32_t& first = radices.front();
     std::uint32_t& last = radices.back();
     if (!untangles_in_pass(whole, std::min(first, last), target)) return;
@@ -41,27 +41,24 @@ void shorten_last_pass(const Launch& whole, Radices& radices, const Target& targ
 }
 
 /// The pass of `radix` that follows passes whose radices multiply to `done`.
-Launch outer_pass(Launch pass, std::uint32_t radix, std::uint64_t done, bool convolves,
+Launch outer_pass(const Operation& whole, std::uint32_t radix, std::uint64_t done, bool convolves,
                   const Target& target) {
-    const std::uint64_t length = pass.length();
-    const std::uint64_t inner = pass.shape.inner;
-    pass.kernel = Kernel::columns;
-    pass.twiddled = done > 1;
-    pass.convolves = convolves;
-    pass.transposed = convolves || done * inner == 1;
+    const std::uint64_t length = whole.length();
+    const std::uint64_t inner = whole.shape.inner;
+    const bool transposed = convolves || done * inner == 1;
     const std::optional<Tile> tile =
         target.tile({.size = radix,
                      .columns = true,
-                     .transposed = pass.transposed,
+                     .transposed = transposed,
                      .convolves = convolves,
-                     .untangled = pass.store.untangled && done * radix == length ? radix : 0,
+                     .untangled = whole.store.untangled && done * radix == length ? radix : 0,
                      .insist = true});
     if (!tile) throw Error(no_room);
-    pass.tile = *tile;
+    Launch pass{whole, Kernel::columns, *tile, convolves, done > 1, transposed};
     pass.shape.columns = static_cast<std::int64_t>(length / radix * inner);
     pass.shape.span = static_cast<std::int64_t>(done * inner);
-    pass.shape.root_step = static_cast<std::int64_t>(length / (done * radix));
-    pass.shape.root_bits = static_cast<std::int64_t>(std::bit_width(length) / 2);
+    pass.shape.twiddle_step = static_cast<std::int64_t>(length / (done * radix));
+    pass.shape.twiddle_bits = static_cast<std::int64_t>(std::bit_width(length) / 2);
     return pass;
 }
 
@@ -76,12 +73,12 @@ void link(std::vector<Launch>& passes, std::uint64_t size, const Target& target)
 
 }  // namespace
 
-bool takes_classic_plan(const Launch& whole, const Target& target) {
+bool takes_classic_plan(const Operation& whole, const Target& target) {
     return target.classic && whole.shape.inner == 1 && std::has_single_bit(whole.length()) &&
            whole.length() > classic_tile;
 }
 
-Radices outer_radices(const Launch& whole, const Target& target) {
+Radices outer_radices(const Operation& whole, const Target& target) {
     if (takes_classic_plan(whole, target)) return with_trailing_passes({classic_tile}, whole.length(), 4);
     if (whole.shared) return with_trailing_passes({}, whole.length(), shared_tile);
     Radices radices =
@@ -92,17 +89,17 @@ Radices outer_radices(const Launch& whole, const Target& target) {
     return radices;
 }
 
-bool untangles_in_pass(const Launch& whole, std::uint32_t radix, const Target& target) {
-    if (target.schedule != Schedule::group || whole.shared || whole.is_bluestein()) return false;
+bool untangles_in_pass(const Operation& whole, std::uint32_t radix, const Target& target) {
+    if (target.schedule != Schedule::group || whole.shared || whole.convolution != 0) return false;
     if (radix % 2 != 0 || whole.length() / radix % 2 != 0) return false;
     const std::optional<Tile> tile = target.tile({.size = radix, .columns = true, .untangled = radix});
-    return tile && tile->batch % 2 == 0;
+    return tile && tile->per_group % 2 == 0;
 }
 
-std::vector<Launch> outer_passes(const Launch& whole, Radices radices, const Target& target) {
+std::vector<Launch> outer_passes(const Operation& whole, Radices radices, const Target& target) {
     // A transform's last pass leaves each tile with the points that a first pass of the same radix takes. So
     // one launch can end the first transform of a convolution, and begin the second.
-    const bool fused = whole.is_bluestein() && !whole.shared;
+    const bool fused = whole.convolution != 0 && !whole.shared;
     std::vector<Launch> passes;
     std::uint64_t done = 1;
     for (std::size_t i = 0; i < radices.size(); done *= radices[i++]) {
@@ -110,16 +107,12 @@ std::vector<Launch> outer_passes(const Launch& whole, Radices radices, const Tar
     }
     if (fused) std::rotate(radices.begin(), radices.end() - 1, radices.end());
     done = 1;
-    for (std::size_t i = 0; whole.is_bluestein() && i < radices.size(); done *= radices[i++]) {
+    for (std::size_t i = 0; whole.convolution != 0 && i < radices.size(); done *= radices[i++]) {
         if (i > 0 || !fused) passes.push_back(outer_pass(whole, radices[i], done, false, target));
     }
     link(passes, whole.length() * whole.shape.inner, target);
-    if (whole.is_bluestein() && !fused) {
-        Launch& filtering = passes[radices.size()];
-        filtering.load.conjugated = true;
-        filtering.load.factor = Factor::filter;
-        filtering.shape.chirp_size = static_cast<std::int64_t>(whole.length());
-    }
+    if (whole.convolution != 0 && !fused)
+        passes[radices.size()].load.conjugated = passes[radices.size()].load.filter = true;
     return passes;
 }
 

@@ -6,7 +6,6 @@
 
 #include "core/arithmetic.hpp"
 #include "plan/axis.hpp"
-#include "plan/cache_hints.hpp"
 #include "plan/checks.hpp"
 #include "plan/factors.hpp"
 #include "plan/shape.hpp"
@@ -24,7 +23,7 @@ public:
         : problem_(problem),
           target_{limits,
                   problem.schedule.value_or(limits.gpu ? Schedule::group : Schedule::serial),
-                  {problem.store.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32},
+                  {precision_of(problem)},
                   problem.one_off && problem.axes.size() == 1,
                   problem.classic},
           format_{problem.load.scalar, problem.load.complex,
@@ -67,8 +66,8 @@ private:
         return product(std::vector(sizes_.begin(), sizes_.begin() + signed_size(axis)));
     }
 
-    /// A launch that moves rows of `size` values as they are, for others to build on.
-    Launch copy_of(std::uint64_t repeat, std::uint64_t size) const {
+    /// An operation that moves rows of `size` values as they are, for others to build on.
+    Operation copy_of(std::uint64_t repeat, std::uint64_t size) const {
         const std::int64_t values = signed_size(size);
         return {.load = {format_},
                 .store = {format_},
@@ -81,7 +80,8 @@ private:
     }
 
     void change_layout(Format format) {
-        if (format.scalar == Scalar::s16) format.scalar = target_.work.scalar;
+        // Kernels write only f16 and their own precision.
+        if (format.scalar != problem_.store.scalar) format.scalar = target_.work.scalar;
         Launch launch =
             target_.untiled(copy_of(outer_size(sizes_.size() - 1), sizes_.back()), Kernel::pointwise);
         format_ = launch.store.format = format;
@@ -112,7 +112,7 @@ private:
         const bool moved = inner > 1 && !strided;
         if (moved) transpose(outer, sizes_[axis], inner);
 
-        Launch whole = one_axis(axis, strided ? inner : 1);
+        Operation whole = one_axis(axis, strided ? inner : 1);
         whole.repeat = moved ? outer * inner : outer;
         if (last) add_store_stage(whole, axis);
         const std::vector<Launch> launches = plan_axis(whole, target_);
@@ -123,7 +123,7 @@ private:
         if (moved) transpose(outer, inner, sizes_[axis]);
     }
 
-    Launch one_axis(std::size_t axis, std::uint64_t inner) {
+    Operation one_axis(std::size_t axis, std::uint64_t inner) {
         const std::uint64_t length = problem_.axes[axis].length;
         const std::uint64_t size = sizes_[axis];
         const bool real = axis == problem_.real_axis;
@@ -134,7 +134,7 @@ private:
         const bool packed = length % 2 == 0 && (forward() ? real_input : real);
         const bool shifted = problem_.shift && !real;
 
-        Launch whole{.load = {format_}, .store = {target_.work}, .bins = bins};
+        Operation whole{.load = {format_}, .store = {target_.work}, .bins = bins};
         whole.shape = {.points = signed_size((packed ? length / 2 : length) * inner),
                        .input_size = signed_size(size * inner),
                        .input_used = signed_size(std::min(size, forward() ? length : bins) * inner),
@@ -163,7 +163,7 @@ private:
         return whole;
     }
 
-    void add_store_stage(Launch& whole, std::size_t axis) const {
+    void add_store_stage(Operation& whole, std::size_t axis) const {
         const StoreStage& store = problem_.store;
         whole.scale = pending_scale_ * norm_factor(problem_) * store.gain;
         if (problem_.load.scalar == Scalar::s16) whole.scale /= 32768;

@@ -14,9 +14,7 @@ struct FftGpuPlan {
     FftProblem problem;
     std::vector<Launch> launches;
 
-    Schedule schedule() const {
-        return launches.front().tile.lanes == 1 ? Schedule::group : Schedule::serial;
-    }
+    Schedule schedule() const { return launches.front().tile.serial ? Schedule::serial : Schedule::group; }
     /// What one row of the problem needs of scratch buffer 0 or 1.
     std::uint64_t scratch_bytes(std::size_t buffer) const;
 };

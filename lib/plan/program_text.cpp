@@ -1,77 +1,36 @@
 #include "plan/program_text.hpp"
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cctype>
+#include <type_traits>
 
+#include "embedded_kernels.hpp"
 #include "plan/roots.hpp"
+#include "plan/shape.hpp"
 
 namespace fftpipe {
 namespace {
 
-class Header {
-public:
-    template <typename Text>
-    void define(const char* name, const Text& value) {
-        fmt::format_to(std::back_inserter(text_), "#define {} {}\n", name, value);
+template <typename Given>
+void define(std::string& text, std::string_view name, const Given& value) {
+    if constexpr (std::is_scalar_v<Given> && !std::is_pointer_v<Given>) {
+        define(text, name, std::to_string(static_cast<std::int64_t>(value)));
+    } else {
+        text += fmt::format("#define {} {}\n", name, value);
     }
-    void flag(const char* name, bool value) { define(name, value ? 1 : 0); }
-    std::string text() && { return std::move(text_); }
-
-private:
-    std::string text_;
-};
-
-const char* type_name(Scalar scalar) {
-    return std::array{"short", "half", "float", "double"}[static_cast<std::size_t>(scalar)];
 }
 
-void define_load(Header& header, const LoadSteps& load) {
-    header.define("INPUT", type_name(load.format.scalar));
-    header.define("INPUT_BYTES", size_of(load.format.scalar));
-    header.flag("INPUT_IS_SHORT", load.format.scalar == Scalar::s16);
-    header.flag("INPUT_IS_HALF", load.format.scalar == Scalar::f16);
-    header.flag("INPUT_IS_COMPLEX", load.format.complex);
-    header.flag("INPUT_IS_BLOCK", load.format.block);
-    header.flag("LOAD_PACKED", load.form == LoadForm::packed);
-    header.flag("LOAD_TANGLED", load.form == LoadForm::tangled);
-    header.flag("LOAD_MIRRORED", load.form == LoadForm::mirrored);
-    header.flag("LOAD_ROTATED", load.rotated);
-    header.flag("REMOVE_MEAN", load.remove_mean);
-    header.flag("PREEMPHASIS", load.preemphasis);
-    header.flag("WINDOWED", load.windowed);
-    header.flag("LOAD_CONJUGATED", load.conjugated);
-    header.flag("LOAD_CHIRP", load.factor != Factor::none);
-}
-
-void define_store(Header& header, const StoreSteps& store) {
-    header.define("OUTPUT", type_name(store.format.scalar));
-    header.flag("OUTPUT_IS_HALF", store.format.scalar == Scalar::f16);
-    header.flag("OUTPUT_IS_COMPLEX", store.format.complex);
-    header.flag("OUTPUT_IS_BLOCK", store.format.block);
-    header.flag("STORE_CHIRP", store.chirp);
-    header.flag("UNTANGLE", store.untangled);
-    header.flag("STORE_MIRRORED", store.mirrored);
-    header.flag("STORE_CONJUGATED", store.conjugated);
-    header.flag("SCALED", store.scaled);
-    header.flag("VALUE_MAGNITUDE", store.value == Value::magnitude);
-    header.flag("VALUE_POWER", store.value == Value::power);
-    header.flag("VALUE_PHASE", store.value == Value::phase);
-    header.flag("BANDS", store.bands);
-    header.flag("LOGARITHM", store.logarithm);
-    header.flag("STORE_ROTATED", store.rotated);
-    header.flag("STORE_PACKED", store.packed);
-}
-
-std::string small_roots(std::uint32_t largest, bool f64) {
+std::string small_twiddles(std::uint32_t largest, bool f64) {
     std::string list;
     for (std::uint32_t n = 1; n <= largest; ++n) {
         for (std::uint32_t k = 0; k < n; ++k) {
             const std::complex<double> root(unit_root(k, n));
-            fmt::format_to(std::back_inserter(list), "(real2)({0:a}{2},{1:a}{2}),", root.real(), root.imag(),
-                           f64 ? "" : "f");
+            list += fmt::format("(real2)({0:a}{2},{1:a}{2}),", root.real(), root.imag(), f64 ? "" : "f");
         }
     }
     return list;
@@ -89,83 +48,64 @@ std::string pass_list(const Tile& tile) {
     return list;
 }
 
-void define_tile(Header& header, const Launch& launch, bool f64) {
-    const Tile& tile = launch.tile;
-    const bool columns = launch.kernel == Kernel::columns;
-    const std::uint32_t largest = std::max(std::ranges::max(tile.radices), tile.split);
-    header.define("PASSES(X)", pass_list(tile));
-    header.define("FIRST_RADIX", tile.radices.front());
-    header.define("LAST_RADIX", tile.radices.back());
-    header.define("MAX_RADIX", largest);
-    header.define("SMALL_ROOTS", small_roots(largest, f64));
-    header.define("BATCH", tile.batch);
-    header.define("SPLIT", tile.split);
-    header.define("CACHED_BLOCK", tile.cached_block);
-    header.define("POINTS_PER_ITEM", tile.points_per_item);
-    header.define("TILE_STRIDE", tile.stride);
-    header.define("VALUE_STRIDE", tile.value_stride);
-    header.define("BINS", launch.store.bands ? launch.bins : 0);
-    header.flag("COLUMNS", columns);
-    header.flag("TWIDDLED", launch.twiddled);
-    header.flag("LANE_ROOTS", launch.has_lane_roots());
-    header.flag("TRANSPOSED", launch.transposed);
-    header.flag("CONVOLVE", launch.convolves);
-    header.define("MIRROR_STRIDE", tile.mirror_stride);
-    header.define("RING", launch.kernel == Kernel::synthesis ? launch.shape.points : 0);
+/// In the order in which they build on each other.
+std::vector<std::string> files_of(const Launch& launch) {
+    const bool serial = launch.tile.serial;
+    std::vector<std::string> files{"base/numbers.cl", "parameters.h", "base/complex.cl", "base/arguments.cl"};
+    if (serial) files.emplace_back("base/shuffles.cl");
+    files.insert(files.end(), {serial ? "base/vector_access.cl" : "base/scalar_access.cl", "stages/load.cl",
+                               "stages/values.cl", "stages/filter_bank.cl", "stages/store.cl",
+                               "stages/untangle.cl", "stages/signal.cl"});
+    if (launch.tile.size == 0) {
+        files.emplace_back("schedules/slices.cl");
+    } else {
+        files.insert(files.end(), {"base/butterflies.cl", "schedules/tile.cl",
+                                   serial ? "schedules/serial.cl" : "schedules/group.cl"});
+    }
+    files.insert(files.end(), {fmt::format("entries/{}.cl", name_of(launch.kernel)), "main.cl"});
+    return files;
 }
 
 }  // namespace
 
-std::string program_header(const Launch& launch, const FftProblem& problem) {
-    const bool f64 = problem.store.scalar == Scalar::f64;
-    const auto sizes =
-        std::bit_cast<std::array<std::int64_t, sizeof(Shape) / sizeof(std::int64_t)>>(launch.shape);
-    const std::int64_t largest = std::max<std::int64_t>(std::ranges::max(sizes), launch.convolution_length);
-    Header header;
-    header.define("REAL", f64 ? "double" : "float");
-    header.flag("REAL_IS_DOUBLE", f64);
-    // 32 bits save a GPU registers, while twice a position plus a rotation fits them.
-    header.define("INDEX", launch.tile.lanes == 1 && !launch.shared && largest <= 1 << 28 ? "int" : "long");
-    if (!launch.shared) header.define("SHAPE", fmt::format("{{{}}}", fmt::join(sizes, ", ")));
-    header.define("LANES", launch.tile.lanes);
-    header.define("ITEMS", launch.tile.items);
-    header.define("GROUP_SIZE", launch.tile.group_size());
-    header.define("BAND_ROWS", launch.tile.band_rows);
-    header.define("PREFETCH_BYTES", launch.prefetch_bytes);
-
-    header.flag("CAN_STREAM", launch.can_stream);
-    header.define("TILE", launch.tile.size);
-    define_load(header, launch.load);
-    define_store(header, launch.store);
-    if (launch.tile.size != 0) define_tile(header, launch, f64);
-    if (launch.kernel == Kernel::pool) header.flag("POOL_MAX", problem.store.pooling == Pooling::max);
-    if (launch.kernel == Kernel::transpose) {
-        const std::uint64_t bytes = launch.load.format.bytes();
-        header.define("VALUE_BITS", bytes == 2   ? "ushort"
-                                    : bytes == 4 ? "uint"
-                                    : bytes == 8 ? "uint2"
-                                                 : "uint4");
-    }
-    return std::move(header).text();
+std::string_view name_of(Kernel kernel) {
+    return std::array{"rows",  "synthesis", "folded",      "columns",  "pointwise",
+                      "bands", "pool",      "overlap_add", "transpose"}[static_cast<std::size_t>(kernel)];
 }
 
-std::vector<const char*> program_files(const Launch& launch) {
-    std::vector<const char*> files{"lanes.cl",  "shuffles.cl", "arguments.h", "complex.cl", "input.cl",
-                                   "output.cl", "job.cl",      "load.cl",     "store.cl",   "untangle.cl"};
-    if (launch.store.bands) files.push_back("bands.cl");
-    if (launch.tile.size == 0) {
-        files.push_back("slices.cl");
-    } else {
-        files.insert(files.end(),
-                     {"butterflies.cl", "tile.cl", launch.tile.lanes == 1 ? "group.cl" : "serial.cl"});
+std::string program_defines(const Launch& launch, const FftProblem& problem) {
+    const LoadSteps& load = launch.load;
+    const StoreSteps& store = launch.store;
+    const Tile& tile = launch.tile;
+    const bool f64 = precision_of(problem) == Scalar::f64;
+    const std::uint32_t max_radix = std::max(std::ranges::max(tile.radices), tile.lane_radix);
+    Shape shape = launch.shape;
+    if (store.bands) shape.output_size = 0;
+    const auto sizes = std::bit_cast<std::array<std::int64_t, sizeof shape / sizeof shape.points>>(shape);
+    // 32 bits save a GPU registers, while twice a position plus a rotation fits them.
+    const bool short_index = !tile.serial && !launch.shared &&
+                             std::max<std::uint64_t>(std::ranges::max(sizes), launch.convolution) <= 1 << 28;
+
+    std::string text;
+    if (!launch.shared) define(text, "SHAPE", fmt::format("{{{}}}", fmt::join(sizes, ", ")));
+#define CONSTANT(name, value) define(text, #name, value);
+#define PARAMETER CONSTANT
+#include "../../kernels/parameters.h"
+#undef PARAMETER
+#undef CONSTANT
+    for (const auto& [name, value] : value_names) {
+        std::string capitals = fmt::format("value_{}", name);
+        std::ranges::transform(capitals, capitals.begin(), [](char letter) { return std::toupper(letter); });
+        define(text, capitals, value);
     }
-    if (launch.shape.hop != 0) files.push_back("signal.cl");
-    constexpr std::array entries{"rows.cl",    "synthesis.cl",   "folded.cl",
-                                 "columns.cl", "pointwise.cl",   "filter_bank.cl",
-                                 "pool.cl",    "overlap_add.cl", "transpose.cl"};
-    files.push_back(entries[static_cast<std::size_t>(launch.kernel)]);
-    if (launch.kernel == Kernel::rows || launch.kernel == Kernel::synthesis) files.push_back("row_inputs.cl");
-    return files;
+    return text;
+}
+
+std::string program_source(const Launch& launch, const FftProblem& problem) {
+    std::string source = program_defines(launch, problem);
+    for (const std::string& file : files_of(launch))
+        source += fmt::format("#line 1 \"{}\"\n{}", file, embedded_kernels(file.substr(file.find('/') + 1)));
+    return source;
 }
 
 }  // namespace fftpipe

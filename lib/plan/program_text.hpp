@@ -1,15 +1,16 @@
-// What a launch's program is made of: a header of numbers, then fixed files from kernels/.
+// What a launch's program is made of: the defines of kernels/parameters.h, then fixed files from kernels/.
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "plan/launch.hpp"
 
 namespace fftpipe {
 
-std::string program_header(const Launch& launch, const FftProblem& problem);
+/// Launches with equal defines and the same kernel share a program.
+std::string program_defines(const Launch& launch, const FftProblem& problem);
 
-std::vector<const char*> program_files(const Launch& launch);
+/// All of the program, as OpenCL C.
+std::string program_source(const Launch& launch, const FftProblem& problem);
 
 }  // namespace fftpipe

@@ -25,36 +25,37 @@ double serial_cost(const Radices& radices) {
     return cost;
 }
 
-std::uint32_t widest_split(std::uint32_t size, std::uint32_t lanes) {
+std::uint32_t widest_radix(std::uint32_t size, std::uint32_t lanes) {
     while (size % lanes != 0) --lanes;
     return lanes;
 }
 
-/// Instructions for a row, roughly. Lanes that the split cannot fill are computed all the same.
+/// Instructions for a row, roughly. Lanes that the first pass cannot fill are computed all the same.
 double row_cost(std::uint32_t size, std::uint32_t lanes, std::uint32_t native) {
-    const std::uint32_t split = widest_split(size, lanes);
-    const std::uint32_t depth = size / split;
+    const std::uint32_t radix = widest_radix(size, lanes);
+    const std::uint32_t lane_size = size / radix;
     const double registers = lanes > native ? 1.3 * lanes / native : 1;
-    const double splitting = static_cast<double>(ceil_div(depth, lanes)) * (20.0 * split + 6.0 * lanes);
-    const double partial_run = depth % lanes == 0 ? 0 : 100;
-    return partial_run + registers * (splitting + depth * (4 * std::log2(depth) + (split < lanes ? 10 : 6)));
+    const double first_pass = static_cast<double>(ceil_div(lane_size, lanes)) * (20.0 * radix + 6.0 * lanes);
+    const double partial_vector = lane_size % lanes == 0 ? 0 : 100;
+    return partial_vector +
+           registers * (first_pass + lane_size * (4 * std::log2(lane_size) + (radix < lanes ? 10 : 6)));
 }
 
 std::uint64_t serial_local_bytes(const TileRequest& request, const Tile& tile) {
-    const std::uint64_t work = std::uint64_t{tile.size} / tile.split * tile.lanes;
-    const bool stashes = request.untangled != 0 || request.convolves;
-    const std::uint64_t stash = !stashes ? 0 : (request.columns ? work : tile.size) + 3 * tile.lanes;
-    return (2 * (work + stash + request.ring) + tile.value_stride) * request.real_bytes;
+    const std::uint64_t work = std::uint64_t{tile.size} / tile.lane_radix * tile.lanes;
+    const bool stages = request.untangled != 0 || request.convolves;
+    const std::uint64_t staging = !stages ? 0 : (request.columns ? work : tile.size) + 3 * tile.lanes;
+    return (2 * (work + staging + request.ring) + tile.bin_stride) * request.real_bytes;
 }
 
 Tile with_lanes(const TileRequest& request, std::uint32_t lanes) {
-    Tile tile{.size = request.size, .lanes = lanes};
-    tile.split = request.columns ? 1 : widest_split(request.size, lanes);
+    Tile tile{.size = request.size, .serial = true, .lanes = lanes};
+    tile.lane_radix = request.columns ? 1 : widest_radix(request.size, lanes);
     tile.radices =
-        std::ranges::min(factorizations(tile.size / tile.split, max_serial_radix), {}, serial_cost);
+        std::ranges::min(factorizations(tile.size / tile.lane_radix, max_serial_radix), {}, serial_cost);
     tile.paddings.resize(tile.radices.size());
-    tile.batch = ceil_div(points_per_serial_group, tile.size * (request.columns ? lanes : 1));
-    tile.value_stride = round_up(request.bins, lanes);
+    tile.per_group = ceil_div(points_per_serial_group, tile.size * (request.columns ? lanes : 1));
+    tile.bin_stride = round_up(request.bins, lanes);
     tile.cached_block = 1;
     for (const std::uint32_t radix : tile.radices) {
         if (2 * std::uint64_t{tile.cached_block} * radix * lanes * request.real_bytes >
@@ -78,7 +79,6 @@ std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& 
         lanes = std::ranges::min(std::vector{native, 4U, 8U, max_lanes}, {},
                                  [&](std::uint32_t each) { return row_cost(request.size, each, native); });
     }
-
     for (; lanes >= 4; lanes /= 2) {
         Tile tile = with_lanes(request, lanes);
         if (serial_local_bytes(request, tile) <= limits.local_bytes) return tile;

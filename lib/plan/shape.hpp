@@ -1,9 +1,19 @@
-// Sizes that follow from a problem alone.
+// What follows from a problem alone.
 #pragma once
 
+#include "core/names.hpp"
 #include "fftpipe/problem.hpp"
 
 namespace fftpipe {
+
+#define FFTPIPE_NAMED(name) std::pair<std::string_view, Value>{#name, Value::name},
+constexpr std::array value_names{FFTPIPE_VALUES(FFTPIPE_NAMED)};
+#undef FFTPIPE_NAMED
+
+/// Of the arithmetic.
+inline Scalar precision_of(const FftProblem& problem) {
+    return problem.store.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+}
 
 /// The shape of one output row, before any overlap-add.
 std::vector<std::uint64_t> output_shape(const FftProblem& problem);

@@ -1,12 +1,12 @@
 #include "plan/tables.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <type_traits>
 
 #include "core/arithmetic.hpp"
 #include "plan/band_layout.hpp"
 #include "plan/roots.hpp"
+#include "plan/shape.hpp"
 
 namespace fftpipe {
 namespace {
@@ -27,23 +27,25 @@ public:
         };
         const std::uint64_t points = launch_.shape.points;
         if (tile_.radices.size() > 1) at(TableSlot::twiddles) = twiddles();
-        if (tile_.size != 0 && serial()) at(TableSlot::order) = order();
-        if (tile_.split > 1) at(TableSlot::roots) = split_twiddles();
-        if (launch_.kernel == Kernel::folded) at(TableSlot::roots) = halves(tile_.size, tile_.size);
-        if (launch_.twiddled) at(TableSlot::roots) = outer_roots();
-        if (launch_.has_lane_roots()) at(TableSlot::lane_roots) = lane_roots();
+        if (tile_.size != 0 && tile_.serial) at(TableSlot::digit_reversal) = digit_reversal();
+        if (tile_.lane_radix > 1) at(TableSlot::outer_twiddles) = lane_radix_twiddles();
+        if (launch_.kernel == Kernel::folded)
+            at(TableSlot::outer_twiddles) = radix2_twiddles(tile_.size, tile_.size);
+        if (launch_.twiddled) at(TableSlot::outer_twiddles) = outer_twiddles();
+        if (launch_.has_lane_twiddles()) at(TableSlot::lane_twiddles) = lane_twiddles();
         if (launch_.load.windowed) at(TableSlot::window) = window(launch_.shape.input_used, launch_.scale);
         if (launch_.kernel == Kernel::synthesis) at(TableSlot::window) = window(2 * launch_.shape.points, 1);
         if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = padded_window();
-        if (launch_.store.untangled) at(TableSlot::halves) = halves(points, points / 2 + 1);
-        if (launch_.load.form == LoadForm::tangled) at(TableSlot::halves) = halves(points, points);
-        if (launch_.load.factor == Factor::chirp || launch_.store.chirp) at(TableSlot::chirp) = chirp();
-        if (launch_.load.factor == Factor::filter) at(TableSlot::chirp) = filter();
-        if (launch_.convolves) at(TableSlot::filter) = filter();
+        if (launch_.store.untangled) at(TableSlot::real_twiddles) = radix2_twiddles(points, points / 2 + 1);
+        if (launch_.load.form == LoadForm::tangled)
+            at(TableSlot::real_twiddles) = radix2_twiddles(points, points);
+        if (launch_.load.chirp || launch_.store.chirp) at(TableSlot::chirp) = chirp();
+        if (launch_.convolves || launch_.load.filter) at(TableSlot::filter) = chirp_filter();
         if (launch_.store.bands) {
             BandLayout layout = lay_out_bands(problem_.store.bands, launch_.bins, tile_);
-            at(TableSlot::bands) = numbers<std::int32_t>({TableSlot::bands}, std::move(layout.entries));
-            at(TableSlot::weights) = numbers<Real>({TableSlot::weights}, std::move(layout.weights));
+            at(TableSlot::band_index) =
+                numbers<std::int32_t>({TableSlot::band_index}, std::move(layout.index));
+            at(TableSlot::band_weights) = numbers<Real>({TableSlot::band_weights}, std::move(layout.weights));
         }
         return tables;
     }
@@ -51,8 +53,6 @@ public:
 private:
     using Wide = std::conditional_t<std::is_same_v<Real, float>, double, long double>;
     using Root = std::complex<Wide>;
-
-    bool serial() const { return tile_.lanes > 1; }
 
     template <typename Stored, typename Given>
     static Table numbers(Table::Identity identity, std::vector<Given> values) {
@@ -88,25 +88,24 @@ private:
     /// For each pass after the first, w^(k r) with k below the span and r from 1. A GPU's work-items differ
     /// in k, and a CPU takes all r for one k.
     Table twiddles() const {
-        const std::uint64_t depth = product(tile_.radices);
-
-        return complex_table({TableSlot::twiddles, radix_sizes()}, depth - tile_.radices[0], serial(),
-                             [*this, depth](auto put) {
-                                 const UnitRoots<Wide> root(depth);
-                                 std::uint64_t span = tile_.radices[0];
-                                 for (std::size_t pass = 1; pass < tile_.radices.size();
-                                      span *= tile_.radices[pass++]) {
-                                     const std::uint64_t powers = tile_.radices[pass] - 1;
-                                     for (std::uint64_t i = 0; i < span * powers; ++i) {
-                                         const std::uint64_t k = serial() ? i / powers : i % span;
-                                         const std::uint64_t r = 1 + (serial() ? i % powers : i / span);
-                                         put(root(k * r * (depth / span / (powers + 1))));
-                                     }
-                                 }
-                             });
+        const std::uint64_t size = product(tile_.radices);
+        const auto generate = [&tile = tile_, size](auto put) {
+            const UnitRoots<Wide> root(size);
+            std::uint64_t span = tile.radices[0];
+            for (std::size_t pass = 1; pass < tile.radices.size(); span *= tile.radices[pass++]) {
+                const std::uint64_t powers = tile.radices[pass] - 1;
+                for (std::uint64_t i = 0; i < span * powers; ++i) {
+                    const std::uint64_t k = tile.serial ? i / powers : i % span;
+                    const std::uint64_t r = 1 + (tile.serial ? i % powers : i / span);
+                    put(root(k * r * (size / span / (powers + 1))));
+                }
+            }
+        };
+        return complex_table({TableSlot::twiddles, radix_sizes()}, size - tile_.radices[0], tile_.serial,
+                             generate);
     }
 
-    Table order() const {
+    Table digit_reversal() const {
         std::vector<std::int32_t> places{0};
         std::uint32_t span = product(tile_.radices);
         // The last pass sorts by the lowest digit of a position.
@@ -115,37 +114,41 @@ private:
             const std::size_t known = places.size();
             for (std::size_t i = known; i < known * *radix; ++i) places.push_back(places[i - known] + span);
         }
-        return numbers<std::int32_t>({TableSlot::order, radix_sizes()}, std::move(places));
+        return numbers<std::int32_t>({TableSlot::digit_reversal, radix_sizes()}, std::move(places));
     }
 
-    Table split_twiddles() const {
-        const std::uint64_t split = tile_.split;
-        const std::uint64_t depth = tile_.size / split;
-        return complex_table({TableSlot::roots, {split, depth}}, (split - 1) * depth, true, [=](auto put) {
-            const UnitRoots<Wide> root(split * depth);
-            for (std::uint64_t r = 1; r < split; ++r) {
-                for (std::uint64_t k = 0; k < depth; ++k) put(root(k * r));
-            }
-        });
+    Table lane_radix_twiddles() const {
+        const std::uint64_t radix = tile_.lane_radix;
+        const std::uint64_t size = tile_.size / radix;
+        return complex_table({TableSlot::outer_twiddles, {radix, size}}, (radix - 1) * size, true,
+                             [=](auto put) {
+                                 const UnitRoots<Wide> root(radix * size);
+                                 for (std::uint64_t r = 1; r < radix; ++r) {
+                                     for (std::uint64_t k = 0; k < size; ++k) put(root(k * r));
+                                 }
+                             });
     }
 
-    /// The fine roots are stored less 1, which keeps their product with a coarse one accurate.
-    Table outer_roots() const {
+    /// The fine twiddles are stored less 1, which keeps their product with a coarse one accurate.
+    Table outer_twiddles() const {
         const Shape& shape = launch_.shape;
         const std::uint64_t order = shape.columns / shape.inner * tile_.size;
-        const std::uint64_t fine = std::uint64_t{1} << shape.root_bits;
-        return complex_table({TableSlot::roots, {order}}, fine + ceil_div(order, fine), false, [=](auto put) {
-            for (std::uint64_t k = 0; k < fine; ++k) put(Root(unit_root(k, order) - 1.0L));
-            for (std::uint64_t k = 0; k < order; k += fine) put(Root(unit_root(k, order)));
-        });
+        const std::uint64_t fine = std::uint64_t{1} << shape.twiddle_bits;
+        return complex_table({TableSlot::outer_twiddles, {order}}, fine + ceil_div(order, fine), false,
+                             [=](auto put) {
+                                 for (std::uint64_t k = 0; k < fine; ++k)
+                                     put(Root(unit_root(k, order) - 1.0L));
+                                 for (std::uint64_t k = 0; k < order; k += fine)
+                                     put(Root(unit_root(k, order)));
+                             });
     }
 
     /// Also stored less 1.
-    Table lane_roots() const {
+    Table lane_twiddles() const {
         const std::uint64_t order = launch_.shape.span * tile_.size;
         const std::uint64_t size = tile_.size;
         const std::uint64_t lanes = tile_.lanes;
-        return complex_table({TableSlot::lane_roots, {order, size, lanes}}, size * lanes, true,
+        return complex_table({TableSlot::lane_twiddles, {order, size, lanes}}, size * lanes, true,
                              [=](auto put) {
                                  const UnitRoots<Wide> root(order);
                                  for (std::uint64_t i = 0; i < size * lanes; ++i)
@@ -161,9 +164,11 @@ private:
             weights[i] = scale * (problem_.window.empty() ? 1 : problem_.window[i]);
         }
         if (!packed) return numbers<Real>({TableSlot::window}, std::move(weights));
-        return complex_table({TableSlot::window}, points, serial(), [weights = std::move(weights)](auto put) {
-            for (std::size_t i = 0; i < weights.size(); i += 2) put({weights[i], weights[i + 1]});
-        });
+        return complex_table({TableSlot::window}, points, tile_.serial,
+                             [weights = std::move(weights)](auto put) {
+                                 for (std::size_t i = 0; i < weights.size(); i += 2)
+                                     put({weights[i], weights[i + 1]});
+                             });
     }
 
     Table padded_window() const {
@@ -173,10 +178,10 @@ private:
         return numbers<Real>({TableSlot::window}, std::move(weights));
     }
 
-    /// The first `size` roots that join two transforms of `points` into one.
-    Table halves(std::uint64_t points, std::uint64_t size) const {
+    /// The first `size` twiddles of a pass that joins two transforms of `points` into one.
+    Table radix2_twiddles(std::uint64_t points, std::uint64_t size) const {
         const std::uint64_t length = 2 * points;
-        return complex_table({TableSlot::halves, {length, size}}, size, serial(), [=](auto put) {
+        return complex_table({TableSlot::real_twiddles, {length, size}}, size, tile_.serial, [=](auto put) {
             const UnitRoots<Wide> root(length);
             for (std::uint64_t k = 0; k < size; ++k) put(4 * k == length ? Root(0, -1) : root(k));
         });
@@ -195,26 +200,35 @@ private:
     }
 
     Table chirp() const {
-        const std::uint64_t n = launch_.chirp_length;
+        const std::uint64_t n = launch_.shape.chirp_size;
         return complex_table({TableSlot::chirp, {n}}, n, false,
                              [=](auto put) { put_chirp(UnitRoots<Wide>(2 * n), n, 0, n, put); });
     }
 
-    /// The chirp, wrapped around to both sides of 0, with the scale of the convolution's inverse transform.
-    Table filter() const {
-        const std::uint64_t n = launch_.chirp_length;
-        const std::uint64_t length = launch_.convolution_length;
-        Table table = complex_table({TableSlot::filter, {n, length}}, length, false, [=](auto put) {
-            const UnitRoots<Wide> root(2 * n);
-            const auto put_scaled = [&, scale = Wide(1) / length](Root value) { put(value * scale); };
-            const std::uint64_t wrapped = std::min(n - 1, length - n);
-            put_chirp(root, n, 0, n, put_scaled);
-            for (std::uint64_t k = n; k < length - wrapped; ++k) put({});
-            // The chirp has the period 2n, so this is k from -wrapped to -1.
-            put_chirp(root, n, 2 * n - wrapped, wrapped, put_scaled);
+    /// The filter of any convolution. `generate` puts conj(taps[-k % length]) for each k, and a device
+    /// transforms those. The scale is that of the convolution's inverse transform.
+    template <typename Generate>
+    Table filter_spectrum(Sizes identity, Generate generate) const {
+        const std::uint64_t length = launch_.convolution;
+        identity.push_back(length);
+        Table table = complex_table({TableSlot::filter, std::move(identity)}, length, false, [=](auto put) {
+            generate([&, scale = Wide(1) / length](Root tap) { put(tap * scale); });
         });
         table.transform_length = length;
         return table;
+    }
+
+    /// Bluestein's taps are conj(chirp), on both sides of 0.
+    Table chirp_filter() const {
+        const std::uint64_t n = launch_.shape.chirp_size;
+        return filter_spectrum({n}, [n, length = launch_.convolution](auto put) {
+            const UnitRoots<Wide> root(2 * n);
+            const std::uint64_t wrapped = std::min(n - 1, length - n);
+            put_chirp(root, n, 0, n, put);
+            for (std::uint64_t k = n; k < length - wrapped; ++k) put(Root{});
+            // The chirp has the period 2n, so this is k from -wrapped to -1.
+            put_chirp(root, n, 2 * n - wrapped, wrapped, put);
+        });
     }
 
     const Launch& launch_;
@@ -225,8 +239,8 @@ private:
 }  // namespace
 
 std::array<std::optional<Table>, table_slots> tables_of(const Launch& launch, const FftProblem& problem) {
-    return problem.store.scalar == Scalar::f64 ? Tables<double>(launch, problem).all()
-                                               : Tables<float>(launch, problem).all();
+    return precision_of(problem) == Scalar::f64 ? Tables<double>(launch, problem).all()
+                                                : Tables<float>(launch, problem).all();
 }
 
 }  // namespace fftpipe

@@ -12,9 +12,10 @@
 
 namespace fftpipe {
 
-/// In the order of the kernels' parameters.
-enum class TableSlot { twiddles, roots, lane_roots, window, halves, chirp, filter, weights, order, bands };
-constexpr std::size_t table_slots = 10;
+#define FFTPIPE_TABLE_SLOT(type, name) name,
+enum class TableSlot { TABLES(FFTPIPE_TABLE_SLOT) count };
+#undef FFTPIPE_TABLE_SLOT
+constexpr auto table_slots = static_cast<std::size_t>(TableSlot::count);
 
 struct Table {
     /// Launches with equal tables have equal contents, so they can share them.

@@ -9,26 +9,25 @@ std::optional<Tile> Target::tile(TileRequest request) const {
     return schedule == Schedule::group ? group_tile(request, limits) : serial_tile(request, limits);
 }
 
-Launch Target::untiled(Launch steps, Kernel kernel) const {
-    const bool group = schedule == Schedule::group;
-    steps.kernel = kernel;
-    steps.shared = one_off;
-    steps.tile = {.lanes = group ? 1 : native_lanes(size_of(work.scalar), limits),
-                  .items = group ? std::min(256U, limits.group_size) : 1};
-    steps.shape.slice = group ? 1024 : 8192;
-    return steps;
+Launch Target::untiled(const Operation& operation, Kernel kernel) const {
+    const Tile serial{.serial = true, .lanes = native_lanes(size_of(work.scalar), limits)};
+    Launch launch{operation, kernel,
+                  schedule == Schedule::serial ? serial : Tile{.items = std::min(256U, limits.group_size)}};
+    launch.shared = one_off;
+    launch.shape.slice = launch.tile.serial ? 8192 : 1024;
+    return launch;
 }
 
-void Target::read_plain(Launch& launch, std::uint64_t size) const {
-    launch.load = {work};
-    launch.shape.input_size = launch.shape.input_used = static_cast<std::int64_t>(size);
-    launch.shape.input_rotation = 0;
+void Target::read_plain(Operation& operation, std::uint64_t size) const {
+    operation.load = {work};
+    operation.shape.input_size = operation.shape.input_used = static_cast<std::int64_t>(size);
+    operation.shape.input_rotation = 0;
 }
 
-void Target::write_plain(Launch& launch, std::uint64_t size) const {
-    launch.store = {work};
-    launch.shape.output_size = static_cast<std::int64_t>(size);
-    launch.shape.output_rotation = 0;
+void Target::write_plain(Operation& operation, std::uint64_t size) const {
+    operation.store = {work};
+    operation.shape.output_size = static_cast<std::int64_t>(size);
+    operation.shape.output_rotation = 0;
 }
 
 }  // namespace fftpipe

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "plan/device_limits.hpp"
-#include "plan/launch.hpp"
 #include "plan/tile.hpp"
 
 namespace fftpipe {
@@ -15,11 +13,11 @@ struct Target {
     bool classic = false;
 
     std::optional<Tile> tile(TileRequest request) const;
-    /// `steps` as a launch of a kernel without a tile.
-    Launch untiled(Launch steps, Kernel kernel) const;
-    /// These make a launch read, or write, plain rows of `size` values in place of the problem's own.
-    void read_plain(Launch& launch, std::uint64_t size) const;
-    void write_plain(Launch& launch, std::uint64_t size) const;
+    /// A launch of a kernel without a tile.
+    Launch untiled(const Operation& operation, Kernel kernel) const;
+    /// These make an operation read, or write, plain rows of `size` values in place of the problem's own.
+    void read_plain(Operation& operation, std::uint64_t size) const;
+    void write_plain(Operation& operation, std::uint64_t size) const;
 };
 
 }  // namespace fftpipe

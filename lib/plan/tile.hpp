@@ -27,6 +27,12 @@ struct TileRequest {
 std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& limits);
 std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& limits);
 
+/// Sets the paddings and the stride of a group tile, for the fewest bank conflicts in its exchanges.
+void avoid_bank_conflicts(Tile& tile, const TileRequest& request);
+
+/// Sets `prefetch_bytes` and `nontemporal`, for the serial schedule on a real CPU.
+void add_cache_hints(Launch& launch);
+
 std::uint32_t native_lanes(std::uint32_t real_bytes, const DeviceLimits& limits);
 
 }  // namespace fftpipe

@@ -80,7 +80,7 @@ Discrepancy compare(const FftProblem& problem, const Rows& rows, std::span<const
     const ExactOutput exact(problem, rows, input);
     const Numbers numbers{output, problem.store.scalar};
     const bool complex = has_complex_output(problem);
-    const std::uint64_t run = output_shape(problem).back();
+    const std::uint64_t width = output_shape(problem).back();
 
     // Setting a value up costs about as much as this many terms, which matters on short rows.
     constexpr std::uint64_t overhead = 1024;
@@ -98,7 +98,7 @@ Discrepancy compare(const FftProblem& problem, const Rows& rows, std::span<const
         const std::vector<Expected> expected = exact.values(frame, channel, positions);
         for (std::size_t i = 0; i < positions.size(); ++i) {
             const std::uint64_t index = exact.index_of(frame, channel, positions[i]);
-            const std::complex<double> found(complex ? complex_at(numbers, problem.store.layout, run, index)
+            const std::complex<double> found(complex ? complex_at(numbers, problem.store.layout, width, index)
                                                      : numbers[index]);
             if (sum.add(deviation_of(problem.store, expected[i], found), found)) {
                 const std::complex<double> value(expected[i].value);

@@ -38,10 +38,10 @@ std::uint64_t stride_of(const std::vector<std::uint64_t>& shape, std::size_t axi
 
 }  // namespace
 
-Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t run, std::uint64_t index) {
+Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t width, std::uint64_t index) {
     if (layout == Layout::interleaved) return {numbers[2 * index], numbers[2 * index + 1]};
-    const std::uint64_t real_part = 2 * index - index % run;
-    return {numbers[real_part], numbers[real_part + run]};
+    const std::uint64_t real_part = 2 * index - index % width;
+    return {numbers[real_part], numbers[real_part + width]};
 }
 
 Roots::Roots(std::uint64_t order, Direction direction) : order_(order) {
@@ -151,10 +151,10 @@ void RowDft::count_mirrored_bins() {
 RowDft::Wave RowDft::wave_of(std::size_t axis, std::uint64_t bin) const {
     Wave wave{.bin = bin, .size = shape_[axis], .stride = stride_of(shape_, axis)};
     if (problem_.axes[axis].length == 0) return wave;
-    const std::uint64_t run = square_root_above(wave.size);
-    for (std::uint64_t j = 0; j < run; ++j) {
+    const std::uint64_t width = square_root_above(wave.size);
+    for (std::uint64_t j = 0; j < width; ++j) {
         wave.fine.push_back(roots_[axis][bin * j]);
-        wave.coarse.push_back(roots_[axis][bin * j * run]);
+        wave.coarse.push_back(roots_[axis][bin * j * width]);
     }
     return wave;
 }

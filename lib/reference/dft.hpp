@@ -13,8 +13,8 @@ namespace fftpipe::reference {
 using Real = long double;
 using Complex = std::complex<Real>;
 
-/// Complex value `index` of a buffer. The block layout splits each `run` values into their two parts.
-Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t run, std::uint64_t index);
+/// Complex value `index` of a buffer. The block layout splits each `width` values into their two parts.
+Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t width, std::uint64_t index);
 
 /// The powers of one root of unity, each the product of two table entries.
 class Roots {

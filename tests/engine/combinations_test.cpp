@@ -1,4 +1,4 @@
-// Seeded mixtures of every option, on short rows, where the ends of runs and tiles matter most.
+// Seeded mixtures of every option, on short rows, where the ends of vectors and tiles matter most.
 #include <doctest/doctest.h>
 
 #include <array>

@@ -86,6 +86,19 @@ TEST_CASE("complex istft 33, shifted, with no window") {
     check_problem(problem, {.frames = 19, .channels = 2});
 }
 
+TEST_CASE("a fused istft with no scale") {
+    FftProblem problem = istft(256, 64);
+    problem.norm = Norm::none;
+    check_problem(problem, {.frames = 7});
+}
+
+TEST_CASE("f32 blocks, transformed in f64 along the slower axis") {
+    FftProblem problem = fftn({6, 10});
+    problem.load.layout = Layout::block;
+    problem.store.scalar = Scalar::f64;
+    check_problem(problem, {.frames = 3});
+}
+
 TEST_CASE("istft 65536") {
     check_problem(istft(65536, 16384), {.frames = 5});
 }

@@ -37,9 +37,9 @@ std::vector<std::uint32_t> tiles_of(const FftProblem& problem, const DeviceLimit
 void check_fits(const Tile& tile, const DeviceLimits& limits, std::uint64_t point_bytes) {
     CHECK(tile.group_size() <= limits.group_size);
     if (tile.size == 0) return;
-    CHECK(product(tile.radices) * tile.split == tile.size);
+    CHECK(product(tile.radices) * tile.lane_radix == tile.size);
     const std::uint64_t points =
-        tile.lanes == 1 ? tile.stride * tile.batch : tile.size / tile.split * tile.lanes;
+        !tile.serial ? tile.stride * tile.per_group : tile.size / tile.lane_radix * tile.lanes;
     CHECK(points >= tile.size);
     CHECK(points * point_bytes <= limits.local_bytes);
 }
@@ -97,7 +97,7 @@ TEST_CASE("Bluestein's convolution is one launch where it fits, and 65537 fits 2
     CHECK(tiles_of(fft(1009), large_gpu) == std::vector<std::uint32_t>{2048});
     const FftGpuPlan plan = plan_fft(fft(65537), large_gpu);
     CHECK(plan.launches.size() == 3);
-    CHECK(plan.launches.front().convolution_length == 1 << 17);
+    CHECK(plan.launches.front().convolution == 1 << 17);
 }
 
 TEST_CASE("whole signals of any length share a few programs") {
@@ -107,9 +107,22 @@ TEST_CASE("whole signals of any length share a few programs") {
         FftProblem problem = rfft(2 * (500 + random() % 500000));
         problem.one_off = true;
         for (const Launch& launch : plan_fft(problem, cpu).launches)
-            programs.insert(program_header(launch, problem));
+            programs.insert(program_source(launch, problem));
     }
     CHECK(programs.size() <= 8);
+}
+
+TEST_CASE("a program depends on neither the bands nor their number") {
+    FftProblem problem = rfft(400);
+    problem.store.value = Value::power;
+    for (const DeviceLimits& limits : {large_gpu, cpu}) {
+        std::set<std::string> programs;
+        for (const std::uint32_t count : {1, 80, 128}) {
+            problem.store.bands.assign(count, {count, {0.5, 1}});
+            programs.insert(program_source(plan_fft(problem, limits).launches.front(), problem));
+        }
+        CHECK(programs.size() == 1);
+    }
 }
 
 TEST_CASE("an overlap-add is fused where the hop allows") {
@@ -120,13 +133,13 @@ TEST_CASE("an overlap-add is fused where the hop allows") {
     CHECK(kernels_of(problem, cpu) == std::vector{Kernel::rows, Kernel::overlap_add});
 }
 
-TEST_CASE("the pieces of a pooled transform hold whole pools") {
+TEST_CASE("the frames that a pooled transform takes at once are whole pools") {
     FftProblem problem = rfft(4096);
     problem.store.value = Value::power;
     problem.store.pooling = Pooling::max;
-    const std::uint64_t piece = frames_per_piece(plan_fft(problem, cpu), {.frames = 100000, .pool = 48}, cpu);
-    CHECK(piece % 48 == 0);
-    CHECK(piece < 100000);
+    const std::uint64_t frames = frames_at_once(plan_fft(problem, cpu), {.frames = 100000, .pool = 48}, cpu);
+    CHECK(frames % 48 == 0);
+    CHECK(frames < 100000);
 }
 
 TEST_CASE("what does not fit is refused with both sizes") {

@@ -1,14 +1,14 @@
 #include "device/opencl/opencl_device.hpp"
 
 #include "device/opencl/opencl.hpp"
-#include "embedded_kernels.hpp"
+#include "embedded_bench.hpp"
 
 namespace fftpipe {
 namespace {
 
-/// The places of a kernel's parameters, as job.cl declares them. The shape follows the tables.
+/// The places of a kernel's parameters, as main.cl declares them. The shape follows the tables.
 namespace parameter {
-enum : cl_uint { input, output, extent, factors, first_table };
+enum : cl_uint { input, output, rows, factors, first_table };
 }
 
 struct OpenclBuffer final : Buffer {
@@ -43,7 +43,7 @@ struct OpenclTransform final : Transform {
         }
     }
 
-    /// One for each launch, with all arguments set but the input, the output and the extent.
+    /// One for each launch, with all arguments set but the input, the output and the rows.
     mutable std::vector<cl::Kernel> kernels;
     /// Held from setting a kernel's arguments until it is enqueued.
     mutable std::mutex mutex;
@@ -87,8 +87,7 @@ public:
     void copy(const Buffer& from, const Buffer& to) override {
         translating_errors([&] {
             const cl_uint run = gpu_ ? 1 : copy_unit / sizeof(cl_uint4);
-            if (copy_() == nullptr)
-                copy_ = {device_.program(std::string(embedded_kernels("copy.cl"))), "copy"};
+            if (copy_() == nullptr) copy_ = {device_.program(std::string(embedded_bench("copy.cl"))), "copy"};
             copy_.setArg(0, memory_of(from));
             copy_.setArg(1, memory_of(to));
             copy_.setArg(2, run);
@@ -134,7 +133,7 @@ private:
             cl::Kernel& kernel = built.kernels[index];
             kernel.setArg(parameter::input, memory_of(from));
             kernel.setArg(parameter::output, memory_of(to));
-            kernel.setArg(parameter::extent, work.extent);
+            kernel.setArg(parameter::rows, work.rows);
             device_.gate.enqueue(queue_, kernel, work.groups * group, group);
         });
     }

@@ -1,6 +1,5 @@
 #include "device/opencl/cache.hpp"
 #include "device/opencl/opencl_device.hpp"
-#include "embedded_kernels.hpp"
 #include "plan/program_text.hpp"
 
 namespace fftpipe {
@@ -50,10 +49,7 @@ cl::Program build_program(const OpenclDevice& device, const std::string& source)
 }  // namespace
 
 cl::Program OpenclDevice::program(const Launch& launch, const FftProblem& problem) {
-    std::string source = program_header(launch, problem);
-    for (const char* file : program_files(launch))
-        source += fmt::format("#line 1 \"{}\"\n{}", file, embedded_kernels(file));
-    return program(source);
+    return program(program_source(launch, problem));
 }
 
 cl::Program OpenclDevice::program(const std::string& source) {

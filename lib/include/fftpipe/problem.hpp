@@ -16,8 +16,14 @@ enum class Layout { interleaved, block };
 
 enum class Direction { forward, inverse };
 enum class Norm { backward, ortho, forward, none };
-enum class Value { complex, magnitude, power, phase };
 enum class Pooling { none, sum, max };
+
+/// What can be stored of a bin. The enumeration, its names for users and the kernels' constants all come from
+/// this list, and each formula is in kernels/stages/values.cl.
+#define FFTPIPE_VALUES(X) X(complex) X(magnitude) X(power) X(phase)
+#define FFTPIPE_ENUMERATOR(name) name,
+enum class Value { FFTPIPE_VALUES(FFTPIPE_ENUMERATOR) };
+#undef FFTPIPE_ENUMERATOR
 
 /// The kernels' shape: `group` suits GPUs and `serial` CPUs. Both run on any device.
 enum class Schedule { group, serial };
@@ -73,7 +79,7 @@ struct StoreStage {
     /// Replaces the bins of a magnitude or power by these sums, unless empty.
     std::vector<Band> bands;
     std::optional<Logarithm> logarithm;
-    /// Reduces each run of `Rows::pool` frames to one, channel by channel. For real values in f32 or f64.
+    /// Reduces every `Rows::pool` frames to one, channel by channel. For real values in f32 or f64.
     Pooling pooling = Pooling::none;
     /// If not 0, the rows of an inverse transform are windowed, added up at this hop, and divided by the sum
     /// of the squared windows wherever that is not 0. The output is (frames - 1) * hop + length samples,

@@ -1,0 +1,32 @@
+// The sum or the maximum of each `rows.step` consecutive frames, channel by channel.
+
+// A CPU takes several vectors down the frames together, so that it uses whole cache lines.
+#define VECTORS (SERIAL ? 8 : 1)
+
+// The maximum keeps a NaN, as np.maximum does.
+INLINE reals pooled(const Args* args, reals a, reals b) {
+    return POOL_MAX ? (a > b || a != a ? a : b) : a + b;
+}
+
+INLINE void entry(Args* args) {
+    const index_t width = args->shape.output_size;
+    const Slice slice = slice_of(args, width);
+    const count_t first_frame = slice.row / args->rows.channels * args->rows.step;
+    const count_t frames = LESSER(args->rows.step, args->rows.frames - first_frame);
+    select_input(args, first_frame * args->rows.channels + slice.row % args->rows.channels);
+    select_output(args, slice.row);
+    for (index_t k = slice.first + get_local_id(0); k < slice.end; k += ITEMS * LANES * VECTORS) {
+        reals results[VECTORS];
+        for (count_t frame = 0; frame < frames; ++frame) {
+            UNROLL
+            for (int i = 0; i < VECTORS; ++i) {
+                const reals x =
+                    read_reals(args, input_from(args, frame * args->rows.frame_stride), k + i * LANES, width);
+                results[i] = frame == 0 ? x : pooled(args, results[i], x);
+            }
+        }
+        UNROLL
+        for (int i = 0; i < VECTORS; ++i)
+            write_reals(args, args->output, k + i * LANES, results[i], 0, slice.end);
+    }
+}

@@ -1,0 +1,150 @@
+// The group schedule, for GPUs: ITEMS work-items share a tile and hold it in their registers. The passes are
+// Stockham's, so no reordering follows, and local memory only serves the exchange between them.
+
+// After the last exchange, its memory holds the bins for a filter bank, then the upper bins to untangle.
+#define MIRRORS_START (2 * (TILES_PER_GROUP * BIN_STRIDE / 4 + 1))
+#define WORKSPACE_SIZE \
+    GREATER(TILES_PER_GROUP* TILE_STRIDE, MIRRORS_START + TILES_PER_GROUP * MIRROR_STRIDE + 1)
+
+INLINE local real2* tile_memory(const Args* args, int tile) {
+    return (local real2*)args->workspace + tile * TILE_STRIDE;
+}
+INLINE local real* bin_memory(const Args* args, int tile) {
+    return (local real*)args->workspace + tile * BIN_STRIDE;
+}
+INLINE local real2* mirror_memory(const Args* args, int tile) {
+    return (local real2*)args->workspace + MIRRORS_START + tile * MIRROR_STRIDE;
+}
+
+// For coalescing, neighbouring work-items touch neighbouring addresses: across the tiles, or along one.
+INLINE Item this_item(bool across) {
+    const uint id = get_local_id(0) % GROUP_SIZE;
+    return (Item){across ? id % TILES_PER_GROUP : id / ITEMS, across ? id / TILES_PER_GROUP : id % ITEMS};
+}
+
+INLINE Item input_item(void) { return this_item(COLUMNS); }
+INLINE Item output_item(void) { return this_item(COLUMNS && !TRANSPOSED); }
+
+// The group's tiles run side by side. Surplus ones repeat the last and store nothing, since all must reach
+// the barriers.
+#define EACH_TILE(first) for (uint first = args->group * TILES_PER_GROUP, once = 1; once; once = 0)
+
+INLINE Complex mirror_vector(const Args* args, int point) {
+    return broadcast(mirror_memory(args, output_item().tile)[point]);
+}
+
+// Runs a statement for each butterfly b of a pass that this work-item does, with its points from v[own].
+#define BUTTERFLIES(radix) DIVIDE_UP(TILE_SIZE / (radix), ITEMS)
+#define EACH_BUTTERFLY(b, own, item, radix)                                                            \
+    UNROLL                                                                                             \
+    for (int own = 0, b = (item).rank; own < BUTTERFLIES(radix) * (radix); own += (radix), b += ITEMS) \
+        if (b < TILE_SIZE / (radix))
+
+// Hands the results of a pass (radix `from`, which began at `span`) to the readers in a pass of radix `to`.
+// Each finished sub-transform is followed by `padding` unused points, against bank conflicts.
+INLINE void exchange(const Args* args, Complex* v, Item reader, int from, int span, int to, int padding) {
+    const int block = span * from, pitch = block + padding;
+    EACH_BUTTERFLY(b, own, input_item(), from) {
+        local real2* target = tile_memory(args, input_item().tile) + (uint)b / span * pitch + (uint)b % span;
+        UNROLL
+        for (int r = 0; r < from; ++r) target[r * span] = pair_of(v[own + r]);
+    }
+    SYNCHRONIZE();
+    EACH_BUTTERFLY(b, own, reader, to) {
+        const local real2* source = tile_memory(args, reader.tile) + b + (uint)b / block * padding;
+        UNROLL
+        for (int r = 0; r < to; ++r)
+            v[own + r] = broadcast(source[r * (TILE_SIZE / to + TILE_SIZE / to / block * padding)]);
+    }
+}
+
+INLINE void pass(const Args* args, Complex* v, Step step, int radix, int span, int twiddles,
+                 int previous_radix, int padding) {
+    const Item item = step != BEFORE_FILTER && span * radix == TILE_SIZE ? output_item() : input_item();
+    if (span > 1) {
+        // Others may still be reading an earlier exchange.
+        if (step == AFTER_FILTER || span > previous_radix) SYNCHRONIZE();
+        exchange(args, v, item, previous_radix, span / previous_radix, radix, padding);
+    }
+    EACH_BUTTERFLY(b, own, item, radix) {
+        if (span > 1) apply_twiddles(v + own, radix, args->twiddles, twiddles + (uint)b % span, span, 0);
+        dft(v + own, radix);
+    }
+}
+
+INLINE void run_passes(const Args* args, Complex* v, Step step) {
+#define PASS(radix, span, twiddles, previous, padding) \
+    pass(args, v, step, radix, span, twiddles, previous, padding);
+    PASSES(PASS)
+}
+
+INLINE void load_tile(const Args* args, const Tile* tile, Complex* v) {
+    EACH_BUTTERFLY(b, own, input_item(), FIRST_RADIX)
+        tile_inputs(args, tile, v + own, FIRST_RADIX, b, TILE_SIZE / FIRST_RADIX);
+}
+
+// A work-item's result number i. The points rise, so that the parts of a cache line are written close
+// together.
+#define LAST_SPAN (TILE_SIZE / LAST_RADIX)
+INLINE int result_butterfly(int i) { return output_item().rank + i % BUTTERFLIES(LAST_RADIX) * ITEMS; }
+INLINE int result_point(int i) { return result_butterfly(i) + i / BUTTERFLIES(LAST_RADIX) * LAST_SPAN; }
+INLINE int result_register(int i) {
+    return i % BUTTERFLIES(LAST_RADIX) * LAST_RADIX + i / BUTTERFLIES(LAST_RADIX);
+}
+
+#define EACH_RESULT(i)                                             \
+    UNROLL                                                         \
+    for (int i = 0; i < BUTTERFLIES(LAST_RADIX) * LAST_RADIX; ++i) \
+        if (result_butterfly(i) < LAST_SPAN && is_result(args, result_point(i)))
+
+INLINE void give_results(const Args* args, const Tile* tile, Complex* v, bool wanted) {
+    if (CONVOLVE) {
+        EACH_RESULT(i) v[result_register(i)] = result_at(args, result_point(i), v[result_register(i)]);
+    }
+    // The mirror image of point p is `end - p` of the tile `twin`. A row, column 0 and the middle column are
+    // their own twins, and columns.cl puts that of any other column half a work-group away.
+    const int count = COLUMNS ? TILE_SIZE : args->shape.points, k = args->column, end = count - (k != 0);
+    if (UNTANGLE) {
+        const int own = output_item().tile;
+        const int twin =
+            k == 0 || 2 * k == args->shape.span ? own : (own + TILES_PER_GROUP / 2) % TILES_PER_GROUP;
+        // The lower half stays in registers, so only the upper passes through local memory.
+        EACH_RESULT(i)
+            if (2 * result_point(i) >= count)
+                mirror_memory(args, twin)[end - result_point(i)] = pair_of(v[result_register(i)]);
+        SYNCHRONIZE();
+    }
+    // One branch around all the results lets the loads for each start before the one before is stored.
+    if (!wanted) return;
+    EACH_RESULT(i) {
+        const int point = result_point(i);
+        if (UNTANGLE && (2 * point > count || (2 * point == count && end != count))) continue;
+        tile_output(args, tile, 0, point, v[result_register(i)]);
+    }
+}
+
+INLINE void transform_tile(Args* args, const Tile* tile, bool wanted) {
+    Complex v[POINTS_PER_ITEM];
+    // Frames start at any sample. One branch around all the loads keeps them wide where they can be.
+    if (LOAD_PACKED && (size_t)args->input % (2 * INPUT_BYTES) == 0) {
+        args->aligned = true;
+        load_tile(args, tile, v);
+    } else {
+        load_tile(args, tile, v);
+    }
+    if (CONVOLVE) {
+        run_passes(args, v, BEFORE_FILTER);
+        EACH_BUTTERFLY(b, own, input_item(), LAST_RADIX) {
+            UNROLL
+            for (int r = 0; r < LAST_RADIX; ++r) v[own + r] = filtered(args, b + r * LAST_SPAN, v[own + r]);
+        }
+        // With equal radices, each work-item already holds the points that it starts with.
+        if (FIRST_RADIX != LAST_RADIX) {
+            SYNCHRONIZE();
+            exchange(args, v, input_item(), LAST_RADIX, LAST_SPAN, FIRST_RADIX, 0);
+        }
+    }
+    run_passes(args, v, CONVOLVE ? AFTER_FILTER : ONLY);
+    if (UNTANGLE || BANDS) SYNCHRONIZE();
+    give_results(args, tile, v, wanted);
+}

@@ -1,0 +1,56 @@
+// A filter bank, such as mel bands: weights @ values, where each band has only a few neighbouring weights.
+// Those are loaded WEIGHTS_PER_LOAD at a time, and the loads of BANDS_IN_STEP bands are interleaved.
+// For each vector of bands, `band_index` has the loads that a band takes, the place of the first in
+// `band_weights`, and the first bin of each band.
+
+// The values of a tile wait in local memory, and those of a longer row are the input.
+INLINE reals input_bins(const Args* args, index_t first) {
+    return read_reals(args, args->input, first, args->shape.input_size);
+}
+
+#if SERIAL
+typedef reals Weights;
+INLINE reals sum_products(Weights* products) { return sum_each(products); }
+INLINE Weights bins_at(const Args* args, index_t first) {
+    return TILED ? *(const local unaligned_reals*)(args->bins + first) : input_bins(args, first);
+}
+#else
+typedef real4 Weights;
+INLINE reals sum_products(Weights* products) {
+    return (products->x + products->y) + (products->z + products->w);
+}
+INLINE Weights bins_at(const Args* args, index_t i) {
+    if (TILED) return *(const local real4*)(args->bins + i);
+    return (real4)(input_bins(args, i), input_bins(args, i + 1), input_bins(args, i + 2),
+                   input_bins(args, i + 3));
+}
+#endif
+
+INLINE void keep_bins(const Args* args, index_t first, reals x, index_t low, index_t high) {
+    if (first >= low && first + LANES <= high) {
+        *(local unaligned_reals*)(args->bins + first) = x;
+    } else {
+        EACH_LANE(lane)
+            if (first + lane >= low && first + lane < high) args->bins[first + lane] = LANE(x, lane);
+    }
+}
+
+// The `vector`th vector of bands for each of BAND_ROWS rows, whose values are `stride` apart.
+INLINE void sum_bands(const Args* args, int stride, index_t vector, reals* totals) {
+    const global int* entry = args->band_index + vector * (2 + LANES);
+    const global Weights* weights = (const global Weights*)args->band_weights + entry[1];
+    Weights sums[BAND_ROWS][LANES];
+    UNROLL
+    for (int i = 0; i < BAND_ROWS * LANES; ++i) sums[i / LANES][i % LANES] = 0;
+#pragma unroll(SERIAL ? 1 : 3)  // a GPU would otherwise wait for each load in turn
+    for (index_t load = 0; load < entry[0]; ++load) {
+        UNROLL
+        for (int row = 0; row < BAND_ROWS; ++row)
+            EACH_LANE(lane) {
+                sums[row][lane] += weights[load * BANDS_IN_STEP + lane] *
+                                   bins_at(args, row * stride + entry[2 + lane] + load * WEIGHTS_PER_LOAD);
+            }
+    }
+    UNROLL
+    for (int row = 0; row < BAND_ROWS; ++row) totals[row] = sum_products(sums[row]);
+}
