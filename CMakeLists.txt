@@ -36,7 +36,8 @@ function(fftpipe_layer name)
   target_link_libraries(fftpipe_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(folder lib/core lib/plan lib/reference lib/dsp lib/device lib/io lib/render lib/pipeline lib/api app)
+foreach(folder lib/core lib/plan lib/reference lib/dsp lib/device lib/io lib/render lib/signal lib/run
+               lib/commands lib/batch lib/api app)
   add_subdirectory(${folder})
 endforeach()
 

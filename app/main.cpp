@@ -5,8 +5,8 @@
 #include <new>
 
 #include "device/open_device.hpp"
-#include "io/output_file.hpp"
-#include "parser.hpp"
+#include "io/bytes/output_file.hpp"
+#include "shell/parser.hpp"
 
 namespace {
 

@@ -19,11 +19,11 @@ fftpipe_suite(engine fftpipe_device fftpipe_reference)
 
 find_package(OpenCL REQUIRED)
 fftpipe_suite(api fftpipe::fftpipe fftpipe_reference OpenCL::OpenCL)
-fftpipe_suite(io fftpipe_io)
+fftpipe_suite(io fftpipe_signal)
 
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 fftpipe_suite(render fftpipe_render PkgConfig::stb)
-fftpipe_suite(pipeline fftpipe_pipeline fftpipe_reference)
+fftpipe_suite(run fftpipe_commands fftpipe_reference)
 fftpipe_suite(cli fftpipe_dsp PkgConfig::stb)
 add_dependencies(cli_tests fftpipe)
 target_compile_definitions(cli_tests PRIVATE FFTPIPE_PROGRAM_FOLDER="$<TARGET_FILE_DIR:fftpipe>"

@@ -1,12 +1,12 @@
 // Runs a transform command on many files.
-#include "pipeline/batch/batch.hpp"
+#include "batch/batch.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <chrono>
 #include <set>
 
-#include "command.hpp"
+#include "commands/command.hpp"
 #include "fftpipe/error.hpp"
 
 namespace fftpipe {
@@ -70,17 +70,6 @@ batch::Shard parse_shard(const std::string& text) {
     return {index, count};
 }
 
-/// One message now, rather than the same for every file.
-void refuse_unfit_format(const std::string& command, OutputFormat format) {
-    if (format == OutputFormat::png && command != "spectrogram" && command != "psd") {
-        throw UsageError("--to png is for spectrogram and psd");
-    }
-    if ((format == OutputFormat::wav || format == OutputFormat::flac) && command != "ifft" &&
-        command != "istft") {
-        throw UsageError("--to wav and --to flac are for ifft and istft");
-    }
-}
-
 class BatchCommand final : public Command {
 public:
     explicit BatchCommand(const JobCommandEntry& entry) : name_(entry.text.name), command_(entry.make()) {}
@@ -115,17 +104,12 @@ public:
         if (options_.inputs.paths.empty() && !options_.inputs.list)
             throw UsageError("name the files or folders, or give --list");
         if (options_.folder.empty() || options_.folder == "-") throw UsageError("-o needs a folder");
-        OutputOptions& output = command_->shared.output;
-        output.path = options_.folder;
-        output.format = output.format.value_or(invocation.given.contains("--peaks") ? OutputFormat::csv
-                                                                                    : OutputFormat::npy);
-        refuse_unfit_format(name_, choose_format(output));
         const Job job = command_->job();
         options_.device = invocation.device;
         options_.recipe = recipe(invocation);
 
         BatchDisplay display(console);
-        const batch::Totals totals = batch_.emplace(options_).run(job, display);
+        const batch::Totals totals = batch_.emplace(options_).run(job.definition(), display);
         display.summarise(totals);
         return totals.failed == 0 ? 0 : 1;
     }
@@ -148,11 +132,6 @@ private:
     std::optional<batch::Batch> batch_;
 };
 
-std::string batch_example(const std::string& command) {
-    const char* options = command == "istft" ? "--ext npy --to wav " : command == "ifft" ? "--ext npy " : "";
-    return fmt::format("fftpipe batch {} {}in/ -o out/ --resume", command, options);
-}
-
 }  // namespace
 
 CommandEntry batch_command() {
@@ -166,7 +145,7 @@ CommandEntry batch_command() {
         const std::string& name = job.text.name;
         entry.subcommands.push_back({{name,
                                       "Run " + name + " on each input, and write .npy or what --to says",
-                                      {batch_example(name)}},
+                                      {fmt::format("fftpipe batch {} {}in/ -o out/ --resume", name, job.batch_options)}},
                                      [job] { return std::make_unique<BatchCommand>(job); }});
     }
     return entry;

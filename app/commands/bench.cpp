@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "command.hpp"
+#include "commands/command.hpp"
+#include "commands/common/job_settings.hpp"
 #include "core/arithmetic.hpp"
 #include "device/open_device.hpp"
 #include "device/timing.hpp"
 #include "fftpipe/error.hpp"
+#include "io/bytes/output_file.hpp"
 #include "io/counted_source.hpp"
 #include "io/limits.hpp"
-#include "io/output_file.hpp"
-#include "job_options.hpp"
 #include "plan/shape.hpp"
 #include "reference/trial.hpp"
 
@@ -36,28 +36,14 @@ private:
     }
 };
 
-struct Benchmark {
-    JobCommandEntry (*command)();
-    bool complex_input;
-    /// Without -n, the command transforms the whole input.
-    bool whole_by_default;
-    const char* example;
-};
-
 bool affects_device_work(const Option& option) {
     constexpr std::string_view kept[] = {"--rate", "--channels", "--input-layout", "--layout", "--to"};
     return (option.group != "Input" && option.group != "Output") ||
            std::ranges::count(kept, option.names) > 0;
 }
 
-Choices<SampleType> sample_types() {
-    Choices<SampleType> types;
-    for (const auto& [name, scalar] : Choices<Scalar>{
-             {"s16", Scalar::s16}, {"f16", Scalar::f16}, {"f32", Scalar::f32}, {"f64", Scalar::f64}}) {
-        types.insert(types.end(), {{name, {scalar, false}}, {"c" + name, {scalar, true}}});
-    }
-    return types;
-}
+constexpr Names<Scalar, 4> scalar_names{
+    {{"s16", Scalar::s16}, {"f16", Scalar::f16}, {"f32", Scalar::f32}, {"f64", Scalar::f64}}};
 
 /// The whole frames in a signal of `points` samples, which is the output of an inverse transform.
 std::uint64_t frames_in(const Task& task, std::uint64_t points) {
@@ -80,8 +66,8 @@ void require_room(const FftProblem& problem, const Rows& rows, const DeviceInfo&
 
 class BenchCommand final : public Command {
 public:
-    explicit BenchCommand(const Benchmark& benchmark)
-        : benchmark_(benchmark), command_(benchmark.command().make()) {}
+    explicit BenchCommand(const JobCommandEntry& entry)
+        : benchmark_(entry.benchmark), command_(entry.make()) {}
 
     void declare(OptionList& options) override {
         options.group("Benchmark");
@@ -91,28 +77,29 @@ public:
                         "An array in place of the signal; --axis says what to transform",
                         [this](const std::string& text) { set_shape(text); });
         }
-        options.choice("--from", "The input's type [that of the result]", type_, sample_types());
+        options.word("--from", "The input's type [that of the result]", type_,
+                     {"s16", "cs16", "f16", "cf16", "f32", "cf32", "f64", "cf64"});
         options.flag("--json", "Print a line of JSON", json_);
         options.flag("--paced", "Print 'ready' and 'timed' around the timing, and wait for a line after each",
                      paced_);
         OptionList all;
         command_->declare(all);
         for (const Option& option : all.options()) {
-            if (affects_device_work(option)) options.add({}, {}, {}, {}) = option;
+            if (affects_device_work(option)) options.add(option.names, {}, {}, {}) = option;
         }
     }
 
     int run(const Invocation& invocation, Console& console) override {
-        OutputOptions& output = command_->shared.output;
-        output.format = output.format.value_or(OutputFormat::npy);
+        if (command_->shared.to.empty()) command_->shared.to = "npy";
         const Job job = command_->job();
+        const FileDestination unused("/dev/null");
+        job.definition().format_for(unused);
         Reporter silent;
-        const Task task =
-            job.make_task(std::make_unique<Silence>(input_for(job.options, invocation)), job.options, silent);
+        const Task task = job.definition().start(
+            std::make_unique<Silence>(input_for(job.definition(), invocation)), unused, silent);
         const FftProblem& problem = task.problem;
-        Rows rows = task.feeder->rows(shape_.empty() ? frames_in(task, points_)
-                                                     : task.feeder->expected_frames().value_or(1));
-        rows.pool = task.pool;
+        const Rows rows =
+            task.rows(shape_.empty() ? frames_in(task, points_) : task.feeder->expected_frames().value_or(1));
 
         Workload workload = endless_work;
         workload.needs_f64 = problem.store.scalar == Scalar::f64;
@@ -139,10 +126,12 @@ private:
             throw UsageError("the array is too large");
     }
 
-    SourceInfo input_for(const JobOptions& options, const Invocation& invocation) const {
-        const bool real_signal = benchmark_.command == fft_command && invocation.given.contains("--real");
-        const SampleType type = type_.value_or(
-            SampleType{options.precision.value_or(Scalar::f32), benchmark_.complex_input && !real_signal});
+    SourceInfo input_for(const JobDefinition& job, const Invocation& invocation) const {
+        const JobOptions& options = job.options;
+        SampleType type{options.precision.value_or(Scalar::f32),
+                        benchmark_.complex_input && (job.inverse || !invocation.given.contains("--real"))};
+        if (const bool complex = type_.starts_with('c'); !type_.empty())
+            type = {value_named(scalar_names, type_.substr(complex ? 1 : 0)).value_or(type.scalar), complex};
         const std::uint32_t channels = options.input.channels.value_or(1);
         const double rate = options.input.rate.value_or(options.selection.rate.value_or(44100));
         SourceInfo input{.name = "the benchmark's input",
@@ -198,7 +187,7 @@ private:
     const std::unique_ptr<JobCommand> command_;
     std::uint64_t points_ = std::uint64_t{1} << 24;
     std::vector<std::uint64_t> shape_;
-    std::optional<SampleType> type_;
+    std::string type_;
     bool json_ = false;
     bool paced_ = false;
     std::shared_ptr<Device> device_;
@@ -207,20 +196,16 @@ private:
 }  // namespace
 
 CommandEntry bench_command() {
-    constexpr Benchmark benchmarks[] = {
-        {spectrogram_command, false, false, "fftpipe bench spectrogram --mel 128"},
-        {fft_command, true, true, "fftpipe bench fft --shape 16x1024x1024 --axis 1,2 --json"},
-        {ifft_command, true, true, "fftpipe bench ifft -n 44100 --real --precision f64"},
-        {stft_command, false, false, "fftpipe bench stft -n 400 --hop 160 --from s16"},
-        {istft_command, true, false, "fftpipe bench istft -n 2048 --points 1e6"},
-    };
     CommandEntry bench{.text = {"bench",
                                 "Time a command's device work on noise, and check the result",
                                 {"fftpipe bench fft -n 1024", "fftpipe bench spectrogram --mel 128 --json"}}};
-    for (const Benchmark& benchmark : benchmarks) {
-        const std::string name = benchmark.command().text.name;
-        bench.subcommands.push_back({{name, "Time the device work of " + name, {benchmark.example}},
-                                     [benchmark] { return std::make_unique<BenchCommand>(benchmark); }});
+    for (const JobCommandEntry& job : job_commands()) {
+        if (job.benchmark.example.empty()) continue;
+        const std::string& name = job.text.name;
+        bench.subcommands.push_back({{name,
+                                      "Time the device work of " + name,
+                                      {"fftpipe bench " + name + " " + job.benchmark.example}},
+                                     [job] { return std::make_unique<BenchCommand>(job); }});
     }
     return bench;
 }

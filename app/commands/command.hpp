@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "console.hpp"
-#include "option.hpp"
-#include "pipeline/run/job.hpp"
+#include "commands/common/job_settings.hpp"
+#include "shell/console.hpp"
 
 namespace fftpipe {
 
@@ -29,21 +28,14 @@ public:
     virtual int run(const Invocation& invocation, Console& console) = 0;
 };
 
-/// The part of a transform command that is the same whether it runs on one input, in `batch` or in `bench`.
-class JobCommand {
-public:
+/// The settings of a transform command, which are the same whether it runs on one input, in `batch` or in `bench`.
+struct JobCommand {
     virtual ~JobCommand() = default;
     /// Declares its own options and the shared ones: all but the operands, -o and -p.
-    void declare(OptionList& options);
-    /// Throws `UsageError` for options that contradict each other.
-    Job job() const;
+    virtual void declare(OptionList& options) = 0;
+    virtual Job job() const = 0;
 
-    /// The shared options as they were parsed. Whoever runs the job sets the output's path before `job`.
-    JobOptions shared;
-
-private:
-    virtual void declare_own(OptionList& options) = 0;
-    virtual Job make_job(JobOptions options) const = 0;
+    JobSettings shared;
 };
 
 struct CommandText {
@@ -60,9 +52,21 @@ struct CommandEntry {
     std::vector<CommandEntry> subcommands;
 };
 
+/// How `bench` makes up the input of a command.
+struct Benchmark {
+    /// Its options. A command without one has no benchmark.
+    std::string example;
+    bool complex_input = false;
+    /// Without -n, the command transforms the whole input.
+    bool whole_by_default = false;
+};
+
 struct JobCommandEntry {
     CommandText text;
     std::function<std::unique_ptr<JobCommand>()> make;
+    Benchmark benchmark;
+    /// What its example in `batch` needs to find its inputs.
+    std::string batch_options;
 };
 
 /// The transform commands.
@@ -74,12 +78,6 @@ CommandEntry all_commands();
 /// The options that every command takes.
 void declare_general_options(OptionList& options, Invocation& invocation);
 
-JobCommandEntry fft_command();
-JobCommandEntry ifft_command();
-JobCommandEntry stft_command();
-JobCommandEntry istft_command();
-JobCommandEntry spectrogram_command();
-JobCommandEntry psd_command();
 CommandEntry batch_command();
 CommandEntry devices_command();
 CommandEntry manual_command();

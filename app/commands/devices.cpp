@@ -1,8 +1,8 @@
 #include <spdlog/fmt/fmt.h>
 
-#include "command.hpp"
+#include "commands/command.hpp"
 #include "device/open_device.hpp"
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
 
 namespace fftpipe {
 namespace {

@@ -1,10 +1,8 @@
 // Runs a transform command on one input.
 #include <unistd.h>
 
-#include "command.hpp"
-#include "fftpipe/error.hpp"
-#include "io/output_file.hpp"
-#include "pipeline/run/task_runner.hpp"
+#include "commands/command.hpp"
+#include "run/runner.hpp"
 
 namespace fftpipe {
 namespace {
@@ -19,33 +17,30 @@ public:
                      path_);
         options.group("Output");
         options.text("-o,--output", "PATH", "Its extension picks the format [standard output]",
-                     command_->shared.output.path);
+                     output_);
         options.flag("-p,--pipe", "Write a self-describing stream for the next fftpipe", stream_);
         command_->declare(options);
     }
 
     int run(const Invocation& invocation, Console& console) override {
-        OutputOptions& output = command_->shared.output;
-        if (stream_ && output.format) throw UsageError("-p and --to both name a format; leave one out");
-        if (stream_) output.format = OutputFormat::stream;
+        if (stream_ && !command_->shared.to.empty()) throw UsageError("-p and --to both name a format; leave one out");
+        if (stream_) command_->shared.to = name_in(output_format_names, OutputFormat::stream);
         const Job job = command_->job();
-        const bool on_terminal = is_standard_output(output.path) && isatty(STDOUT_FILENO) != 0;
-        if (choose_format(job.options.output) == OutputFormat::csv && on_terminal) console.hide_progress();
-        refuse_overwriting_input(files_read_for(path_), output.path);
+        const FileDestination destination(output_);
+        if (job.definition().format_for(destination) == OutputFormat::csv && destination.is_terminal()) console.hide_progress();
         if (path_ == "-" && isatty(STDIN_FILENO) != 0) {
             console.note("no input was named, so reading numbers from the keyboard until Ctrl-D");
         }
-        runner_ = std::make_unique<TaskRunner>(invocation.device);
-        Task task = job.make_task(open_source(path_, job.options.input, console), job.options, console);
-        runner_->run(task, pace_for(path_), console);
+        runner_.emplace(invocation.device).run(job.definition(), FileEntry(path_), destination, console);
         return 0;
     }
 
 private:
     const std::unique_ptr<JobCommand> command_;
     std::string path_ = "-";
+    std::string output_ = "-";
     bool stream_ = false;
-    std::unique_ptr<TaskRunner> runner_;
+    std::optional<Runner> runner_;
 };
 
 }  // namespace

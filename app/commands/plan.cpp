@@ -1,9 +1,9 @@
 #include "plan/plan.hpp"
 
-#include "command.hpp"
+#include "commands/command.hpp"
+#include "commands/common/job_settings.hpp"
 #include "device/open_device.hpp"
-#include "io/output_file.hpp"
-#include "job_options.hpp"
+#include "io/bytes/output_file.hpp"
 #include "plan/program_text.hpp"
 
 namespace fftpipe {
@@ -14,16 +14,17 @@ class PlanCommand final : public Command {
         options.count("-n", "N", "The transform's length", length_, sample_counts).required = true;
         options.flag("--json", "Print JSON", json_);
         options.flag("--source", "Print the OpenCL C of each launch, with the plan as a comment", source_);
-        declare_engine_options(options, engine_);
+        describe_engine(options, engine_);
     }
 
     int run(const Invocation& invocation, Console&) override {
-        const Scalar precision = engine_.precision.value_or(Scalar::f32);
+        const JobOptions engine = resolve(engine_);
+        const Scalar precision = engine.precision.value_or(Scalar::f32);
         const FftProblem problem{.axes = {{length_, length_}},
                                  .load = {.scalar = precision},
                                  .store = {.scalar = precision},
-                                 .schedule = engine_.schedule,
-                                 .classic = engine_.classic};
+                                 .schedule = engine.schedule,
+                                 .classic = engine.classic};
         // The plan of interest is the one for a job large enough to deserve the fastest device.
         const Rows rows{.frames = (std::uint64_t{1} << 32) / length_ + 1};
         device_ = open_device(invocation.device, workload_of(problem, rows));
@@ -43,7 +44,7 @@ class PlanCommand final : public Command {
     std::uint64_t length_ = 0;
     bool json_ = false;
     bool source_ = false;
-    JobOptions engine_;
+    JobSettings engine_;
     std::shared_ptr<Device> device_;
 };
 

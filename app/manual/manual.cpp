@@ -1,32 +1,31 @@
-#include "command.hpp"
-#include "io/output_file.hpp"
+#include "commands/command.hpp"
+#include "io/bytes/output_file.hpp"
 #include "manual/outline.hpp"
 
 namespace fftpipe {
 namespace {
 
 class ManualCommand final : public Command {
-    using Writer = std::string (*)(const Outline&);
+    static constexpr Names<std::string (*)(const Outline&), 4> writers{{{"man", man_page},
+                                                                        {"bash", bash_completions},
+                                                                        {"zsh", zsh_completions},
+                                                                        {"fish", fish_completions}}};
 
     void declare(OptionList& options) override {
         options.group("Operands");
-        const Choices<Writer> writers{{"man", man_page},
-                                      {"bash", bash_completions},
-                                      {"zsh", zsh_completions},
-                                      {"fish", fish_completions}};
-        options.choice("FORMAT", "The man page, or completions for that shell", writer_, writers).required =
-            true;
+        options.word("FORMAT", "The man page, or completions for that shell", format_, words_in(writers))
+            .required = true;
         options.text("-o,--output", "PATH", "Where to write it [standard output]", path_);
     }
 
     int run(const Invocation&, Console&) override {
         OutputFile file(path_);
-        file.write(writer_(outline_of_program()));
+        file.write(value_named(writers, format_).value_or(man_page)(outline_of_program()));
         file.commit();
         return 0;
     }
 
-    Writer writer_ = man_page;
+    std::string format_;
     std::string path_;
 };
 

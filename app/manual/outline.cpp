@@ -6,7 +6,10 @@ namespace {
 /// The setters would outlive what they set.
 std::vector<Option> descriptions_of(const OptionList& list) {
     std::vector<Option> options(list.options().begin(), list.options().end());
-    for (Option& option : options) option.set = nullptr;
+    for (Option& option : options) {
+ option.set = nullptr;
+ option.check = nullptr;
+}
     return options;
 }
 

@@ -1,5 +1,5 @@
 // The only file that sees spdlog's loggers.
-#include "console.hpp"
+#include "shell/console.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "core/reporter.hpp"
+#include "fftpipe/reporter.hpp"
 
 namespace fftpipe {
 

@@ -1,5 +1,5 @@
 // The only file that sees CLI11.
-#include "parser.hpp"
+#include "shell/parser.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -15,6 +15,15 @@ std::string examples_of(const CommandText& text) {
     std::string lines = text.examples.empty() ? "" : "Examples:";
     for (const std::string& example : text.examples) lines += "\n  " + example;
     return lines;
+}
+
+/// The setting top_db is the option --top-db.
+std::string as_option(std::string_view name) {
+    if (name == "output") return "-o";
+    if (name == "pipe") return "-p";
+    std::string option = (name.size() == 1 ? "-" : "--") + std::string(name);
+    std::ranges::replace(option, '_', '-');
+    return option;
 }
 
 class Parser {
@@ -109,6 +118,7 @@ private:
     void set(const Option& option, const std::string& value) {
         try {
             option.set(value);
+            option.check();
         } catch (const UsageError& error) {
             throw UsageError(split_list(option.names).back() + " " + value + ": " + error.what());
         }

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "command.hpp"
+#include "commands/command.hpp"
 
 namespace fftpipe {
 

@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(fftpipe_library SHARED ${sources})
+add_library(fftpipe_library SHARED ${sources} $<TARGET_OBJECTS:fftpipe_commands>)
 add_library(fftpipe::fftpipe ALIAS fftpipe_library)
 set_target_properties(fftpipe_library PROPERTIES
   OUTPUT_NAME fftpipe EXPORT_NAME fftpipe CXX_VISIBILITY_PRESET hidden
@@ -11,7 +11,7 @@ set_target_properties(fftpipe_library PROPERTIES
 target_include_directories(fftpipe_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(fftpipe_library PUBLIC cxx_std_20)
-target_link_libraries(fftpipe_library PRIVATE fftpipe_pipeline)
+target_link_libraries(fftpipe_library PRIVATE fftpipe_commands)
 target_link_options(fftpipe_library PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/fftpipe)

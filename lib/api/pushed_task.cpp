@@ -5,7 +5,7 @@
 
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
-#include "pipeline/run/stream.hpp"
+#include "run/chunk_loop.hpp"
 
 namespace fftpipe {
 
@@ -23,27 +23,12 @@ private:
     PushedTask& owner_;
 };
 
-class PushedTask::Outlet final : public Sink {
-public:
-    explicit Outlet(std::vector<float>& results) : results_(results) {}
-
-    void write(std::span<const std::byte> values) override {
-        const std::size_t held = results_.size();
-        results_.resize(held + values.size() / sizeof(float));
-        std::ranges::copy(values, std::as_writable_bytes(std::span(results_).subspan(held)).begin());
-    }
-
-    void finish(const ArrayInfo&) override {}
-
-private:
-    std::vector<float>& results_;
-};
-
-PushedTask::PushedTask(std::shared_ptr<Device> device, const Job& job, SourceInfo input)
+PushedTask::PushedTask(std::shared_ptr<Device> device, const JobDefinition& job, SourceInfo input, Reporter* reporter)
     : device_(std::move(device)),
-      task_(job.make_task(std::make_unique<Inlet>(std::move(input), *this), job.options, silent_)),
+      reporter_(reporter != nullptr ? *reporter : silent_),
+      task_(job.start(std::make_unique<Inlet>(std::move(input), *this), destination_, reporter_)),
       transform_(device_->prepare(task_.problem)) {
-    task_.open_output = [this](const ArrayInfo&) { return std::make_unique<Outlet>(results_); };
+    job.format_for(destination_);
     thread_ = std::thread([this] { work(); });
 }
 
@@ -65,7 +50,10 @@ std::vector<float> PushedTask::take_turn(Input input) {
     if (stopped_ && !failure_) throw UsageError("the signal has been finished; start another");
     if (!stopped_) hand_over(input);
     if (failure_) std::rethrow_exception(failure_);
-    return std::exchange(results_, {});
+    std::vector<float> numbers(results_.bytes.size() / sizeof(float));
+    std::ranges::copy(results_.bytes, std::as_writable_bytes(std::span(numbers)).begin());
+    results_.bytes.clear();
+    return numbers;
 }
 
 void PushedTask::hand_over(Input input) {
@@ -93,7 +81,10 @@ void PushedTask::work() {
     task_lock_.lock();
     turn_changed_.wait(task_lock_, [&] { return turn_ == Turn::task; });
     try {
-        run_chunks();
+        Delivery delivery(task_, reporter_);
+        // So all that can be computed has been delivered when the input runs dry.
+        ChunkLoop(task_, Pace::lockstep).run(*device_, *transform_, chunk_bytes_for(device_->info().limits), delivery);
+        delivery.finish();
     } catch (...) {
         failure_ = std::current_exception();
     }
@@ -101,21 +92,6 @@ void PushedTask::work() {
     turn_ = Turn::caller;
     turn_changed_.notify_one();
     task_lock_.unlock();
-}
-
-/// Nothing overlaps, so that all that can be computed has been delivered when the input runs dry.
-void PushedTask::run_chunks() {
-    Feeder& feeder = *task_.feeder;
-    const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes_for(device_->info().limits));
-    Delivery delivery(task_);
-    const std::unique_ptr<Slot> slot = device_->make_slot();
-    while (!feeder.done()) {
-        const Chunk chunk = feeder.next(slot->input(feeder.buffer_bytes(frames)), frames, Pace::prompt);
-        if (chunk.rows.frames == 0) continue;
-        slot->submit(*transform_, chunk.rows);
-        delivery.write(chunk, slot->wait());
-    }
-    delivery.finish();
 }
 
 }  // namespace fftpipe

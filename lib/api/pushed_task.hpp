@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "device/device.hpp"
-#include "pipeline/run/job.hpp"
+#include "run/job.hpp"
 
 namespace fftpipe {
 
@@ -15,7 +15,7 @@ namespace fftpipe {
 /// thread of its own that takes turns with the caller's: only one of the two runs at a time.
 class PushedTask {
 public:
-    PushedTask(std::shared_ptr<Device> device, const Job& job, SourceInfo input);
+    PushedTask(std::shared_ptr<Device> device, const JobDefinition& job, SourceInfo input, Reporter* reporter);
     ~PushedTask();
 
     const ArrayInfo& output() const { return task_.output; }
@@ -26,7 +26,6 @@ public:
 
 private:
     class Inlet;
-    class Outlet;
     enum class Input { open, ended, abandoned };
     enum class Turn { caller, task };
 
@@ -36,15 +35,16 @@ private:
     void pass_turn(std::unique_lock<std::mutex>& lock, Turn next);
     std::size_t read_pushed(std::span<std::byte> buffer);
     void work();
-    void run_chunks();
 
     const std::shared_ptr<Device> device_;
     Reporter silent_;
+    Reporter& reporter_;
+    Array results_;
+    const MemoryDestination destination_{results_};
     Task task_;
     const std::unique_ptr<const Transform> transform_;
 
     std::span<const std::byte> pushed_;
-    std::vector<float> results_;
     Input input_ = Input::open;
     bool stopped_ = false;
     std::exception_ptr failure_;

@@ -1,4 +1,4 @@
-#include "pipeline/batch/batch.hpp"
+#include "batch/batch.hpp"
 
 #include <sched.h>
 
@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "core/arithmetic.hpp"
-#include "pipeline/batch/worker.hpp"
-#include "pipeline/run/stream.hpp"
+#include "batch/worker.hpp"
+#include "run/chunk_loop.hpp"
 
 namespace fftpipe::batch {
 namespace {
@@ -41,15 +41,15 @@ std::vector<const Item*> work_order(const std::vector<Item>& items) {
 }
 
 /// Scales up the first readable file's. Finished files count, so that a resumed run chooses the same device.
-SharedDevice::Estimate estimate_workload(const Job& job, const std::vector<Item>& items) {
+SharedDevice::Estimate estimate_workload(const JobDefinition& job, const std::vector<Item>& items) {
     double all_bytes = 0;
     for (const Item& item : items) all_bytes += static_cast<double>(item.bytes);
     Reporter silent;
     for (const Item& item : items) {
         if (item.bytes == 0) continue;
         try {
-            const Task task =
-                job.make_task(open_source(item.file.input, job.options.input, silent), job.options, silent);
+            const FileDestination unused(item.file.output);
+            const Task task = job.start(FileEntry(item.file.input), unused, silent);
             const Workload one = workload_of(task);
             const double factor = all_bytes / static_cast<double>(item.bytes);
             return {task.problem, {one.flops * factor, one.bytes * factor, one.needs_f64}};
@@ -61,7 +61,7 @@ SharedDevice::Estimate estimate_workload(const Job& job, const std::vector<Item>
 }
 
 /// Hands the files out to workers, and passes on the first error that stops one.
-void work_through(const std::vector<const Item*>& order, std::size_t workers, const Job& job,
+void work_through(const std::vector<const Item*>& order, std::size_t workers, const JobDefinition& job,
                   SharedDevice& device, Ledger& ledger, Observer& observer) {
     const std::uint64_t dominant_bytes = ledger.totals().bytes / (2 * workers);
     std::atomic<std::size_t> next = 0;
@@ -93,8 +93,12 @@ Batch::Batch(Options options) : options_(std::move(options)) {}
 
 Batch::~Batch() = default;
 
-Totals Batch::run(const Job& job, Observer& observer) {
-    Ledger ledger(options_, name_in(output_format_names, job.options.output.format.value()), observer);
+Totals Batch::run(const JobDefinition& given, Observer& observer) {
+    JobDefinition job = given;
+    job.options.output.format = job.options.output.format.value_or(job.usual_format);
+    // One message now, rather than the same for every file.
+    const OutputFormat format = job.format_for(FileDestination(options_.folder));
+    Ledger ledger(options_, name_in(output_format_names, format), observer);
     const std::vector<const Item*> order = work_order(ledger.items());
     if (!order.empty()) {
         device_ = std::make_unique<SharedDevice>();

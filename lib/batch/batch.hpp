@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "pipeline/batch/inputs.hpp"
-#include "pipeline/run/job.hpp"
+#include "batch/inputs.hpp"
+#include "run/job.hpp"
 
 namespace fftpipe::batch {
 
@@ -51,8 +51,8 @@ public:
     explicit Batch(Options options);
     ~Batch();
 
-    /// `job` must state its output format. Throws only for what stops all files, such as having no device.
-    Totals run(const Job& job, Observer& observer);
+    /// Throws only for what stops all files, such as having no device.
+    Totals run(const JobDefinition& job, Observer& observer);
 
 private:
     Options options_;

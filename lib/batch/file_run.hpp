@@ -3,15 +3,15 @@
 #include <exception>
 #include <optional>
 
-#include "pipeline/batch/ledger.hpp"
-#include "pipeline/run/task.hpp"
+#include "batch/ledger.hpp"
+#include "run/task.hpp"
 
 namespace fftpipe::batch {
 
 /// One file on its way through a batch. It ends in the ledger, through `finish` or its first error.
 class FileRun final : public Reporter {
 public:
-    FileRun(const Job& job, const Item& item, Ledger& ledger);
+    FileRun(const JobDefinition& job, const Item& item, Ledger& ledger);
 
     bool is_running() const { return !ended_; }
     Task& task() { return task_; }
@@ -30,7 +30,6 @@ public:
     }
 
     void fail(const std::exception& error);
-    void deliver(const Chunk& chunk, std::span<const std::byte> result);
     void finish();
 
     void warning(const std::string& message) override;
@@ -43,13 +42,13 @@ private:
 
     const Item& item_;
     Ledger& ledger_;
-    JobOptions options_;
+    const OutputFormat format_;
+    const FileDestination destination_;
     Task task_;
     std::optional<Delivery> delivery_;
     std::mutex warnings_mutex_;
     Record outcome_;
     bool ended_ = false;
-    std::uint64_t frames_done_ = 0;
     /// What the ledger has been told so far.
     std::int64_t bytes_done_ = 0;
     double seconds_done_ = 0;

@@ -1,4 +1,4 @@
-#include "pipeline/batch/inputs.hpp"
+#include "batch/inputs.hpp"
 
 #include <dirent.h>
 #include <spdlog/fmt/fmt.h>
@@ -10,12 +10,13 @@
 #include <memory>
 #include <set>
 
+#include "batch/manifest.hpp"
+#include "core/setting.hpp"
 #include "core/stable_hash.hpp"
 #include "fftpipe/error.hpp"
-#include "io/ascii.hpp"
-#include "io/byte_input.hpp"
-#include "io/source.hpp"
-#include "pipeline/batch/manifest.hpp"
+#include "io/bytes/ascii.hpp"
+#include "io/bytes/byte_input.hpp"
+#include "io/formats/input_formats.hpp"
 
 namespace fftpipe::batch {
 namespace {
@@ -133,9 +134,9 @@ std::string recorded_root(const std::vector<File>& files, const std::string& com
         if (common.starts_with(root)) return root;
     }
     if (of_named.empty()) return common;
-    throw UsageError(fmt::format(
-        "the results so far keep their path below {}, and some inputs now lie outside it. Give --root {} and "
-        "a new -o, or name the new inputs in a batch of their own",
+    throw UsageError(message(
+        "the results so far keep their path below {}, and some inputs now lie outside it. Give `root` {} and "
+        "a new `output`, or name the new inputs in a batch of their own",
         *of_named.begin(), common));
 }
 
@@ -147,7 +148,7 @@ void place_named_files(std::vector<File>& files, const std::optional<std::string
     std::string prefix = root ? joined(absolute_path(*root), "") : files.front().output;
     for (const File& file : files) {
         if (root && !file.output.starts_with(prefix)) {
-            throw UsageError(fmt::format("{} lies outside --root {}", file.input, *root));
+            throw UsageError(message("{} lies outside `root` {}", file.input, *root));
         }
         prefix.erase(std::ranges::mismatch(prefix, file.output).in1, prefix.end());
     }
@@ -167,8 +168,8 @@ void refuse_shared_outputs(std::vector<File>& files, const std::string& output_f
     const auto repeated = std::unique(files.begin(), files.end(), [&](const File& a, const File& b) {
         if (a.output != b.output) return false;
         if (absolute_path(a.input) == absolute_path(b.input)) return true;
-        throw UsageError(fmt::format(
-            "{} and {} would both become {}. Rename one, choose with --ext, or name a folder above both",
+        throw UsageError(message(
+            "{} and {} would both become {}. Rename one, choose with `ext`, or name a folder above both",
             a.input, b.input, joined(output_folder, a.output)));
     });
     files.erase(repeated, files.end());
@@ -198,7 +199,7 @@ std::string absolute_path(const std::string& path) {
 std::vector<File> find_files(const Inputs& inputs, const std::string& output_folder,
                              std::string_view output_extension, bool resume) {
     if (std::ranges::count(inputs.paths, "-") > 0) {
-        throw UsageError("a batch reads files. For their names on standard input, give --list -");
+        throw UsageError(spelled("a batch reads files. For their names on standard input, give `list` -"));
     }
     std::vector<std::string> paths = inputs.paths;
     if (inputs.list) read_list(*inputs.list, paths);
@@ -215,9 +216,10 @@ std::vector<File> find_files(const Inputs& inputs, const std::string& output_fol
     place_named_files(named, inputs.root, resume ? manifests_in(output_folder) : std::vector<std::string>());
     std::ranges::move(named, std::back_inserter(files));
     if (files.empty()) {
-        throw Error(paths.empty() ? "the list names no inputs"
-                                  : "no audio, raw or SigMF files were found. For other kinds, give --ext, "
-                                    "as in --ext npy,csv");
+        throw Error(paths.empty()
+                        ? "the list names no inputs"
+                        : spelled("no audio, raw or SigMF files were found. For other kinds, give `ext`, "
+                                  "as in `ext` npy,csv"));
     }
     for (File& file : files) {
         drop_extension(file.output);

@@ -16,11 +16,11 @@ struct Shard {
 struct Inputs {
     /// Files and folders.
     std::vector<std::string> paths;
-    /// `--list`: a file that names more of them, or "-".
+    /// A file that names more of them, or "-".
     std::optional<std::string> list;
-    /// `--ext`, to search folders for in place of the usual ones.
+    /// To search folders for in place of the usual ones.
     std::vector<std::string> extensions;
-    /// `--root`
+    /// The folder whose layout files named directly keep.
     std::optional<std::string> root;
     std::optional<Shard> shard;
 };

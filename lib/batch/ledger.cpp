@@ -1,4 +1,4 @@
-#include "pipeline/batch/ledger.hpp"
+#include "batch/ledger.hpp"
 
 #include <spdlog/fmt/fmt.h>
 #include <sys/stat.h>
@@ -8,11 +8,12 @@
 #include <filesystem>
 #include <map>
 
+#include "core/setting.hpp"
 #include "core/stable_hash.hpp"
 #include "fftpipe/error.hpp"
-#include "io/draft_file.hpp"
-#include "io/output_file.hpp"
-#include "io/source.hpp"
+#include "io/bytes/draft_file.hpp"
+#include "io/bytes/output_file.hpp"
+#include "io/entry.hpp"
 
 namespace fftpipe::batch {
 namespace {
@@ -28,7 +29,7 @@ using FileIdentity = std::pair<dev_t, ino_t>;
 /// What the file system says of a file and of those that are read with it.
 struct Stamp {
     explicit Stamp(const std::string& path) {
-        for (const std::string& each : files_read_for(path)) {
+        for (const std::string& each : FileEntry(path).files()) {
             struct stat status {};
             if (stat(each.c_str(), &status) != 0) {
                 if (each == path) return;
@@ -77,8 +78,8 @@ std::vector<Item> examine(std::vector<File> files, const Options& options) {
         struct stat status {};
         if (stat(output.c_str(), &status) != 0) continue;
         if (const auto input = inputs.find({status.st_dev, status.st_ino}); input != inputs.end()) {
-            throw UsageError(fmt::format("{}: this input would be replaced by an output. Choose another -o",
-                                         input->second));
+            throw UsageError(message("{}: this input would be replaced by an output. Choose another `output`",
+                                     input->second));
         }
         if (!ran_before && !options.overwrite) throw UsageError(foreign_file_fault(output));
     }
@@ -137,9 +138,9 @@ void Ledger::consult_manifests(const Options& options) {
     for (const auto& [index, owner] : other_owners) {
         if (owned[index] || options.overwrite) continue;
         const File& file = items_[index].file;
-        throw UsageError(
-            fmt::format("{} would replace {}, which was made from {}. Choose another -o, or give --overwrite",
-                        file.input, output_path(file), owner));
+        throw UsageError(message(
+            "{} would replace {}, which was made from {}. Choose another `output`, or give `overwrite`",
+            file.input, output_path(file), owner));
     }
     for (Record& record : skipped) {
         record.status = Status::skipped;

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/reporter.hpp"
-#include "pipeline/batch/batch.hpp"
-#include "pipeline/batch/manifest.hpp"
+#include "fftpipe/reporter.hpp"
+#include "batch/batch.hpp"
+#include "batch/manifest.hpp"
 
 namespace fftpipe::batch {
 

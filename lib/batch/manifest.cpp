@@ -1,4 +1,4 @@
-#include "pipeline/batch/manifest.hpp"
+#include "batch/manifest.hpp"
 
 #include <fcntl.h>
 #include <spdlog/fmt/fmt.h>
@@ -16,9 +16,10 @@
 #include <tuple>
 
 #include "core/names.hpp"
+#include "core/setting.hpp"
 #include "core/stable_hash.hpp"
 #include "fftpipe/error.hpp"
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
 
 namespace fftpipe::batch {
 namespace {
@@ -65,8 +66,10 @@ Descriptor open_locked(const std::string& path) {
         // Some cluster file systems have no locks, and go without.
         while (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
             if (std::chrono::steady_clock::now() > deadline) {
-                throw Error(path +
-                            ": another batch is writing it. Wait for that one, or give each its own --shard");
+                throw Error(
+                    path +
+                    spelled(
+                        ": another batch is writing it. Wait for that one, or give each its own `shard`"));
             }
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         }
@@ -117,8 +120,8 @@ std::uint64_t read_manifest(const std::string& path,
             key = std::strtoull(json.at("key").get<std::string>().c_str(), nullptr, 16);
             record = record_from(json);
         } catch (const Json::exception&) {
-            throw Error(fmt::format("{}: line {} is not one of fftpipe's. Remove it, or choose another -o",
-                                    path, number));
+            throw Error(message("{}: line {} is not one of fftpipe's. Remove it, or choose another `output`",
+                                path, number));
         }
         visit(key, std::move(record), text);
     }

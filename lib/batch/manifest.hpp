@@ -12,8 +12,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "io/descriptor.hpp"
-#include "pipeline/batch/inputs.hpp"
+#include "batch/inputs.hpp"
+#include "io/bytes/descriptor.hpp"
 
 namespace fftpipe::batch {
 

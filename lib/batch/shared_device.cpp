@@ -1,4 +1,4 @@
-#include "pipeline/batch/shared_device.hpp"
+#include "batch/shared_device.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "pipeline/batch/shared_launch.hpp"
+#include "batch/shared_launch.hpp"
 
 #include <algorithm>
 #include <bit>

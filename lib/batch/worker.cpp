@@ -1,12 +1,12 @@
-#include "pipeline/batch/worker.hpp"
+#include "batch/worker.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "pipeline/batch/shared_launch.hpp"
-#include "pipeline/run/stream.hpp"
+#include "batch/shared_launch.hpp"
+#include "run/chunk_loop.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe::batch {
@@ -15,10 +15,10 @@ namespace {
 /// The input plus the output that is worth a launch.
 constexpr std::uint64_t full_launch_bytes = 4 << 20;
 constexpr std::uint64_t inputs_capacity = 2 * full_launch_bytes;
-constexpr std::uint64_t chunks_worth_a_stream = 4;
+constexpr std::uint64_t chunks_worth_a_loop = 4;
 
-/// Each piece keeps its file open, and a decoder's memory with it.
-std::size_t piece_limit(std::size_t workers) {
+/// Each held chunk keeps its file open, and a decoder's memory with it.
+std::size_t held_limit(std::size_t workers) {
     return std::clamp<std::size_t>(sysconf(_SC_OPEN_MAX) / (4 * workers), 1, 32);
 }
 
@@ -27,7 +27,7 @@ std::size_t piece_limit(std::size_t workers) {
 Worker::Worker(SharedDevice& device, std::size_t workers)
     : device_(device),
       workers_(workers),
-      most_pieces_(piece_limit(workers)),
+      most_held_(held_limit(workers)),
       inputs_(std::make_unique_for_overwrite<std::byte[]>(inputs_capacity)) {}
 
 void Worker::take(const std::shared_ptr<FileRun>& file, bool dominant) {
@@ -35,47 +35,46 @@ void Worker::take(const std::shared_ptr<FileRun>& file, bool dominant) {
     const Feeder& feeder = *file->task().feeder;
     const std::uint64_t frames = frames_per_chunk(file->task(), full_launch_bytes);
     const std::uint64_t bytes = feeder.buffer_bytes(frames);
-    if (bytes > inputs_capacity || (dominant && feeder.expected_frames() > chunks_worth_a_stream * frames))
-        return stream(*file);
+    if (bytes > inputs_capacity || (dominant && feeder.expected_frames() > chunks_worth_a_loop * frames))
+        return run_alone(*file);
     do {
         if (inputs_used_ + bytes > inputs_capacity) flush();
-        file->attempt([&] { read_piece(file, frames); });
-        if (launch_bytes_ >= full_launch_bytes || pieces_.size() >= most_pieces_) flush();
+        file->attempt([&] { hold_chunk(file, frames); });
+        if (launch_bytes_ >= full_launch_bytes || held_.size() >= most_held_) flush();
     } while (file->is_running() && !feeder.done());
 }
 
-void Worker::read_piece(const std::shared_ptr<FileRun>& file, std::uint64_t frames) {
+void Worker::hold_chunk(const std::shared_ptr<FileRun>& file, std::uint64_t frames) {
     Task& task = file->task();
     std::byte* const input = inputs_.get() + inputs_used_;
-    Chunk chunk = task.feeder->next({input, task.feeder->buffer_bytes(frames)}, frames, Pace::full);
-    chunk.rows.pool = task.pool;
+    const Chunk chunk = task.next_chunk({input, task.feeder->buffer_bytes(frames)}, frames, Pace::full);
     const std::uint64_t bytes = input_bytes(task.problem, chunk.rows);
     inputs_used_ += round_up(bytes, 64);
     launch_bytes_ += bytes + output_bytes(task.problem, chunk.rows);
-    pieces_.push_back({file, chunk, input, task.feeder->done()});
+    held_.push_back({file, chunk, input, task.feeder->done()});
 }
 
-void Worker::stream(FileRun& file) {
+void Worker::run_alone(FileRun& file) {
     Device& device = device_.get();
     file.attempt([&] {
         const auto transform = device_.transform_for(file.task().problem);
         const std::uint64_t chunk_bytes =
             std::max(full_launch_bytes, chunk_bytes_for(device.info().limits) / workers_);
-        Stream(file.task(), Pace::full, file).run(device, *transform, chunk_bytes, file.delivery());
+        ChunkLoop(file.task(), Pace::full).run(device, *transform, chunk_bytes, file.delivery());
     });
     file.finish();
 }
 
 void Worker::flush() {
-    if (pieces_.empty()) return;
+    if (held_.empty()) return;
     if (!slot_) slot_ = device_.get().make_slot();
-    for (Piece& piece : pieces_) {
-        piece.file->attempt([&] { piece.transform = device_.transform_for(piece.file->task().problem); });
+    for (HeldChunk& held : held_) {
+        held.file->attempt([&] { held.transform = device_.transform_for(held.file->task().problem); });
     }
-    for (auto first = pieces_.begin(); first != pieces_.end(); ++first) {
+    for (auto first = held_.begin(); first != held_.end(); ++first) {
         if (!first->file || !first->file->is_running()) continue;
-        std::vector<Piece*> group{&*first};
-        for (auto other = first + 1; other != pieces_.end(); ++other) {
+        std::vector<HeldChunk*> group{&*first};
+        for (auto other = first + 1; other != held_.end(); ++other) {
             if (other->file && other->transform == first->transform &&
                 can_share_launch(first->transform->problem(), first->chunk.rows, other->chunk.rows)) {
                 group.push_back(&*other);
@@ -83,23 +82,23 @@ void Worker::flush() {
         }
         launch(group);
     }
-    pieces_.clear();
+    held_.clear();
     inputs_used_ = launch_bytes_ = 0;
 }
 
-void Worker::launch(const std::vector<Piece*>& group) {
+void Worker::launch(const std::vector<HeldChunk*>& group) {
     std::vector<LaunchPart> parts;
     parts.reserve(group.size());
-    for (const Piece* piece : group) parts.push_back({piece->chunk.rows, piece->input});
+    for (const HeldChunk* held : group) parts.push_back({held->chunk.rows, held->input});
     std::vector<std::span<const std::byte>> results(group.size());
     try {
         results = launch_together(*slot_, *group.front()->transform, parts);
     } catch (const std::exception& error) {
-        for (const Piece* piece : group) piece->file->fail(error);
+        for (const HeldChunk* held : group) held->file->fail(error);
     }
     for (std::size_t i = 0; i < group.size(); ++i) {
         const std::shared_ptr<FileRun> file = std::move(group[i]->file);
-        file->deliver(group[i]->chunk, results[i]);
+        file->attempt([&] { file->delivery().write(group[i]->chunk, results[i]); });
         if (group[i]->is_last) file->finish();
     }
 }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "device/slot.hpp"
-#include "pipeline/batch/file_run.hpp"
-#include "pipeline/batch/shared_device.hpp"
+#include "batch/file_run.hpp"
+#include "batch/shared_device.hpp"
 
 namespace fftpipe::batch {
 
@@ -22,7 +22,7 @@ public:
     void flush();
 
 private:
-    struct Piece {
+    struct HeldChunk {
         std::shared_ptr<FileRun> file;  ///< null once delivered
         Chunk chunk;
         const std::byte* input = nullptr;
@@ -30,18 +30,18 @@ private:
         std::shared_ptr<const Transform> transform;
     };
 
-    void read_piece(const std::shared_ptr<FileRun>& file, std::uint64_t frames);
-    void stream(FileRun& file);
-    void launch(const std::vector<Piece*>& group);
+    void hold_chunk(const std::shared_ptr<FileRun>& file, std::uint64_t frames);
+    void run_alone(FileRun& file);
+    void launch(const std::vector<HeldChunk*>& group);
 
     SharedDevice& device_;
     const std::size_t workers_;
-    const std::size_t most_pieces_;
+    const std::size_t most_held_;
     std::unique_ptr<Slot> slot_;
-    std::unique_ptr<std::byte[]> inputs_;  ///< of `pieces_`
+    std::unique_ptr<std::byte[]> inputs_;  ///< of `held_`
     std::size_t inputs_used_ = 0;
     std::uint64_t launch_bytes_ = 0;
-    std::vector<Piece> pieces_;
+    std::vector<HeldChunk> held_;
 };
 
 }  // namespace fftpipe::batch

@@ -1,14 +1,13 @@
-#include "pipeline/transforms/istft.hpp"
-
-#include <spdlog/fmt/fmt.h>
-
+// The inverse of stft. A setting that is given wins over the input's parameters.
 #include <algorithm>
 
+#include "commands/common/frames.hpp"
+#include "core/setting.hpp"
+#include "core/spellings.hpp"
 #include "dsp/window.hpp"
-#include "fftpipe/error.hpp"
-#include "pipeline/feed/frame_feeder.hpp"
-#include "pipeline/feed/overlap_feeder.hpp"
-#include "pipeline/run/stages.hpp"
+#include "run/stages.hpp"
+#include "signal/frame_feeder.hpp"
+#include "signal/overlap_feeder.hpp"
 
 namespace fftpipe {
 namespace {
@@ -27,7 +26,7 @@ void require_stft(const SourceInfo& input) {
     if (input.kind != SourceKind::text && array.parameters && !array.parameters->framing) {
         throw UsageError(input.name + ": these spectra come from fft; use ifft");
     }
-    if (!is_flat(input) && !array.find(Role::bin) && (array.numpy_order.size() < 2 || is_signal(array))) {
+    if (!is_flat(input) && !array.find(Role::bin) && (array.rank() < 2 || is_signal(array))) {
         throw UsageError(input.name + ": istft needs an array of shape (bins, frames)");
     }
 }
@@ -44,67 +43,58 @@ View frames_of_spectra(std::unique_ptr<Source> source) {
     return view_as_spectra(std::move(source), frame, bin_dimension);
 }
 
-void note_assumptions(const SourceInfo& input, const FrameOptions& given, const FrameRecipe& recipe,
-                      Reporter& reporter) {
-    std::string assumed;
-    if (!given.length) assumed += fmt::format(" -n {}", recipe.length);
-    if (!given.hop) assumed += fmt::format(" --hop {}", framing_of(recipe).hop);
-    if (!given.window) assumed += " --window " + recipe.window;
-    if (!given.padding) assumed += " --pad zeros";
-    if (!assumed.empty())
-        reporter.note(fmt::format("{}: it has no parameters, so assuming{}", input.name, assumed));
-}
-
-FrameRecipe recipe_for(const SourceInfo& input, const FrameOptions& given, Reporter& reporter) {
+Framing framing_for(const SourceInfo& input, const FrameSettings& given, Reporter& reporter) {
     const std::optional<TransformParameters>& parameters = input.array.parameters;
     if (parameters && parameters->framing) {
-        const Framing& framing = *parameters->framing;
-        return given.over({.length = parameters->lengths.front(),
-                           .window_length = framing.window_length,
-                           .hop = framing.hop,
-                           .window = framing.window,
-                           .padding = framing.padding});
+        const Framing& stored = *parameters->framing;
+        return framing_of(given, {stored.length, stored.window_length, stored.hop, stored.window,
+                                  std::string(name_in(padding_names, stored.padding))});
     }
-    FrameRecipe defaults;
-    if (!is_flat(input))
-        defaults.length = std::max<std::uint64_t>(2 * (input.array.dimensions.back().size - 1), 1);
-    if (parameters) defaults.length = parameters->lengths.front();
-    FrameRecipe recipe = given.over(defaults);
-    note_assumptions(input, given, recipe, reporter);
-    return recipe;
+    FrameSettings usual;
+    if (!is_flat(input)) usual.n = std::max<std::uint64_t>(2 * (input.array.dimensions.back().size - 1), 1);
+    if (parameters) usual.n = parameters->lengths.front();
+    Framing framing = framing_of(given, usual);
+    std::string assumed;
+    if (!given.n) assumed += message(" `n` {}", framing.length);
+    if (!given.hop) assumed += message(" `hop` {}", framing.hop);
+    if (!given.window) assumed += message(" `window` {}", framing.window);
+    if (!given.pad) assumed += message(" `pad` zeros");
+    if (!assumed.empty()) reporter.note(input.name + ": it has no parameters, so assuming" + assumed);
+    return framing;
 }
 
-void set_inverse_problem(FftProblem& problem, const SourceInfo& input, const FrameRecipe& recipe) {
-    const std::uint64_t half = recipe.length / 2 + 1;
+void set_inverse_problem(FftProblem& problem, const SourceInfo& input, const Framing& framing) {
+    const std::uint64_t half = framing.length / 2 + 1;
     const std::uint64_t bins = is_flat(input) ? half : input.array.dimensions.back().size;
-    if (bins != half && bins != recipe.length) {
-        throw UsageError(fmt::format("{}: its {} bins do not fit -n {}, which has {}", input.name, bins,
-                                     recipe.length, half));
+    if (bins != half && bins != framing.length) {
+        throw UsageError(message("{}: its {} bins do not fit `n` {}, which has {}", input.name, bins,
+                                 framing.length, half));
     }
     const std::optional<TransformParameters>& parameters = input.array.parameters;
-    const bool real = bins == half && (bins != recipe.length || !parameters || parameters->real);
-    problem.axes = {{bins, recipe.length}};
+    const bool real = bins == half && (bins != framing.length || !parameters || parameters->real);
+    problem.axes = {{bins, framing.length}};
     problem.direction = Direction::inverse;
     if (real) problem.real_axis = 0;
     problem.shift = !real;
-    problem.window = window_of(recipe);
-    problem.store.overlap_hop = framing_of(recipe).hop;
+    problem.window = window_of(framing);
+    problem.store.overlap_hop = framing.hop;
     if (!can_be_inverted(problem.window, problem.store.overlap_hop)) {
-        throw Error(fmt::format(
-            "{}: a {} window of {} at a hop of {} leaves samples out, so they cannot be restored; "
-            "make the STFT with a smaller --hop",
-            input.name, recipe.window, framing_of(recipe).window_length, problem.store.overlap_hop));
+        throw Error(
+            message("{}: a {} window of {} at a hop of {} leaves samples out, so they cannot be restored; "
+                    "make the STFT with a smaller `hop`",
+                    input.name, framing.window, framing.window_length, problem.store.overlap_hop));
     }
 }
 
 /// How long the restored signal is, and how much of it the frames cover.
-class SignalExtent {
+class RestoredLength {
 public:
-    SignalExtent(const Task& task, const IstftOptions& given, const FrameCut& cut, Reporter& reporter)
-        : input_(task.source->info()), stated_(given.length), cut_(cut), reporter_(reporter) {
+    RestoredLength(const Task& task, const IstftSettings& given, const Framing& framing, Reporter& reporter)
+        : input_(task.source->info()), stated_(given.length), framing_(framing), reporter_(reporter) {
         const std::optional<TransformParameters>& parameters = input_.array.parameters;
-        same_frames_ = parameters && parameters->framing && parameters->framing->hop == cut.hop &&
-                       parameters->framing->padding == cut.padding && parameters->lengths.front() == cut.size;
+        same_frames_ = parameters && parameters->framing && parameters->framing->hop == framing.hop &&
+                       parameters->framing->padding == framing.padding &&
+                       parameters->lengths.front() == framing.size();
         const std::vector<double>& window = task.problem.window;
         const auto has_weight = [](double weight) { return weight != 0; };
         first_weight_ = std::find_if(window.begin(), window.end(), has_weight) - window.begin();
@@ -116,15 +106,16 @@ public:
         if (stated_) return *stated_;
         const std::optional<TransformParameters>& parameters = input_.array.parameters;
         if (same_frames_ && parameters && parameters->signal_length) return *parameters->signal_length;
-        return frames == unknown_size ? unknown_size : cut_.extent_of(frames) - 2 * cut_.padding_before();
+        return frames == unknown_size ? unknown_size
+                                      : framing_.span_of(frames) - 2 * framing_.padding_before();
     }
 
     std::uint64_t settle(std::uint64_t frames) const {
         const std::uint64_t samples = length(frames);
         if (samples == 0)
-            throw Error(input_.name + ": one centred frame holds no whole sample; state a --length");
-        const std::uint64_t start = cut_.padding_before();
-        const std::uint64_t covered_end = cut_.extent_of(frames) - last_zeros_;
+            throw Error(input_.name + spelled(": one centred frame holds no whole sample; state a `length`"));
+        const std::uint64_t start = framing_.padding_before();
+        const std::uint64_t covered_end = framing_.span_of(frames) - last_zeros_;
         const std::uint64_t before = std::max(first_weight_, start) - start;
         const std::uint64_t after = std::max(start + samples, covered_end) - covered_end;
         if (before + after > 0) {
@@ -138,7 +129,7 @@ public:
 private:
     const SourceInfo& input_;
     const std::optional<std::uint64_t> stated_;
-    const FrameCut cut_;
+    const Framing framing_;
     Reporter& reporter_;
     /// The recorded length holds only for the framing that it was recorded with.
     bool same_frames_;
@@ -146,32 +137,47 @@ private:
     std::uint64_t last_zeros_;
 };
 
-}  // namespace
-
-Task istft_task(std::unique_ptr<Source> source, const IstftOptions& istft, const JobOptions& options,
-                Reporter& reporter) {
+Task istft_task(std::unique_ptr<Source> source, const IstftSettings& istft, const TaskSetup& setup) {
+    Reporter& reporter = setup.reporter;
     require_stft(source->info());
     View spectra = frames_of_spectra(std::move(source));
-    Task task = begin_task(std::move(spectra.source), options, reporter);
+    Task task = begin_task(std::move(spectra.source), setup);
     const SourceInfo& input = task.source->info();
-    const FrameRecipe recipe = recipe_for(input, istft.frames, reporter);
-    set_inverse_problem(task.problem, input, recipe);
+    const Framing framing = framing_for(input, istft.frames, reporter);
+    set_inverse_problem(task.problem, input, framing);
     end_task(task, reporter);
 
-    const FrameCut cut = cut_of(recipe);
-    const FrameCut reading = FrameCut::consecutive(is_flat(input) ? task.problem.axes.front().input_size : 1,
-                                                   Remainder::unexpected);
-    const SignalExtent extent(task, istft, cut, reporter);
-    const auto length = [extent, reading, &input] {
-        return extent.length(reading.frames_of(input.array.dimensions.front().size));
+    const Framing reading = Framing{.length = is_flat(input) ? task.problem.axes.front().input_size : 1,
+                                    .remainder = Remainder::unexpected};
+    const RestoredLength restored(task, istft, framing, reporter);
+    const auto length = [restored, reading, &input] {
+        return restored.length(reading.frames_of(input.array.dimensions.front().size));
     };
     std::unique_ptr<Feeder> frames = feed_rows(*task.source, reading, spectra.channels.count(), reporter);
     spectra.channels.shape(task.output, Dimension{Role::sample, length()}, std::nullopt);
-    task.feeder = feed_overlap_add(std::move(frames), cut, task.output.step_bytes(),
-                                   [extent](std::uint64_t count) { return extent.settle(count); });
+    task.feeder = feed_overlap_add(std::move(frames), framing, task.output.step_bytes(),
+                                   [restored](std::uint64_t count) { return restored.settle(count); });
     task.stages.push_back(fit_length(task.output.step_bytes(), 0, length));
-    if (input.array.rate) task.frame_seconds = static_cast<double>(cut.hop) / *input.array.rate;
+    if (input.array.rate) task.frame_seconds = static_cast<double>(framing.hop) / *input.array.rate;
     return task;
+}
+
+}  // namespace
+
+void IstftSettings::describe(OptionList& options, JobSettings&) {
+    describe_frames(options, frames.n, frames.win_length, frames.hop, frames.window, frames.pad,
+                    "2 * (bins - 1)");
+    options.count("length", "L", "Cut or zero-pad the signal to L samples", length, sample_counts);
+}
+
+Job make_job(const IstftSettings& settings, const JobSettings& shared) {
+    JobDefinition job{.options = checked_options(settings, shared), .inverse = true};
+    if (job.options.layout == Layout::block)
+        throw UsageError(message("`layout` block splits rows, and istft writes one signal"));
+    job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
+        return istft_task(std::move(source), settings, setup);
+    };
+    return as_job(std::move(job));
 }
 
 }  // namespace fftpipe

@@ -29,4 +29,49 @@ std::optional<std::size_t> ArrayInfo::find(Role role) const {
     return std::nullopt;
 }
 
+void ArrayInfo::transpose() {
+    const std::size_t last = rank() - 1;
+    std::swap(numpy_order[last - 1], numpy_order[last]);
+    if (!parameters) return;
+    for (std::size_t& axis : parameters->axes) axis = axis == last ? last - 1 : axis == last - 1 ? last : axis;
+}
+
+Unit ArrayInfo::unit_of(const Dimension& dimension) const {
+    const auto& [role, size, grid] = dimension;
+    if (role == Role::bin || !grid.frequencies.empty()) return rate ? Unit::hertz : Unit::cycles_per_sample;
+    // Any axis of a bare array may be its time.
+    const bool time = role == Role::sample || role == Role::frame || (role != Role::band && !parameters);
+    return !time || grid.step == 0 ? Unit::none : rate ? Unit::seconds : Unit::samples;
+}
+
+double ArrayInfo::position(const Dimension& dimension, std::uint64_t index) const {
+    const Grid& grid = dimension.grid;
+    if (!grid.frequencies.empty()) return grid.frequencies[index];
+    const auto divisions = static_cast<double>(grid.divisions);
+    const double steps = (static_cast<double>(grid.first) + static_cast<double>(index) - (index >= grid.wrap ? divisions : 0)) *
+                         static_cast<double>(grid.step);
+    if (dimension.role != Role::bin) return steps / rate.value_or(1);
+    return (rate ? centre_frequency : 0) + steps * rate.value_or(1) / divisions;
+}
+
+std::vector<double> ArrayInfo::positions(const Dimension& dimension) const {
+    std::vector<double> all(dimension.size);
+    for (std::uint64_t index = 0; index < all.size(); ++index) all[index] = position(dimension, index);
+    return all;
+}
+
+std::optional<double> ArrayInfo::rate_along(const Dimension& dimension) const {
+    if (!rate || unit_of(dimension) != Unit::seconds) return std::nullopt;
+    return *rate / static_cast<double>(dimension.grid.step);
+}
+
+void ArrayInfo::restore_grids() {
+    if (!parameters) return;
+    for (std::size_t i = 0; i < parameters->axes.size(); ++i) {
+        Dimension& transformed = along(parameters->axes[i]);
+        if (transformed.role == Role::bin) transformed.grid = parameters->bins(i).grid;
+    }
+    if (const auto frame = find(Role::frame)) dimensions[*frame].grid.step = parameters->frames().hop;
+}
+
 }  // namespace fftpipe

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fftpipe/problem.hpp"
+#include "core/dimension.hpp"
 
 namespace fftpipe {
 
@@ -18,24 +19,8 @@ struct SampleType {
     bool operator==(const SampleType&) const = default;
 };
 
-/// `other` is an axis of a bare array, or one that a transform left alone.
-enum class Role { sample, frame, channel, bin, band, other };
-
-constexpr std::uint64_t unknown_size = ~std::uint64_t{0};
-
-struct Dimension {
-    Role role = Role::other;
-    std::uint64_t size = 0;
-};
-
-enum class Padding { zeros, reflect, none };
-
-struct Framing {
-    std::uint64_t hop = 0;
-    std::uint64_t window_length = 0;
-    std::string window;  ///< as `--window` spells it
-    Padding padding = Padding::zeros;
-};
+/// What the positions along an axis count.
+enum class Unit { none, samples, seconds, cycles_per_sample, hertz };
 
 /// All that the inverse needs to undo `fft` or `stft`.
 struct TransformParameters {
@@ -51,6 +36,15 @@ struct TransformParameters {
     bool shift = false;
     Norm norm = Norm::backward;
     std::optional<Framing> framing;  ///< set by `stft`
+
+    /// The axis that the `index`th transform makes.
+    Dimension bins(std::size_t index) const {
+        return Dimension::bins(lengths[index], real && index + 1 == lengths.size(), shift);
+    }
+    /// That of `stft`, or the consecutive frames of `fft`.
+    Framing frames() const {
+        return framing.value_or(Framing{.length = input_sizes.front(), .remainder = Remainder::zero_padded});
+    }
 };
 
 struct ArrayInfo {
@@ -62,14 +56,13 @@ struct ArrayInfo {
     std::vector<Dimension> dimensions;
     /// Indexes into `dimensions`, in the order of NumPy's shape. Dimensions of size 1 may be left out.
     std::vector<std::size_t> numpy_order;
+    /// Of the signal that the values are, or were made from.
     std::optional<double> rate;
     double centre_frequency = 0;
     /// Whether 1.0 is full scale, as in audio, raw and SigMF input.
     bool full_scale = false;
-    /// Set on every spectrum, real-valued ones too: the frequencies of its bins follow from them.
+    /// Set on every spectrum, real-valued ones too.
     std::optional<TransformParameters> parameters;
-    /// In hertz, one for each step of a `band` dimension. Empty where bands have none, as cepstral ones.
-    std::vector<double> band_frequencies;
     /// The heading of real values in a table, such as "db".
     std::string value_name = "value";
 
@@ -79,6 +72,21 @@ struct ArrayInfo {
     std::uint64_t step_bytes() const;
     /// The index of the first dimension that has `role`.
     std::optional<std::size_t> find(Role role) const;
+    std::size_t rank() const { return numpy_order.size(); }
+    /// The dimension that NumPy counts as `axis`.
+    Dimension& along(std::size_t axis) { return dimensions[numpy_order[axis]]; }
+    const Dimension& along(std::size_t axis) const { return dimensions[numpy_order[axis]]; }
+    /// Swaps NumPy's last two axes. The flow stays as it is.
+    void transpose();
+
+    Unit unit_of(const Dimension& dimension) const;
+    /// Where an entry lies, in that unit. Frequencies include the centre frequency.
+    double position(const Dimension& dimension, std::uint64_t index) const;
+    std::vector<double> positions(const Dimension& dimension) const;
+    /// The entries a second: frames have the rate over their hop, and bins have none.
+    std::optional<double> rate_along(const Dimension& dimension) const;
+    /// Gives the frames and bins their grids from the parameters, which is all that files store.
+    void restore_grids();
 };
 
 }  // namespace fftpipe

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <string>
+#include <vector>
 
 namespace fftpipe {
 
@@ -25,6 +27,14 @@ constexpr std::string_view name_in(const Names<Enum, Count>& names, Enum value) 
         if (entry.second == value) return entry.first;
     }
     return {};
+}
+
+template <typename Table>
+std::vector<std::string> words_in(const Table& names) {
+    std::vector<std::string> words;
+    words.reserve(names.size());
+    for (const auto& entry : names) words.emplace_back(entry.first);
+    return words;
 }
 
 }  // namespace fftpipe

@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "core/reporter.hpp"
+#include "fftpipe/reporter.hpp"
 #include "device/choice.hpp"
 
 namespace fftpipe {

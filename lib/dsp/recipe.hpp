@@ -5,25 +5,15 @@
 #include <span>
 #include <string>
 
-#include "core/array_info.hpp"
+#include "fftpipe/commands.hpp"
 #include "dsp/mel.hpp"
 
 namespace fftpipe {
 
-/// How a signal becomes windowed frames. The defaults are librosa's.
-struct FrameRecipe {
-    std::uint64_t length = 2048;
-    /// By default, `length`.
-    std::optional<std::uint64_t> window_length;
-    /// By default, a quarter of the window.
-    std::optional<std::uint64_t> hop;
-    std::string window = "hann";
-    Padding padding = Padding::zeros;
-    /// A frame is only as long as its window, and is padded on the right to `length`.
+/// What is done to each frame besides its window. The first two are `Framing`'s.
+struct FrameSteps {
     bool pad_right = false;
     bool drop_last_frame = false;
-    /// Pad further, so that the last frame is centred at or past the end.
-    bool reach_last_sample = false;
     /// Scales the samples.
     double gain = 1;
     bool remove_mean = false;
@@ -48,9 +38,10 @@ struct ValueRecipe {
 /// Every convention of a spectrogram. A preset is one of these with a name.
 struct Recipe {
     std::string name;
-    /// The signal is mixed to mono and resampled to this.
+    /// A recording is mixed to mono, and any signal is resampled to this.
     std::optional<double> rate;
-    FrameRecipe frames;
+    FrameSettings frames;
+    FrameSteps steps;
     ValueRecipe values;
     /// The shape is (frames, bands) rather than (bands, frames).
     bool frames_first = false;

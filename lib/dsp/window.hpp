@@ -7,7 +7,7 @@
 
 namespace fftpipe {
 
-/// As `--window` spells them.
+/// As `window` spells them.
 std::vector<std::string> window_names();
 
 /// `scipy.signal.get_window(name, length)`, so periodic; only Kaldi's povey is symmetric.

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "fftpipe/error.hpp"
-#include "io/numbers.hpp"
+#include "io/values/numbers.hpp"
 
 namespace fftpipe {
 

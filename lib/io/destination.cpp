@@ -1,24 +1,24 @@
-#include "io/open_sink.hpp"
+#include "io/destination.hpp"
 
 #include <spdlog/fmt/fmt.h>
 #include <unistd.h>
 
 #include <filesystem>
 
+#include "core/arithmetic.hpp"
 #include "core/names.hpp"
-#include "io/csv_sink.hpp"
-#include "io/extension.hpp"
-#include "io/interleaved_sinks.hpp"
-#include "io/npy.hpp"
-#include "io/stream.hpp"
+#include "core/setting.hpp"
+#include "io/bytes/extension.hpp"
+#include "io/formats/csv_sink.hpp"
+#include "io/formats/interleaved_sinks.hpp"
+#include "io/formats/npy/npy.hpp"
+#include "io/formats/stream.hpp"
 
 namespace fftpipe {
 namespace {
 
-constexpr Names<OutputFormat, 4> other_extensions{{{"bin", OutputFormat::raw},
-                                                   {"dat", OutputFormat::raw},
-                                                   {"txt", OutputFormat::csv},
-                                                   {"fftpipe", OutputFormat::stream}}};
+constexpr Names<OutputFormat, 3> other_extensions{
+    {{"bin", OutputFormat::raw}, {"dat", OutputFormat::raw}, {"txt", OutputFormat::csv}}};
 
 /// Raw input is read as the type that its extension names, so raw output must be that type.
 constexpr Names<SampleType, 6> typed_extensions{{{"f16", {Scalar::f16, false}},
@@ -28,25 +28,19 @@ constexpr Names<SampleType, 6> typed_extensions{{{"f16", {Scalar::f16, false}},
                                                  {"cf32", {Scalar::f32, true}},
                                                  {"cf64", {Scalar::f64, true}}}};
 
-OutputFormat format_of_path(const OutputOptions& options) {
-    const std::string extension = extension_of(options.path);
+OutputFormat format_of_path(const std::string& path, OutputFormat on_pipe) {
+    const std::string extension = extension_of(path);
     if (const auto format = value_named(output_format_names, extension)) return *format;
     if (const auto format = value_named(other_extensions, extension)) return *format;
     if (value_named(typed_extensions, extension)) return OutputFormat::raw;
     std::error_code ignored;
-    const auto status = std::filesystem::status(options.path, ignored);
+    const auto status = std::filesystem::status(path, ignored);
     if (is_directory(status))
-        throw UsageError(options.path + ": this is a folder. Give -o the name of a file");
-    if (is_other(status) || options.path.starts_with("/dev/fd/")) return options.pipe_default;
-    throw UsageError(
-        options.path +
-        ": the extension names no output format. Use .npy, .raw, .csv, .png, .wav or .flac, or add --to");
-}
-
-void check_bits(int bits, OutputFormat format) {
-    if (format != OutputFormat::wav && format != OutputFormat::flac)
-        throw UsageError("--bits is for WAV and FLAC output");
-    if (bits != 16 && bits != 24) throw UsageError("--bits is 16 or 24");
+        throw UsageError(message("{}: this is a folder. Give `output` the name of a file", path));
+    if (is_other(status) || path.starts_with("/dev/fd/")) return on_pipe;
+    throw UsageError(message(
+        "{}: the extension names no output format. Use .npy, .raw, .csv, .png, .wav or .flac, or add `to`",
+        path));
 }
 
 void check_raw_extension(const std::string& path, SampleType type) {
@@ -56,49 +50,83 @@ void check_raw_extension(const std::string& path, SampleType type) {
                                  name_in(typed_extensions, type)));
 }
 
+class ArraySink final : public Sink {
+public:
+    explicit ArraySink(Array& array) : array_(array) {}
+
+    void write(std::span<const std::byte> values) override {
+        array_.bytes.insert(array_.bytes.end(), values.begin(), values.end());
+    }
+
+    void finish(const ArrayInfo& whole) override {
+        array_ = {whole.type.scalar,       whole.type.complex, whole.numpy_shape(), {},
+                  std::move(array_.bytes), whole.rate};
+        const std::vector<std::uint64_t> sizes = whole.sizes();
+        for (const std::size_t index : whole.numpy_order)
+            array_.strides.push_back(product(std::vector(sizes.begin() + index + 1, sizes.end())));
+    }
+
+private:
+    Array& array_;
+};
+
 }  // namespace
 
-OutputFormat choose_format(const OutputOptions& options) {
-    const bool standard = is_standard_output(options.path);
-    const bool terminal = standard ? isatty(STDOUT_FILENO) != 0
-                                   : options.path == "/dev/tty" || options.path.starts_with("/dev/pts/");
-    const OutputFormat format = options.format ? *options.format
-                                : terminal     ? options.terminal_default
-                                : standard     ? options.pipe_default
-                                               : format_of_path(options);
-    if (terminal && format != OutputFormat::csv && format != OutputFormat::terminal) {
-        throw UsageError("binary data would garble the terminal. Add -o FILE, or pipe it to another program");
-    }
-    if (options.bits) check_bits(*options.bits, format);
+bool FileDestination::is_terminal() const {
+    return is_standard_output(path_) ? isatty(STDOUT_FILENO) != 0
+                                     : path_ == "/dev/tty" || path_.starts_with("/dev/pts/");
+}
+
+OutputFormat FileDestination::format_for(const FormatRequest& request) const {
+    const bool terminal = is_terminal();
+    const OutputFormat format = request.format              ? *request.format
+                                : terminal                  ? request.on_terminal
+                                : is_standard_output(path_) ? request.on_pipe
+                                                            : format_of_path(path_, request.on_pipe);
+    if (terminal && format != OutputFormat::csv && format != OutputFormat::terminal)
+        throw UsageError(message(
+            "binary data would garble the terminal. Add `output` FILE, or pipe it to another program"));
+    if (request.bits && format != OutputFormat::wav && format != OutputFormat::flac)
+        throw UsageError(message("`bits` is for WAV and FLAC output"));
     return format;
+}
+
+std::unique_ptr<Sink> FileDestination::open_array(const FormatRequest& request, const ArrayInfo& array,
+                                                  Reporter& reporter) const {
+    switch (const OutputFormat format = format_for(request)) {
+        case OutputFormat::npy:
+            return open_npy_sink(open_file(), array, reporter);
+        case OutputFormat::csv:
+            return open_csv_sink(open_file(), array);
+        case OutputFormat::wav:
+        case OutputFormat::flac:
+            return open_audio_sink(open_file(), format, request.bits, array, reporter);
+        case OutputFormat::stream:
+            return open_stream_sink(open_file(), array);
+        default:
+            check_raw_extension(path_, array.type);
+            return open_raw_sink(open_file(), array);
+    }
+}
+
+OutputFormat MemoryDestination::format_for(const FormatRequest& request) const {
+    if (request.format || request.bits) throw UsageError(message("`to` and `bits` are for files"));
+    return OutputFormat::npy;
+}
+
+std::unique_ptr<Sink> MemoryDestination::open_array(const FormatRequest&, const ArrayInfo& array,
+                                                    Reporter&) const {
+    if (array.layout == Layout::block) throw UsageError(message("`layout` block is for files"));
+    return std::make_unique<ArraySink>(array_);
+}
+
+OutputFile MemoryDestination::open_file() const {
+    throw UsageError("this result is no array; write it to a file");
 }
 
 std::vector<std::uint64_t> stored_shape(OutputFormat format, const ArrayInfo& array) {
     if (format == OutputFormat::raw) return raw_shape(array);
     return format == OutputFormat::npy ? npy_shape(array) : array.numpy_shape();
-}
-
-OutputFile output_file(const OutputOptions& options) {
-    return OutputFile(options.path, options.may_replace);
-}
-
-std::unique_ptr<Sink> open_sink(const OutputOptions& options, const ArrayInfo& array, Reporter& reporter) {
-    switch (const OutputFormat format = choose_format(options)) {
-        case OutputFormat::npy:
-            return open_npy_sink(output_file(options), array, reporter);
-        case OutputFormat::raw:
-            check_raw_extension(options.path, array.type);
-            return open_raw_sink(output_file(options), array);
-        case OutputFormat::csv:
-            return open_csv_sink(output_file(options), array);
-        case OutputFormat::wav:
-        case OutputFormat::flac:
-            return open_audio_sink(output_file(options), format, options.bits, array, reporter);
-        case OutputFormat::stream:
-            return open_stream_sink(output_file(options), array);
-        default:
-            throw UsageError("only `spectrogram` and `psd` draw pictures. Write a .npy or .csv file");
-    }
 }
 
 }  // namespace fftpipe

@@ -1,51 +1,90 @@
-// The choice of an output format, and the sinks of all formats but pictures.
+// Where a result goes, and in which format.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "core/names.hpp"
-#include "core/reporter.hpp"
-#include "io/output_file.hpp"
+#include "fftpipe/job.hpp"
+#include "io/bytes/output_file.hpp"
 #include "io/sink.hpp"
 
 namespace fftpipe {
 
 /// `terminal` is a picture drawn with text.
-enum class OutputFormat { npy, raw, csv, wav, flac, stream, png, terminal };
+enum class OutputFormat { npy, raw, csv, png, wav, flac, stream, terminal };
 
-struct OutputOptions {
-    std::string path;                    ///< -o; empty or "-" is standard output
-    std::optional<OutputFormat> format;  ///< --to, or `stream` for -p
-    std::optional<int> bits;             ///< --bits
-    bool may_replace = true;             ///< as `OutputFile` takes it
-    /// What standard output gets when no format is stated. The command sets these.
-    OutputFormat pipe_default = OutputFormat::raw;
-    OutputFormat terminal_default = OutputFormat::csv;
-};
-
-/// As `--to` and extensions spell them.
-constexpr Names<OutputFormat, 6> output_format_names{{{"npy", OutputFormat::npy},
+/// As the setting `to` and extensions spell them.
+constexpr Names<OutputFormat, 7> output_format_names{{{"npy", OutputFormat::npy},
                                                       {"raw", OutputFormat::raw},
                                                       {"csv", OutputFormat::csv},
                                                       {"png", OutputFormat::png},
                                                       {"wav", OutputFormat::wav},
-                                                      {"flac", OutputFormat::flac}}};
+                                                      {"flac", OutputFormat::flac},
+                                                      {"fftpipe", OutputFormat::stream}}};
 
-/// The stated format, else that of the extension, else a default. Throws `UsageError` for an unknown
-/// extension, for binary data on a terminal, and for `bits` that the format does not have.
-OutputFormat choose_format(const OutputOptions& options);
+struct FormatRequest {
+    std::optional<OutputFormat> format;
+    /// Of integer audio.
+    std::optional<int> bits;
+    /// What to write where neither `format` nor a name says.
+    OutputFormat on_pipe = OutputFormat::raw;
+    OutputFormat on_terminal = OutputFormat::csv;
+};
+
+/// The place of one result, before it is opened. To write to a new kind of place, derive from it.
+class Destination {
+public:
+    virtual ~Destination() = default;
+    /// Throws `UsageError` for a request that cannot be met here.
+    virtual OutputFormat format_for(const FormatRequest& request) const = 0;
+    /// Throws `UsageError` if writing here would replace one of these files.
+    virtual void refuse_replacing(const std::vector<std::string>& /*inputs*/) const {}
+    /// For numbers, which may flow in any order: each format puts them into its own. Throws `UsageError` for
+    /// values that the format cannot hold. `reporter` must outlive the sink.
+    virtual std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
+                                             Reporter& reporter) const = 0;
+    /// For a picture or a table that the caller composes.
+    virtual OutputFile open_file() const = 0;
+};
+
+/// A path, whose extension names the format, or "-" for standard output.
+class FileDestination final : public Destination {
+public:
+    /// `may_replace` is as `OutputFile` takes it.
+    explicit FileDestination(std::string path, bool may_replace = true)
+        : path_(std::move(path)), may_replace_(may_replace) {}
+
+    bool is_terminal() const;
+    OutputFormat format_for(const FormatRequest& request) const override;
+    void refuse_replacing(const std::vector<std::string>& inputs) const override {
+        refuse_overwriting_input(inputs, path_);
+    }
+    std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
+                                     Reporter& reporter) const override;
+    OutputFile open_file() const override { return OutputFile(path_, may_replace_); }
+
+private:
+    std::string path_;
+    bool may_replace_;
+};
+
+/// Appends the values to `array` as they flow, and describes them at the end.
+class MemoryDestination final : public Destination {
+public:
+    explicit MemoryDestination(Array& array) : array_(array) {}
+
+    OutputFormat format_for(const FormatRequest& request) const override;
+    std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
+                                     Reporter& reporter) const override;
+    OutputFile open_file() const override;
+
+private:
+    Array& array_;
+};
 
 /// The shape of `array` in a file of this format: in raw output, slowest axis first.
 std::vector<std::uint64_t> stored_shape(OutputFormat format, const ArrayInfo& array);
-
-OutputFile output_file(const OutputOptions& options);
-
-/// Opens the output at once, so that a bad path fails before any work. Throws `UsageError` for pictures and
-/// for values that the format cannot hold. `reporter` must outlive the sink.
-/// Values may flow in any order: each format puts them into its own.
-std::unique_ptr<Sink> open_sink(const OutputOptions& options, const ArrayInfo& array, Reporter& reporter);
 
 }  // namespace fftpipe

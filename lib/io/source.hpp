@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/array_info.hpp"
-#include "core/reporter.hpp"
 #include "fftpipe/error.hpp"
+#include "fftpipe/reporter.hpp"
 
 namespace fftpipe {
 
@@ -65,33 +65,19 @@ public:
 ArrayInfo signal_array(SampleType type, std::uint64_t channels, std::optional<double> rate);
 
 struct InputOptions {
-    /// `--from`: a raw type, "text", or empty to go by the extension and the content.
+    /// A raw type, "text", or empty to go by the extension and the content.
     std::string from;
-    /// `--channels`, for raw input and for text whose commas could be decimal ones.
+    /// For raw input and for text whose commas could be decimal ones.
     std::optional<std::uint32_t> channels;
-    /// `--input-layout`. A raw source only reports it: whoever knows the row length regroups.
+    /// A raw source only reports it: whoever knows the row length regroups.
     std::optional<Layout> layout;
-    /// `--rate`
     std::optional<double> rate;
-    /// `--force-rate`: the true rate, whatever the input states.
+    /// The true rate, whatever the input states.
     std::optional<double> forced_rate;
-    /// `--column`: a name or a number from 1, or empty for all.
+    /// A name or a number from 1, or empty for all.
     std::string column;
-    /// `--precision f64`: integers of over 24 bits arrive as f64, not f32.
+    /// Integers of over 24 bits arrive as f64, not f32.
     bool f64 = false;
 };
-
-/// Opens a file of any kind, or standard input for "-". It may be called from many threads at once.
-/// Audio, raw and SigMF input and the columns of text are {sample, channel} signals.
-/// `reporter` must outlive the source.
-std::unique_ptr<Source> open_source(const std::string& path, const InputOptions& options, Reporter& reporter);
-
-/// Every file that opening `path` would read, `path` first. Some may not exist. Only SigMF metadata is read
-/// to tell, and a bad file is no error.
-std::vector<std::string> files_read_for(const std::string& path);
-
-/// Whether `path` ends in an audio, video, raw-type or .sigmf-meta extension, in any letter case. Only a .ts
-/// or .mts file is read to tell.
-bool has_signal_extension(const std::string& path);
 
 }  // namespace fftpipe

@@ -1,10 +1,10 @@
-#include "pipeline/run/stream.hpp"
+#include "run/chunk_loop.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <future>
 
-#include "pipeline/run/queue.hpp"
+#include "run/queue.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -20,42 +20,13 @@ constexpr std::uint64_t most_slots = 3;
 /// Frames so large that the slots would exceed this get fewer slots.
 constexpr std::uint64_t all_slots_bytes = 384 * megabyte;
 
-Rows pooled_rows(const Task& task, std::uint64_t frames) {
-    Rows rows = task.feeder->rows(frames);
-    rows.pool = task.pool;
-    return rows;
-}
-
 std::uint64_t bytes_of_chunk(const Task& task, std::uint64_t frames) {
-    return task.feeder->buffer_bytes(frames) + output_bytes(task.problem, pooled_rows(task, frames));
+    return task.feeder->buffer_bytes(frames) + output_bytes(task.problem, task.rows(frames));
 }
 
 struct InFlight {
     Slot* slot;
     Chunk chunk;
-};
-
-/// Reports the frames that have been written, and clears the report at the end.
-class Progress {
-public:
-    Progress(const Task& task, Reporter& reporter)
-        : expected_(task.feeder->expected_frames()),
-          frame_seconds_(task.frame_seconds),
-          reporter_(reporter) {}
-    ~Progress() { reporter_.progress(std::nullopt, 1); }
-
-    void advance(std::uint64_t frames) {
-        done_ += static_cast<double>(frames);
-        reporter_.progress(
-            frame_seconds_ ? std::optional(done_ * *frame_seconds_) : std::nullopt,
-            expected_ ? std::optional(done_ / (static_cast<double>(*expected_) + 1)) : std::nullopt);
-    }
-
-private:
-    const std::optional<std::uint64_t> expected_;
-    const std::optional<double> frame_seconds_;
-    Reporter& reporter_;
-    double done_ = 0;
 };
 
 }  // namespace
@@ -84,25 +55,22 @@ std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes) {
 Workload workload_of(const Task& task) {
     const std::uint64_t frames =
         task.feeder->expected_frames().value_or(frames_per_chunk(task, early_chunk_bytes));
-    Workload workload = workload_of(task.problem, pooled_rows(task, std::max<std::uint64_t>(frames, 1)));
+    Workload workload = workload_of(task.problem, task.rows(std::max<std::uint64_t>(frames, 1)));
     workload.open_ended = !task.feeder->expected_frames();
     return workload;
 }
 
-Stream::Stream(Task& task, Pace pace, Reporter& reporter)
-    : task_(task), pace_(task.pool > 1 ? Pace::full : pace), reporter_(reporter) {}
-
-void Stream::read_ahead() {
+void ChunkLoop::read_ahead() {
     const std::uint64_t frames = frames_per_chunk(task_, early_chunk_bytes);
     const std::uint64_t bytes = task_.feeder->buffer_bytes(frames);
     if (bytes > early_frame_limit) return;
     auto input = std::make_unique_for_overwrite<std::byte[]>(bytes);
-    const Chunk chunk = task_.feeder->next({input.get(), bytes}, frames, pace_);
+    const Chunk chunk = task_.next_chunk({input.get(), bytes}, frames, pace_);
     early_ = {std::move(input), chunk};
 }
 
-Chunk Stream::fill(Slot& slot, std::uint64_t frames) {
-    if (!early_) return task_.feeder->next(slot.input(task_.feeder->buffer_bytes(frames)), frames, pace_);
+Chunk ChunkLoop::fill(Slot& slot, std::uint64_t frames) {
+    if (!early_) return task_.next_chunk(slot.input(task_.feeder->buffer_bytes(frames)), frames, pace_);
     const Chunk chunk = early_->chunk;
     const std::uint64_t bytes = input_bytes(task_.problem, chunk.rows);
     if (bytes > 0) std::memcpy(slot.input(bytes).data(), early_->input.get(), bytes);
@@ -110,20 +78,18 @@ Chunk Stream::fill(Slot& slot, std::uint64_t frames) {
     return chunk;
 }
 
-void Stream::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery) {
+void ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery) {
     const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes);
     const auto slot_limit =
-        std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1, most_slots);
+        std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1, pace_ == Pace::lockstep ? 1 : most_slots);
     std::vector<std::unique_ptr<Slot>> slots;
     Queue<Slot*> idle;
     Queue<InFlight> in_flight;
-    Progress progress(task_, reporter_);
 
     std::future<void> writer = std::async(std::launch::async, [&] {
         const Closer stop_reader(idle);
         while (const std::optional<InFlight> next = in_flight.pop()) {
             delivery.write(next->chunk, next->slot->wait());
-            progress.advance(next->chunk.frames);
             idle.push(next->slot);
         }
     });
@@ -134,8 +100,7 @@ void Stream::run(Device& device, const Transform& transform, std::uint64_t chunk
                 idle.push(slots.emplace_back(device.make_slot()).get());
             const std::optional<Slot*> slot = idle.pop();
             if (!slot) break;
-            Chunk chunk = fill(**slot, frames);
-            chunk.rows.pool = task_.pool;
+            const Chunk chunk = fill(**slot, frames);
             if (chunk.rows.frames == 0) {
                 idle.push(*slot);
                 continue;

@@ -3,9 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "core/reporter.hpp"
 #include "device/choice.hpp"
-#include "pipeline/run/task.hpp"
+#include "run/task.hpp"
 
 namespace fftpipe {
 
@@ -19,9 +18,9 @@ std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes);
 Workload workload_of(const Task& task);
 
 /// Moves a task's chunks through a device. Reading, device work and writing overlap on a few reused slots.
-class Stream {
+class ChunkLoop {
 public:
-    Stream(Task& task, Pace pace, Reporter& reporter);
+    ChunkLoop(Task& task, Pace pace) : task_(task), pace_(pace) {}
 
     /// Reads the first chunk now, for which no device is needed yet, unless a single frame is large.
     void read_ahead();
@@ -38,7 +37,6 @@ private:
 
     Task& task_;
     const Pace pace_;
-    Reporter& reporter_;
     std::optional<EarlyChunk> early_;
 };
 

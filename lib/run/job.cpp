@@ -1,20 +1,37 @@
-#include "pipeline/run/job.hpp"
+#include "run/job.hpp"
 
-#include "pipeline/feed/sources.hpp"
-#include "pipeline/run/stages.hpp"
-#include "pipeline/run/range_checks.hpp"
+#include "signal/adapters.hpp"
+#include "run/stages.hpp"
+#include "run/range_checks.hpp"
 #include "plan/shape.hpp"
 #include "fftpipe/error.hpp"
 
 namespace fftpipe {
 
-OutputOptions output_for(const SourceInfo& input, const JobOptions& options) {
-    OutputOptions output = options.output;
-    if (input.kind == SourceKind::text) output.pipe_default = OutputFormat::csv;
-    return output;
+OutputFormat JobDefinition::format_for(const Destination& destination) const {
+    const OutputFormat format = destination.format_for(options.output);
+    if (format == OutputFormat::png && !draws)
+        throw UsageError("only spectrogram and psd draw pictures. Write a .npy or .csv file");
+    if ((format == OutputFormat::wav || format == OutputFormat::flac) && !inverse)
+        throw UsageError("audio cannot hold spectra, so it is for ifft and istft. Write a .npy or .csv file");
+    check_format(format);
+    return format;
 }
 
-Task begin_task(std::unique_ptr<Source> source, const JobOptions& options, Reporter& reporter) {
+Task JobDefinition::start(const Entry& input, const Destination& destination, Reporter& reporter) const {
+    return start(input.open(options.input, reporter), destination, reporter);
+}
+
+Task JobDefinition::start(std::unique_ptr<Source> source, const Destination& destination, Reporter& reporter) const {
+    TaskSetup setup{options, destination, reporter};
+    FormatRequest& output = setup.options.output;
+    if (source->info().kind == SourceKind::text) output.on_pipe = OutputFormat::csv;
+    output.format = destination.format_for(output);
+    return make_task(std::move(source), setup);
+}
+
+Task begin_task(std::unique_ptr<Source> source, const TaskSetup& setup) {
+    const JobOptions& options = setup.options;
     const bool f64_input = source->info().array.type.scalar == Scalar::f64;
     const Scalar precision = options.precision.value_or(f64_input ? Scalar::f64 : Scalar::f32);
     Task task;
@@ -31,19 +48,10 @@ Task begin_task(std::unique_ptr<Source> source, const JobOptions& options, Repor
                    .rate = input.rate,
                    .centre_frequency = input.centre_frequency,
                    .full_scale = input.full_scale};
-    task.open_output = [output = output_for(task.source->info(), options),
-                        &reporter](const ArrayInfo& array) { return open_sink(output, array, reporter); };
+    task.open_output = [setup](const ArrayInfo& array) {
+        return setup.destination.open_array(setup.options.output, array, setup.reporter);
+    };
     return task;
-}
-
-void check_floor(std::optional<double> floor, bool logarithm) {
-    if (floor && !logarithm) throw UsageError("--floor lies under a logarithm, so it needs --value db");
-}
-
-void choose_value(Task& task, const ValueChoice& choice, double floor) {
-    task.problem.store.value = choice.value;
-    if (choice.decibels) task.problem.store.logarithm = Logarithm{.floor = floor};
-    if (choice.value != Value::complex) task.output.value_name = name_in(value_choice_names, choice);
 }
 
 void end_task(Task& task, Reporter& reporter) {

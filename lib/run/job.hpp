@@ -1,20 +1,20 @@
-// A job is a command with its options. It makes a task of each input.
+// A job is a command with its settings resolved. It makes a task of each input.
 #pragma once
 
 #include <functional>
 
-#include "core/names.hpp"
-#include "io/open_sink.hpp"
-#include "io/selection.hpp"
-#include "pipeline/run/task.hpp"
+#include "io/destination.hpp"
+#include "io/entry.hpp"
+#include "run/task.hpp"
+#include "signal/selection.hpp"
 
 namespace fftpipe {
 
-/// The options that all transform commands share.
+/// `JobSettings`, resolved.
 struct JobOptions {
     InputOptions input;
     Selection selection;
-    OutputOptions output;
+    FormatRequest output;
     Layout layout = Layout::interleaved;
     /// By default f64 for f64 input, and f32 for the rest.
     std::optional<Scalar> precision;
@@ -22,54 +22,40 @@ struct JobOptions {
     bool classic = false;
 };
 
-struct Job {
+/// All that making a task takes, besides the source and the command's own settings.
+struct TaskSetup {
+    /// Its output has its format.
     JobOptions options;
-    /// Reads nothing unless it needs the input's length or another order. It gets `options`, or a copy with
-    /// another output path, and may be called from many threads. The reporter must outlive the task.
-    std::function<Task(std::unique_ptr<Source>, const JobOptions&, Reporter&)> make_task;
+    const Destination& destination;
+    Reporter& reporter;
+
+    OutputFormat format() const { return options.output.format.value_or(OutputFormat::npy); }
 };
 
-/// The job whose tasks `make` makes with the command's `own` options.
-template <typename Own>
-Job job_of(Task (*make)(std::unique_ptr<Source>, const Own&, const JobOptions&, Reporter&), const Own& own,
-           JobOptions options) {
-    return {std::move(options),
-            [make, own](std::unique_ptr<Source> source, const JobOptions& used, Reporter& reporter) {
-                return make(std::move(source), own, used, reporter);
-            }};
-}
+struct JobDefinition {
+    JobOptions options;
+    /// Reads nothing unless it needs the input's length or another order. It may be called from many threads.
+    std::function<Task(std::unique_ptr<Source>, const TaskSetup&)> make_task;
+    /// Throws `UsageError` for settings that a format does not have.
+    std::function<void(OutputFormat)> check_format = [](OutputFormat) {};
+    bool draws = false;
+    /// Its result is a signal, which audio can hold.
+    bool inverse = false;
+    /// For many files, whose names follow from it.
+    OutputFormat usual_format = OutputFormat::npy;
 
-/// `--value`
-struct ValueChoice {
-    Value value = Value::complex;
-    /// Of power.
-    bool decibels = false;
-
-    bool operator==(const ValueChoice&) const = default;
+    /// Throws `UsageError` unless the result can go there.
+    OutputFormat format_for(const Destination& destination) const;
+    /// Opens the input. `destination` and `reporter` must outlive the task.
+    Task start(const Entry& input, const Destination& destination, Reporter& reporter) const;
+    Task start(std::unique_ptr<Source> source, const Destination& destination, Reporter& reporter) const;
 };
-
-/// Throws `UsageError` for a floor without a logarithm.
-void check_floor(std::optional<double> floor, bool logarithm);
-
-/// As the option spells them, and as a table heads their column.
-constexpr Names<ValueChoice, 5> value_choice_names{{{"complex", {Value::complex}},
-                                                    {"magnitude", {Value::magnitude}},
-                                                    {"power", {Value::power}},
-                                                    {"db", {Value::power, true}},
-                                                    {"phase", {Value::phase}}}};
 
 /// A task with all that does not depend on the command: the types on both sides of the device, the schedule,
-/// the rate, and an output that `options.output` names. The caller adds the axes, the feeder and the
-/// dimensions.
-Task begin_task(std::unique_ptr<Source> source, const JobOptions& options, Reporter& reporter);
-
-/// `floor` lies under the power of decibels. With 0, that is the smallest normal number.
-void choose_value(Task& task, const ValueChoice& choice, double floor = 0);
+/// the rate, and an array as its output. The caller adds the axes, the feeder and the dimensions.
+Task begin_task(std::unique_ptr<Source> source, const TaskSetup& setup);
 
 /// Completes the output's type from the problem, and makes a result beyond its range an error.
 void end_task(Task& task, Reporter& reporter);
-
-/// `options.output`, with the default format that suits `input`.
-OutputOptions output_for(const SourceInfo& input, const JobOptions& options);
 
 }  // namespace fftpipe

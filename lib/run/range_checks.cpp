@@ -1,4 +1,4 @@
-#include "pipeline/run/range_checks.hpp"
+#include "run/range_checks.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -7,9 +7,10 @@
 #include <cmath>
 #include <limits>
 
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
-#include "io/numbers.hpp"
-#include "pipeline/run/stages.hpp"
+#include "io/values/numbers.hpp"
+#include "run/stages.hpp"
 
 namespace fftpipe {
 namespace {
@@ -18,7 +19,8 @@ namespace {
 constexpr double faint_input = 1e-12;
 
 /// Raises `peak` to the largest of `numbers`, and stops early once it is above `enough`.
-void raise_peak(double& peak, double enough, std::span<const std::byte> numbers, Scalar scalar, bool magnitudes) {
+void raise_peak(double& peak, double enough, std::span<const std::byte> numbers, Scalar scalar,
+                bool magnitudes) {
     std::array<double, 512> block;
     while (!numbers.empty() && peak <= enough) {
         const auto part = numbers.first(std::min(numbers.size(), block.size() * size_of(scalar)));
@@ -30,15 +32,17 @@ void raise_peak(double& peak, double enough, std::span<const std::byte> numbers,
 }
 
 std::string range_fault(const std::string& name, Scalar scalar, bool large) {
-    const char* const cure = scalar == Scalar::f16   ? "f16, which runs from 6e-8 to 65504; use --precision f32"
-                             : scalar == Scalar::f32 ? "f32; use --precision f64"
+    const std::string cure = scalar == Scalar::f16
+                                 ? spelled("f16, which runs from 6e-8 to 65504; use `precision` f32")
+                             : scalar == Scalar::f32 ? spelled("f32; use `precision` f64")
                                                      : "f64; scale the input";
     return fmt::format("{}: the result is too {} for {}", name, large ? "large" : "small", cure);
 }
 
 class PeakWatch final : public Source {
 public:
-    PeakWatch(std::unique_ptr<Source> source, InputPeak peak) : source_(std::move(source)), peak_(std::move(peak)) {}
+    PeakWatch(std::unique_ptr<Source> source, InputPeak peak)
+        : source_(std::move(source)), peak_(std::move(peak)) {}
 
     const SourceInfo& info() const override { return source_->info(); }
 
@@ -80,7 +84,8 @@ public:
           input_(std::move(input)),
           name_(std::move(name)),
           reporter_(reporter) {
-        // The largest value must leave 80 dB of room above the smallest normal number, but f16 has no such room.
+        // The largest value must leave 80 dB of room above the smallest normal number, but f16 has no such
+        // room.
         least_ = scalar_ == Scalar::f64 ? 1e-300 : scalar_ == Scalar::f32 || logarithm_ ? 1e-30 : 0x1p-14;
         if (!logarithm_) return;
         floored_ = logarithm_->floor > least_;
@@ -100,8 +105,8 @@ public:
 private:
     void report() const {
         if (logarithm_ && floored_) {
-            reporter_->warning(fmt::format("{}: all levels lie on the floor of {:g}; lower it with --floor", name_,
-                                           logarithm_->floor));
+            reporter_->warning(message("{}: all levels lie on the floor of {:g}; lower it with `floor`",
+                                       name_, logarithm_->floor));
         } else if (scalar_ == Scalar::f16 && !logarithm_) {
             throw Error(range_fault(name_, scalar_, false));
         } else if (*input_ <= faint_input) {
@@ -126,7 +131,8 @@ public:
         : SinkFilter(std::move(next)), powers_(powers), name_(std::move(name)) {}
 
     void write(std::span<const std::byte> values) override {
-        if (powers_) count_lost({reinterpret_cast<const float*>(values.data()), values.size() / sizeof(float)});
+        if (powers_)
+            count_lost({reinterpret_cast<const float*>(values.data()), values.size() / sizeof(float)});
         halves_.resize(values.size() / 2);
         convert_numbers(values, Scalar::f32, halves_.data(), Scalar::f16);
         pass_on(halves_);
@@ -134,7 +140,7 @@ public:
 
     void finish(const ArrayInfo& whole) override {
         if (lost_ > count_ / 1000 || (peak_ > 0 && peak_ < 0x1p-14))
-            throw Error(range_fault(name_, Scalar::f16, false) + ", or --value db");
+            throw Error(range_fault(name_, Scalar::f16, false) + spelled(", or `value` db"));
         SinkFilter::finish(whole);
     }
 

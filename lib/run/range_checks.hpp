@@ -1,7 +1,7 @@
 // Results that their type cannot hold: too large, too small, or all on the floor of a logarithm.
 #pragma once
 
-#include "pipeline/run/task.hpp"
+#include "run/task.hpp"
 
 namespace fftpipe {
 

@@ -1,16 +1,10 @@
-#include "pipeline/run/task_runner.hpp"
+#include "run/runner.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "fftpipe/error.hpp"
+#include "run/chunk_loop.hpp"
 
 namespace fftpipe {
 
-TaskRunner::TaskRunner(std::string device)
-    : wanted_(std::move(device)), preloading_(preload_drivers(wanted_)) {}
-
-void TaskRunner::wait_for_device(const Task& task) {
+void Runner::wait_for_device(const Task& task) {
     try {
         opened_ = opening_.get();
     } catch (const DeviceError&) {
@@ -22,26 +16,25 @@ void TaskRunner::wait_for_device(const Task& task) {
     }
 }
 
-void TaskRunner::run(Task& task, Pace pace, Reporter& reporter) {
-    Delivery delivery(task);
-    opening_ = std::async(std::launch::async,
-                          [this, &reporter, problem = task.problem, workload = workload_of(task)] {
-                              return open_device(wanted_, problem, workload, reporter);
-                          });
-    Stream stream(task, pace, reporter);
+void Runner::run(const JobDefinition& job, const Entry& input, const Destination& destination, Reporter& reporter) {
+    job.format_for(destination);
+    destination.refuse_replacing(input.files());
+    if (!opened_.device) preloading_ = preload_drivers(wanted_);
+    Task task = job.start(input, destination, reporter);
+    Delivery delivery(task, reporter);
+    opening_ = std::async(std::launch::async, [this, &reporter, problem = task.problem, workload = workload_of(task)] {
+        if (opened_.device) return OpenedDevice{opened_.device, opened_.device->prepare(problem)};
+        return open_device(wanted_, problem, workload, reporter);
+    });
+    const bool live = input.may_be_live();
+    ChunkLoop loop(task, live ? Pace::prompt : Pace::full);
     // A live input could keep us waiting, with an error of the device unreported.
-    if (pace == Pace::full) stream.read_ahead();
+    if (!live) loop.read_ahead();
     wait_for_device(task);
     const auto& [device, transform] = opened_;
     reporter.detail(describe(transform->plan()));
-    stream.run(*device, *transform, chunk_bytes_for(device->info().limits), delivery);
+    loop.run(*device, *transform, chunk_bytes_for(device->info().limits), delivery);
     delivery.finish();
-}
-
-Pace pace_for(const std::string& path) {
-    struct stat status {};
-    const bool found = (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
-    return found && S_ISREG(status.st_mode) ? Pace::full : Pace::prompt;
 }
 
 }  // namespace fftpipe

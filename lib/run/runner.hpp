@@ -5,18 +5,19 @@
 #include <string>
 
 #include "device/open_device.hpp"
-#include "pipeline/run/stream.hpp"
+#include "run/job.hpp"
 
 namespace fftpipe {
 
-/// Runs one task, with the device's start-up hidden behind the opening and decoding of the input.
-/// Destroying it waits for that start-up and tears the device down, which a process about to exit can spare.
-class TaskRunner {
+/// Runs a job on one input, with the device's start-up hidden behind the opening and decoding of that.
+/// Destroying it waits for the start-up and tears the device down, which a process about to exit can spare.
+class Runner {
 public:
-    /// Starts loading drivers. `device` is as `open_device` takes it.
-    explicit TaskRunner(std::string device);
+    /// `device` is as `open_device` takes it.
+    explicit Runner(std::string device) : wanted_(std::move(device)) {}
+    explicit Runner(std::shared_ptr<Device> device) : opened_{std::move(device)} {}
 
-    void run(Task& task, Pace pace, Reporter& reporter);
+    void run(const JobDefinition& job, const Entry& input, const Destination& destination, Reporter& reporter);
 
 private:
     void wait_for_device(const Task& task);
@@ -26,8 +27,5 @@ private:
     std::future<void> preloading_;
     std::future<OpenedDevice> opening_;
 };
-
-/// `prompt` for an input that may be live: all but a regular file.
-Pace pace_for(const std::string& path);
 
 }  // namespace fftpipe

@@ -1,9 +1,9 @@
-#include "pipeline/run/stages.hpp"
+#include "run/stages.hpp"
 
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
-#include "io/permutation.hpp"
+#include "io/values/permutation.hpp"
 
 namespace fftpipe {
 namespace {

@@ -1,7 +1,7 @@
 // The little work that is left to the host after the device's.
 #pragma once
 
-#include "pipeline/run/task.hpp"
+#include "run/task.hpp"
 
 namespace fftpipe {
 

@@ -1,6 +1,6 @@
-#include "pipeline/run/task.hpp"
+#include "run/task.hpp"
 
-#include "pipeline/run/stages.hpp"
+#include "run/stages.hpp"
 
 namespace fftpipe {
 namespace {
@@ -32,13 +32,26 @@ void copy_signal_length(const Source& source, ArrayInfo& output) {
 
 }  // namespace
 
+Rows Task::rows(std::uint64_t frames) const {
+    Rows rows = feeder->rows(frames);
+    rows.pool = pool;
+    return rows;
+}
+
+Chunk Task::next_chunk(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) {
+    // Pools must be whole.
+    Chunk chunk = feeder->next(buffer, frames, pool > 1 ? Pace::full : pace);
+    chunk.rows.pool = pool;
+    return chunk;
+}
+
 void record_signal_length(Task& task) {
     task.records_signal_length = true;
     copy_signal_length(*task.source, task.output);
 }
 
-Delivery::Delivery(const Task& task)
-    : task_(task),
+Delivery::Delivery(const Task& task, Reporter& reporter)
+    : task_(task), reporter_(reporter), expected_frames_(task.feeder->expected_frames()),
       whole_(std::make_unique<ArrayInfo>(task.output)),
       sink_(std::make_unique<StepCounter>(task.open_output(task.output), *whole_)) {
     for (auto stage = task.stages.rbegin(); stage != task.stages.rend(); ++stage)
@@ -46,12 +59,17 @@ Delivery::Delivery(const Task& task)
 }
 
 void Delivery::write(const Chunk& chunk, std::span<const std::byte> result) {
-    sink_->write(result.subspan(chunk.result_offset, chunk.result_bytes));
+    if (chunk.rows.frames > 0) sink_->write(result.subspan(chunk.result_offset, chunk.result_bytes));
+    frames_done_ += static_cast<double>(chunk.frames);
+    reporter_.progress(
+        task_.frame_seconds ? std::optional(frames_done_ * *task_.frame_seconds) : std::nullopt,
+        expected_frames_ ? std::optional(frames_done_ / (static_cast<double>(*expected_frames_) + 1)) : std::nullopt);
 }
 
 ArrayInfo Delivery::finish() {
     if (task_.records_signal_length) copy_signal_length(*task_.source, *whole_);
     sink_->finish(*whole_);
+    reporter_.progress(std::nullopt, 1);
     return *whole_;
 }
 

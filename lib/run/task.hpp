@@ -8,7 +8,7 @@
 
 #include "io/sink.hpp"
 #include "io/source.hpp"
-#include "pipeline/feed/feeder.hpp"
+#include "signal/feeder.hpp"
 
 namespace fftpipe {
 
@@ -36,15 +36,20 @@ struct Task {
     /// Set by `record_signal_length`.
     bool records_signal_length = false;
     std::function<std::unique_ptr<Sink>(const ArrayInfo&)> open_output;
+
+    /// Of a chunk of this many frames.
+    Rows rows(std::uint64_t frames) const;
+    /// Lays the next chunk into `buffer`, which holds `feeder->buffer_bytes(frames)`. All input goes this way.
+    Chunk next_chunk(std::span<std::byte> buffer, std::uint64_t frames, Pace pace);
 };
 
 /// Puts the source's length into the output's parameters: now if it is known, and else at the end.
 void record_signal_length(Task& task);
 
-/// The way from the device to a task's output, which it opens. Without `finish`, it leaves nothing behind.
+/// The way from the device to a task's output, which it opens, and on which it reports progress. Without `finish`, it leaves nothing behind.
 class Delivery {
 public:
-    explicit Delivery(const Task& task);
+    Delivery(const Task& task, Reporter& reporter);
 
     /// `result` is all that the device made of `chunk`.
     void write(const Chunk& chunk, std::span<const std::byte> result);
@@ -53,6 +58,10 @@ public:
 
 private:
     const Task& task_;
+    Reporter& reporter_;
+    /// The reader may change its own guess while this writes.
+    const std::optional<std::uint64_t> expected_frames_;
+    double frames_done_ = 0;
     /// On the heap, so that it stays where the sinks see it.
     std::unique_ptr<ArrayInfo> whole_;
     std::unique_ptr<Sink> sink_;

@@ -1,13 +1,14 @@
-#include "pipeline/feed/sources.hpp"
+#include "signal/adapters.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
+#include "io/bytes/spool.hpp"
 #include "io/counted_source.hpp"
-#include "io/numbers.hpp"
-#include "io/spool.hpp"
+#include "io/values/numbers.hpp"
 
 namespace fftpipe {
 namespace {
@@ -124,8 +125,8 @@ std::unique_ptr<Source> with_known_length(std::unique_ptr<Source> source, std::u
         const ArrayInfo& array = source->info().array;
         const std::uint64_t room = most_spooled_values / (array.step_bytes() / array.type.bytes());
         if (look_ahead(source, std::min(most, room + 1)) > room) {
-            throw Error(fmt::format("{}: over {} values are too many for one transform; cut them with -n",
-                                    source->info().name, most_spooled_values));
+            throw Error(message("{}: over {} values are too many for one transform; cut them with `n`",
+                                source->info().name, most_spooled_values));
         }
     }
     if (steps_in(*source) <= most) return source;

@@ -19,8 +19,9 @@ struct Chunk {
     std::uint64_t result_bytes = std::dynamic_extent;
 };
 
-/// `full` waits until a chunk has all the frames asked for, and `prompt` until it has one.
-enum class Pace { full, prompt };
+/// `full` waits until a chunk has all the frames asked for, and the others until it has one. In `lockstep`,
+/// nothing is read until the chunk before has been written.
+enum class Pace { full, prompt, lockstep };
 
 /// Cuts a source into chunks of frames, laid out as the device reads them.
 class Feeder {

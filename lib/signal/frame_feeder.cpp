@@ -1,13 +1,14 @@
-#include "pipeline/feed/frame_feeder.hpp"
+#include "signal/frame_feeder.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
-#include "io/permutation.hpp"
-#include "pipeline/feed/padded_signal.hpp"
+#include "io/values/permutation.hpp"
+#include "signal/padded_signal.hpp"
 
 namespace fftpipe {
 namespace {
@@ -28,11 +29,11 @@ void split_stereo(const std::byte* __restrict pairs, std::size_t count, std::byt
 class FrameFeeder final : public Feeder {
 public:
     /// Without `dense_rows`, the channels get a plane of the buffer each.
-    FrameFeeder(Source& source, const FrameCut& cut, std::optional<std::uint32_t> dense_rows,
+    FrameFeeder(Source& source, const Framing& framing, std::optional<std::uint32_t> dense_rows,
                 Reporter& reporter)
         : input_(source.info()),
-          signal_(source, cut),
-          cut_(cut),
+          signal_(source, framing),
+          framing_(framing),
           dense_rows_(dense_rows),
           planes_(dense_rows ? 1 : input_.array.dimensions.back().size),
           sample_bytes_(input_.array.step_bytes() / planes_),
@@ -42,33 +43,35 @@ public:
 
     Rows rows(std::uint64_t frames) const override {
         if (dense_rows_) return {.frames = frames, .channels = *dense_rows_};
-        return {
-            .frames = frames, .channels = planes_, .hop = cut_.hop, .channel_stride = cut_.extent_of(frames)};
+        return {.frames = frames,
+                .channels = planes_,
+                .hop = framing_.hop,
+                .channel_stride = framing_.span_of(frames)};
     }
 
     std::uint64_t buffer_bytes(std::uint64_t frames) const override {
-        return cut_.extent_of(frames) * sample_bytes_ * planes_;
+        return framing_.span_of(frames) * sample_bytes_ * planes_;
     }
 
     std::optional<std::uint64_t> expected_frames() const override {
         const std::uint64_t known = input_.array.dimensions.front().size;
         const std::uint64_t samples = known != unknown_size ? known : input_.size_hint.value_or(unknown_size);
-        return samples == unknown_size ? std::nullopt : std::optional(cut_.frames_of(samples));
+        return samples == unknown_size ? std::nullopt : std::optional(framing_.frames_of(samples));
     }
 
     Chunk next(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) override {
-        const Planes planes{buffer.data(), cut_.extent_of(frames) * sample_bytes_};
-        const std::size_t wanted = pace == Pace::full ? planes.bytes : cut_.extent_of(1) * sample_bytes_;
+        const Planes planes{buffer.data(), framing_.span_of(frames) * sample_bytes_};
+        const std::size_t wanted = pace == Pace::full ? planes.bytes : framing_.span_of(1) * sample_bytes_;
         skip_gap(buffer.first(buffer_bytes(frames)));
         std::size_t filled = restore_overlap(planes);
         while (filled < wanted && !signal_.ended()) filled += read_into(planes, filled);
 
-        Chunk chunk{.rows = rows(frames), .frames = cut_.frames_within(filled / sample_bytes_)};
+        Chunk chunk{.rows = rows(frames), .frames = framing_.frames_within(filled / sample_bytes_)};
         chunk.rows.frames = chunk.frames;
         if (signal_.ended()) {
             check_end();
         } else {
-            save_overlap(planes, chunk.frames * cut_.hop * sample_bytes_, filled);
+            save_overlap(planes, chunk.frames * framing_.hop * sample_bytes_, filled);
         }
         return chunk;
     }
@@ -124,27 +127,28 @@ private:
     }
 
     void require_frames(std::uint64_t samples) const {
-        if (cut_.frames_of(samples) > 0) return;
-        throw Error(
-            fmt::format("{}: {} samples are too few for a frame, which needs {}; use a smaller {}",
-                        input_.name, samples, cut_.extent_of(1) - 2 * cut_.padding_before(),
-                        cut_.padding == Padding::none ? "-n and --win-length, or a longer signal" : "--hop"));
+        if (framing_.frames_of(samples) > 0) return;
+        throw Error(fmt::format("{}: {} samples are too few for a frame, which needs {}; use a smaller {}",
+                                input_.name, samples, framing_.span_of(1) - 2 * framing_.padding_before(),
+                                framing_.padding == Padding::none
+                                    ? spelled("`n` and `win_length`, or a longer signal")
+                                    : spelled("`hop`")));
     }
 
     void check_end() const {
         require_frames(signal_.samples());
-        const std::uint64_t rest = signal_.samples() % cut_.size;
-        if (rest == 0 || cut_.remainder == Remainder::dropped) return;
+        const std::uint64_t rest = signal_.samples() % framing_.size();
+        if (rest == 0 || framing_.remainder == Remainder::dropped) return;
         const std::string fact =
-            fmt::format("{}: the last frame has {} of {} values", input_.name, rest, cut_.size);
-        if (cut_.remainder == Remainder::zero_padded)
+            fmt::format("{}: the last frame has {} of {} values", input_.name, rest, framing_.size());
+        if (framing_.remainder == Remainder::zero_padded)
             return reporter_.note(fact + ", and was padded with zeros");
-        reporter_.warning(fact + ", and was left out; check -n and --channels");
+        reporter_.warning(fact + spelled(", and was left out; check `n` and `channels`"));
     }
 
     const SourceInfo& input_;
     PaddedSignal signal_;
-    const FrameCut cut_;
+    const Framing framing_;
     const std::optional<std::uint32_t> dense_rows_;
     const std::uint32_t planes_;
     const std::size_t sample_bytes_;
@@ -158,13 +162,13 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Feeder> feed_signal(Source& source, const FrameCut& cut, Reporter& reporter) {
-    return std::make_unique<FrameFeeder>(source, cut, std::nullopt, reporter);
+std::unique_ptr<Feeder> feed_signal(Source& source, const Framing& framing, Reporter& reporter) {
+    return std::make_unique<FrameFeeder>(source, framing, std::nullopt, reporter);
 }
 
-std::unique_ptr<Feeder> feed_rows(Source& source, const FrameCut& cut, std::uint32_t rows_per_frame,
+std::unique_ptr<Feeder> feed_rows(Source& source, const Framing& framing, std::uint32_t rows_per_frame,
                                   Reporter& reporter) {
-    return std::make_unique<FrameFeeder>(source, cut, rows_per_frame, reporter);
+    return std::make_unique<FrameFeeder>(source, framing, rows_per_frame, reporter);
 }
 
 }  // namespace fftpipe

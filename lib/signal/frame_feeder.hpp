@@ -2,20 +2,20 @@
 
 #include <memory>
 
-#include "core/reporter.hpp"
+#include "fftpipe/reporter.hpp"
 #include "io/source.hpp"
-#include "pipeline/feed/feeder.hpp"
-#include "pipeline/feed/frame_cut.hpp"
+#include "signal/feeder.hpp"
+#include "core/framing.hpp"
 
 namespace fftpipe {
 
 /// Frames of a {sample, channel} signal. Each channel's samples lie together, and the frames overlap there as
 /// they do in the signal. One channel is read straight into the buffer. `source` and `reporter` must outlive
 /// it.
-std::unique_ptr<Feeder> feed_signal(Source& source, const FrameCut& cut, Reporter& reporter);
+std::unique_ptr<Feeder> feed_signal(Source& source, const Framing& framing, Reporter& reporter);
 
 /// Consecutive frames as they flow, each of which holds `rows_per_frame` whole rows.
-std::unique_ptr<Feeder> feed_rows(Source& source, const FrameCut& cut, std::uint32_t rows_per_frame,
+std::unique_ptr<Feeder> feed_rows(Source& source, const Framing& framing, std::uint32_t rows_per_frame,
                                   Reporter& reporter);
 
 }  // namespace fftpipe

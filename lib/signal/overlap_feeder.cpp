@@ -1,4 +1,4 @@
-#include "pipeline/feed/overlap_feeder.hpp"
+#include "signal/overlap_feeder.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -11,15 +11,15 @@ namespace {
 /// Positions count samples from the start of the first frame, so the signal starts after the centre padding.
 class OverlapFeeder final : public Feeder {
 public:
-    OverlapFeeder(std::unique_ptr<Feeder> spectra, const FrameCut& cut, std::size_t step_bytes,
+    OverlapFeeder(std::unique_ptr<Feeder> spectra, const Framing& framing, std::size_t step_bytes,
                   std::function<std::uint64_t(std::uint64_t)> length)
         : spectra_(std::move(spectra)),
-          cut_(cut),
+          framing_(framing),
           step_bytes_(step_bytes),
           length_(std::move(length)),
           frame_bytes_(spectra_->buffer_bytes(1)),
-          context_frames_(ceil_div(cut.size, cut.hop)),
-          delivered_(cut.padding_before()) {}
+          context_frames_(ceil_div(framing.size(), framing.hop)),
+          delivered_(framing.padding_before()) {}
 
     Rows rows(std::uint64_t frames) const override { return spectra_->rows(frames); }
 
@@ -40,7 +40,7 @@ public:
 
         const std::uint64_t end = std::max(complete_until(), delivered_);
         chunk.rows.frames = end > delivered_ ? held : 0;
-        chunk.result_offset = (delivered_ - (frames_read_ - held) * cut_.hop) * step_bytes_;
+        chunk.result_offset = (delivered_ - (frames_read_ - held) * framing_.hop) * step_bytes_;
         chunk.result_bytes = (end - delivered_) * step_bytes_;
         delivered_ = end;
         return chunk;
@@ -51,13 +51,13 @@ public:
 private:
     std::uint64_t complete_until() const {
         if (done())
-            return std::min(cut_.extent_of(frames_read_), cut_.padding_before() + length_(frames_read_));
+            return std::min(framing_.span_of(frames_read_), framing_.padding_before() + length_(frames_read_));
         // Samples before the next frame are complete, but those past this frame's centre may be padding.
-        return (frames_read_ - 1) * cut_.hop + std::min(cut_.hop, cut_.size - cut_.padding_before());
+        return (frames_read_ - 1) * framing_.hop + std::min(framing_.hop, framing_.size() - framing_.padding_before());
     }
 
     const std::unique_ptr<Feeder> spectra_;
-    const FrameCut cut_;
+    const Framing framing_;
     const std::size_t step_bytes_;
     const std::function<std::uint64_t(std::uint64_t)> length_;
     const std::size_t frame_bytes_;
@@ -69,10 +69,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Feeder> feed_overlap_add(std::unique_ptr<Feeder> spectra, const FrameCut& cut,
+std::unique_ptr<Feeder> feed_overlap_add(std::unique_ptr<Feeder> spectra, const Framing& framing,
                                          std::size_t step_bytes,
                                          std::function<std::uint64_t(std::uint64_t)> length) {
-    return std::make_unique<OverlapFeeder>(std::move(spectra), cut, step_bytes, std::move(length));
+    return std::make_unique<OverlapFeeder>(std::move(spectra), framing, step_bytes, std::move(length));
 }
 
 }  // namespace fftpipe

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "pipeline/feed/feeder.hpp"
-#include "pipeline/feed/frame_cut.hpp"
+#include "signal/feeder.hpp"
+#include "core/framing.hpp"
 
 namespace fftpipe {
 
@@ -13,7 +13,7 @@ namespace fftpipe {
 ///
 /// `step_bytes` is one sample of all channels in the result. `length` is told the number of frames once the
 /// last has been read, and returns the signal's length.
-std::unique_ptr<Feeder> feed_overlap_add(std::unique_ptr<Feeder> spectra, const FrameCut& cut,
+std::unique_ptr<Feeder> feed_overlap_add(std::unique_ptr<Feeder> spectra, const Framing& framing,
                                          std::size_t step_bytes,
                                          std::function<std::uint64_t(std::uint64_t)> length);
 

@@ -1,4 +1,4 @@
-#include "pipeline/feed/padded_signal.hpp"
+#include "signal/padded_signal.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -7,16 +7,16 @@
 
 namespace fftpipe {
 
-PaddedSignal::PaddedSignal(Source& source, const FrameCut& cut)
-    : source_(source), cut_(cut), step_(source.info().array.step_bytes()) {
-    if (cut.padding == Padding::zeros) zeros_ = cut.padding_before() * step_;
+PaddedSignal::PaddedSignal(Source& source, const Framing& framing)
+    : source_(source), framing_(framing), step_(source.info().array.step_bytes()) {
+    if (framing.padding == Padding::zeros) zeros_ = framing.padding_before() * step_;
 }
 
 std::size_t PaddedSignal::read(std::span<std::byte> buffer) {
-    if (cut_.padding == Padding::reflect && samples_ == 0) start_reflection();
+    if (framing_.padding == Padding::reflect && samples_ == 0) start_reflection();
     if (zeros_ == 0 && queued_.empty() && !source_ended_) {
         const std::size_t bytes = read_source(buffer);
-        if (cut_.padding == Padding::reflect) remember(buffer.first(bytes));
+        if (framing_.padding == Padding::reflect) remember(buffer.first(bytes));
         if (source_ended_) queue_end();
         if (bytes > 0) return bytes;
     }
@@ -45,7 +45,7 @@ std::size_t PaddedSignal::read_source(std::span<std::byte> buffer) {
 }
 
 void PaddedSignal::start_reflection() {
-    const auto margin = static_cast<std::int64_t>(cut_.padding_before());
+    const auto margin = static_cast<std::int64_t>(framing_.padding_before());
     recent_.resize((margin + 1) * step_);
     std::size_t filled = 0;
     while (filled < recent_.size() && !source_ended_)
@@ -72,8 +72,8 @@ void PaddedSignal::queue_reflection(std::int64_t from, std::int64_t to) {
 }
 
 void PaddedSignal::queue_end() {
-    const std::uint64_t margin = cut_.padding_after(samples_);
-    if (cut_.padding == Padding::reflect) {
+    const std::uint64_t margin = framing_.padding_after(samples_);
+    if (framing_.padding == Padding::reflect) {
         const auto end = static_cast<std::int64_t>(recent_.size() / step_);
         queue_reflection(end, end + static_cast<std::int64_t>(margin));
     } else {

@@ -3,14 +3,14 @@
 #include <vector>
 
 #include "io/source.hpp"
-#include "pipeline/feed/frame_cut.hpp"
+#include "core/framing.hpp"
 
 namespace fftpipe {
 
-/// A source with a cut's padding before and after it, as `numpy.pad` makes it.
+/// A source with a framing's padding before and after it, as `numpy.pad` makes it.
 class PaddedSignal {
 public:
-    PaddedSignal(Source& source, const FrameCut& cut);
+    PaddedSignal(Source& source, const Framing& framing);
 
     /// As `Source::read`.
     std::size_t read(std::span<std::byte> buffer);
@@ -27,7 +27,7 @@ private:
     void queue_end();
 
     Source& source_;
-    const FrameCut cut_;
+    const Framing framing_;
     const std::size_t step_;
     std::uint64_t samples_ = 0;
     bool source_ended_ = false;

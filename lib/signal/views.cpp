@@ -1,4 +1,4 @@
-#include "pipeline/feed/views.hpp"
+#include "signal/views.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
@@ -6,9 +6,10 @@
 #include <limits>
 
 #include "core/arithmetic.hpp"
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
-#include "io/reorder.hpp"
-#include "pipeline/feed/sources.hpp"
+#include "io/values/reorder.hpp"
+#include "signal/adapters.hpp"
 
 namespace fftpipe {
 
@@ -16,35 +17,24 @@ std::size_t numpy_axis(const SourceInfo& input, int axis) {
     const auto rank = static_cast<int>(input.array.numpy_order.size());
     if (input.kind == SourceKind::text && is_signal(input.array) && rank > 1) {
         throw UsageError(input.name +
-                         ": in a table each column is a signal that runs down the rows; leave "
-                         "--axis out, or save the table as .npy");
+                         spelled(": in a table each column is a signal that runs down the rows; leave "
+                                 "`axis` out, or save the table as .npy"));
     }
     if (axis < -rank || axis >= rank) {
-        throw UsageError(fmt::format("{}: there is no --axis {} in {} dimension{}; use {} to {}", input.name,
-                                     axis, rank, rank == 1 ? "" : "s", -rank, rank - 1));
+        throw UsageError(message("{}: there is no `axis` {} in {} dimension{}; use {} to {}", input.name,
+                                 axis, rank, rank == 1 ? "" : "s", -rank, rank - 1));
     }
     return axis < 0 ? axis + rank : axis;
 }
 
 std::size_t default_axis(const ArrayInfo& array, Role role) {
-    const std::vector<std::size_t>& order = array.numpy_order;
-    for (std::size_t axis = order.size(); axis-- > 0;) {
-        if (array.dimensions[order[axis]].role == role) return axis;
+    for (std::size_t axis = array.rank(); axis-- > 0;) {
+        if (array.along(axis).role == role) return axis;
     }
-    for (std::size_t axis = order.size(); axis-- > 0;) {
-        if (array.dimensions[order[axis]].size > 1) return axis;
+    for (std::size_t axis = array.rank(); axis-- > 0;) {
+        if (array.along(axis).size > 1) return axis;
     }
-    return order.size() - 1;
-}
-
-std::optional<double> rate_along(const SourceInfo& input, std::size_t dimension) {
-    const ArrayInfo& array = input.array;
-    if (!array.parameters || !array.rate) return array.rate;
-    // CSV does not record the hop.
-    if (array.dimensions[dimension].role != Role::frame || input.kind == SourceKind::text)
-        return std::nullopt;
-    const std::optional<Framing>& framing = array.parameters->framing;
-    return *array.rate / static_cast<double>(framing ? framing->hop : array.parameters->input_sizes.front());
+    return array.rank() - 1;
 }
 
 bool is_signal(const ArrayInfo& array) {
@@ -60,9 +50,8 @@ Channels::Channels(const SourceInfo& input, const std::vector<std::size_t>& take
         sizes_.push_back(array.dimensions[index].size);
     }
     if (product(sizes_) > std::numeric_limits<std::uint32_t>::max()) {
-        throw Error(
-            fmt::format("{}: its other axes make {} channels, which are too many; choose another --axis",
-                        input.name, product(sizes_)));
+        throw Error(message("{}: its other axes make {} channels, which are too many; choose another `axis`",
+                            input.name, product(sizes_)));
     }
 }
 
@@ -70,8 +59,8 @@ std::uint32_t Channels::count() const {
     return static_cast<std::uint32_t>(product(sizes_));
 }
 
-void Channels::shape(ArrayInfo& output, std::optional<Dimension> outer,
-                     std::optional<Dimension> inner) const {
+void Channels::shape(ArrayInfo& output, const std::optional<Dimension>& outer,
+                     const std::optional<Dimension>& inner) const {
     output.dimensions.clear();
     output.numpy_order.clear();
     if (outer) output.dimensions.push_back(*outer);
@@ -93,7 +82,7 @@ View view_as_signal(std::unique_ptr<Source> source, std::optional<int> axis, con
     const std::size_t samples =
         given.numpy_order[axis ? numpy_axis(source->info(), *axis) : default_axis(given, Role::sample)];
     const bool ready = is_signal(given) && samples == 0;
-    const std::optional<double> rate = rate_along(source->info(), samples);
+    const std::optional<double> rate = given.rate_along(given.dimensions[samples]);
     if (samples != 0) source = with_known_length(std::move(source));
     Channels channels(source->info(), {samples});
     if (!ready) {

@@ -5,18 +5,15 @@
 #include <optional>
 #include <vector>
 
-#include "io/selection.hpp"
+#include "signal/selection.hpp"
 
 namespace fftpipe {
 
-/// The index into `numpy_order` for an `--axis`, which may be negative.
+/// The index into `numpy_order` for an `axis`, which may be negative.
 std::size_t numpy_axis(const SourceInfo& input, int axis);
 
 /// The axis that has `role`, or else the last that is longer than 1.
 std::size_t default_axis(const ArrayInfo& array, Role role);
-
-/// The entries a second along a dimension: frames have the rate over their hop, and bins have none.
-std::optional<double> rate_along(const SourceInfo& input, std::size_t dimension);
 
 /// Whether it flows as {sample, channel}.
 bool is_signal(const ArrayInfo& array);
@@ -34,7 +31,8 @@ public:
 
     /// Makes `output` flow as {outer, channels..., inner}, either of which may be missing. NumPy sees
     /// (channels..., outer, inner), and no channel axis for one channel.
-    void shape(ArrayInfo& output, std::optional<Dimension> outer, std::optional<Dimension> inner) const;
+    void shape(ArrayInfo& output, const std::optional<Dimension>& outer,
+               const std::optional<Dimension>& inner) const;
 
 private:
     std::vector<std::size_t> source_dimensions_;

@@ -36,6 +36,7 @@ TEST_CASE("wrong usage has status 2, names the option, and needs no device") {
         {"fft -p --to csv", "-p"},
         {"fft -o result.xyz", "--to"},
         {"fft --mono --channel 1", "--mono"},
+        {"istft --bits 32 -o a.flac", "--bits"},
         {"stft --hop 0", "--hop"},
         {"stft --window hanning", "hann"},
         {"stft --window kaiser:", "beta"},

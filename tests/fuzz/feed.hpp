@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "fftpipe/error.hpp"
-#include "io/descriptor.hpp"
-#include "io/numbers.hpp"
-#include "io/source.hpp"
+#include "io/bytes/descriptor.hpp"
+#include "io/entry.hpp"
+#include "io/values/numbers.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
@@ -44,7 +44,7 @@ inline int feed(std::string_view signature, const std::uint8_t* data, std::size_
     write_temporary(file, std::as_bytes(std::span(data, size)));
     Reporter quiet;
     try {
-        drain(*open_source("/dev/fd/" + std::to_string(file.get()), options, quiet));
+        drain(*FileEntry("/dev/fd/" + std::to_string(file.get())).open(options, quiet));
     } catch (const Error&) {
         return 0;
     }

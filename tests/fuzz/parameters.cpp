@@ -1,5 +1,5 @@
 #include "feed.hpp"
-#include "io/array_json.hpp"
+#include "io/formats/array_json.hpp"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace fftpipe;

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/arithmetic.hpp"
-#include "io/numbers.hpp"
+#include "io/values/numbers.hpp"
 
 namespace fftpipe::test {
 
@@ -43,7 +43,7 @@ ArrayInfo stft_array(std::uint64_t frames, std::uint64_t channels) {
                         .input_sizes = {8},
                         .signal_length = 2 * frames - 1,
                         .real = true,
-                        .framing = Framing{2, 8, "kaiser:8.6", Padding::reflect}};
+                        .framing = Framing{8, 8, 2, "kaiser:8.6", Padding::reflect}};
     return array;
 }
 
@@ -58,12 +58,15 @@ void write_array(const OutputOptions& output, const ArrayInfo& array, const std:
     std::vector<std::byte> bytes(numbers.size() * size_of(array.type.scalar));
     convert_numbers(std::as_bytes(std::span(numbers)), Scalar::f32, bytes.data(), array.type.scalar);
     ArrayInfo opened = array;
+    opened.restore_grids();
     if (length == Length::unknown) {
         opened.dimensions.front().size = unknown_size;
         if (opened.parameters) opened.parameters->signal_length.reset();
     }
     Reporter silent;
-    const auto sink = open_sink(output, opened, reporter != nullptr ? *reporter : silent);
+    const auto sink =
+        FileDestination(output.path)
+            .open_array({output.format, output.bits}, opened, reporter != nullptr ? *reporter : silent);
     const std::size_t chunk = steps * array.step_bytes();
     for (std::size_t start = 0; start < bytes.size(); start += chunk) {
         sink->write(std::span(bytes).subspan(start, std::min(chunk, bytes.size() - start)));

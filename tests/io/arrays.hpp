@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fftpipe/error.hpp"
-#include "io/open_sink.hpp"
+#include "io/destination.hpp"
 #include "io/source.hpp"
 #include "scratch_folder.hpp"
 
@@ -25,6 +25,12 @@ std::vector<float> transposed(const std::vector<float>& numbers, const std::vect
 ArrayInfo stft_array(std::uint64_t frames, std::uint64_t channels);
 
 ArrayInfo mono_or_more(std::uint64_t samples, std::uint64_t channels, std::optional<double> rate = 8000);
+
+struct OutputOptions {
+    std::string path;
+    std::optional<OutputFormat> format;
+    std::optional<int> bits;
+};
 
 /// Whether a sink learns the first dimension when it is opened, or only at the end.
 enum class Length { known, unknown };

@@ -8,7 +8,7 @@
 #include <random>
 #include <thread>
 
-#include "io/numbers.hpp"
+#include "io/values/numbers.hpp"
 
 namespace fftpipe::test {
 
@@ -17,7 +17,7 @@ Reading read_path(const std::string& path, const InputOptions& options, const Se
     Reading reading;
     WarningLog log;
     try {
-        const auto source = select_signal(open_source(path, options, log), selection, log);
+        const auto source = select_signal(FileEntry(path).open(options, log), selection, log);
         const ArrayInfo& array = source->info().array;
         const std::uint64_t announced = array.dimensions.front().size;
         std::vector<std::byte> buffer(steps * array.step_bytes());

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "arrays.hpp"
-#include "io/descriptor.hpp"
-#include "io/selection.hpp"
+#include "io/bytes/descriptor.hpp"
+#include "signal/selection.hpp"
+#include "io/entry.hpp"
 
 namespace fftpipe::test {
 

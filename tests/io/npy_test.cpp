@@ -1,8 +1,8 @@
-#include "io/npy.hpp"
+#include "io/formats/npy/npy.hpp"
 
-#include "io/array_json.hpp"
 #include "io/arrays.hpp"
-#include "io/reorder.hpp"
+#include "io/formats/array_json.hpp"
+#include "io/values/reorder.hpp"
 
 namespace fftpipe::test {
 namespace {

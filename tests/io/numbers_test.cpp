@@ -1,4 +1,4 @@
-#include "io/numbers.hpp"
+#include "io/values/numbers.hpp"
 
 #include <algorithm>
 #include <cmath>

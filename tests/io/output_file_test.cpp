@@ -1,4 +1,4 @@
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
 
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -8,7 +8,7 @@
 #include <csignal>
 
 #include "io/arrays.hpp"
-#include "io/draft_file.hpp"
+#include "io/bytes/draft_file.hpp"
 
 namespace fftpipe::test {
 namespace {

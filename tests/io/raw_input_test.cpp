@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "inputs.hpp"
+#include "io/formats/input_formats.hpp"
 
 namespace fftpipe::test {
 namespace {
@@ -25,11 +26,11 @@ TEST_CASE("raw input is named by --from or its extension, and never guessed") {
     CHECK(reading.values == std::vector<double>{1, 2, 3, 4});
     CHECK(reading.info.array.sizes() == std::vector<std::uint64_t>{1, 2});
     CHECK(reading.info.array.rate == 10);
-    CHECK(read_input(bytes).failure() == Contains("--from"));
+    CHECK(read_input(bytes).failure() == Contains("`from`"));
     CHECK(read_input(bytes, {.from = "f24"}).failure() == Contains("f24"));
     // Quiet 16-bit samples look like MPEG Layer I.
     CHECK(read_input(bytes_of(std::vector<std::int16_t>{-1, 0}) + std::string(9000, '\1')).failure() ==
-          Contains("--from"));
+          Contains("`from`"));
     CHECK(has_signal_extension("a/b.FLAC"));
     CHECK(has_signal_extension("b.cu8"));
     CHECK(has_signal_extension(folder.write("b.ts", "\x47\x40\x11\x10")));
@@ -66,7 +67,7 @@ TEST_CASE("SigMF gives the type, the rate and the centre frequency") {
         CHECK(reading.info.array.rate == 2e6);
         CHECK(reading.info.array.centre_frequency == 1e9);
     }
-    CHECK(read_path(meta, {.rate = 1e6}).failure() == Contains("--resample"));
+    CHECK(read_path(meta, {.rate = 1e6}).failure() == Contains("`resample`"));
 
     folder.write(
         "a.sigmf-meta",
@@ -119,7 +120,7 @@ TEST_CASE("a live pipe gives what has arrived, in whole samples") {
                            const std::string& rest) {
         TestPipe pipe;
         pipe.send(start);
-        const auto source = open_source(pipe.path(), options, quiet);
+        const auto source = FileEntry(pipe.path()).open(options, quiet);
         CHECK(source->read(buffer) == whole_bytes);
         pipe.send(rest);
         CHECK(source->read(buffer) == source->info().array.step_bytes());

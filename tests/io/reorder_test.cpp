@@ -1,12 +1,12 @@
-#include "io/reorder.hpp"
+#include "io/values/reorder.hpp"
 
 #include <numeric>
 #include <random>
 
 #include "io/arrays.hpp"
-#include "io/npy.hpp"
-#include "io/permutation.hpp"
-#include "io/stream.hpp"
+#include "io/formats/npy/npy.hpp"
+#include "io/formats/stream.hpp"
+#include "io/values/permutation.hpp"
 
 namespace fftpipe::test {
 namespace {

@@ -35,8 +35,8 @@ TEST_CASE("channels that cancel give a warning") {
 TEST_CASE("parts of different rates are each resampled from their own") {
     const std::string slow = wav_file(bytes_of(stereo_tones(8000)));
     const std::string fast = std::string(slow).replace(24, 4, integer_bytes(32000, 4));
-    CHECK(read_input(slow + fast).failure() == Contains("--resample"));
-    CHECK(read_input(slow + fast, {}, {.mono = true}).failure() == Contains("--resample"));
+    CHECK(read_input(slow + fast).failure() == Contains("`resample`"));
+    CHECK(read_input(slow + fast, {}, {.mono = true}).failure() == Contains("`resample`"));
     const auto values = [](const std::string& file, double start, std::optional<double> duration) {
         return read_input(file, {}, {.start = start, .duration = duration, .mono = true, .rate = 16000})
             .values;
@@ -72,8 +72,8 @@ TEST_CASE("--start and --duration cut at the nearest sample") {
     CHECK(read_input(file, {}, {.start = 0.75, .duration = 9}).values ==
           std::vector(values.begin() + 12000, values.end()));
     CHECK(read_input(file, {}, {.start = 1}).failure() == Contains("1 s long"));
-    CHECK(read_input(file, {}, {.duration = 0}).failure() == Contains("--duration"));
-    CHECK(read_input(file.substr(44), {.from = "s16"}, {.start = 1}).failure() == Contains("--rate"));
+    CHECK(read_input(file, {}, {.duration = 0}).failure() == Contains("`duration`"));
+    CHECK(read_input(file.substr(44), {.from = "s16"}, {.start = 1}).failure() == Contains("`rate`"));
 }
 
 TEST_CASE("resampling keeps a tone, with librosa's length, whatever the size of the reads") {
@@ -98,7 +98,7 @@ TEST_CASE("resampling keeps a tone, with librosa's length, whatever the size of 
     }
     CHECK(read_input(wav_file(bytes_of(stereo_tones(9001))), {}, {.rate = 11025}).values.size() == 2 * 12405);
     CHECK(read_path(path, {.rate = 44100}, {.rate = 1e12}).failure() == Contains("limits"));
-    CHECK(read_path(path, {}, {.rate = 8000}).failure() == Contains("--rate"));
+    CHECK(read_path(path, {}, {.rate = 8000}).failure() == Contains("`rate`"));
 }
 
 }  // namespace

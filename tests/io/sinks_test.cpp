@@ -1,7 +1,7 @@
 #include <sndfile.h>
 
 #include "io/arrays.hpp"
-#include "io/audio_writer.hpp"
+#include "io/formats/audio/audio_writer.hpp"
 
 namespace fftpipe::test {
 namespace {
@@ -33,15 +33,18 @@ struct DecodedAudio {
     std::vector<float> samples;
 };
 
+OutputFormat choose_format(const OutputOptions& output) {
+    return FileDestination(output.path).format_for({output.format, output.bits});
+}
+
 TEST_CASE("the format is the stated one, else the extension's, and is never guessed for a file") {
     CHECK(choose_format({"a.NPY"}) == OutputFormat::npy);
     CHECK(choose_format({"a.cf32"}) == OutputFormat::raw);
     CHECK(choose_format({"a.npy", OutputFormat::csv}) == OutputFormat::csv);
-    CHECK(choose_format({.path = "/dev/null", .pipe_default = OutputFormat::csv}) == OutputFormat::csv);
+    CHECK(FileDestination("/dev/null").format_for({.on_pipe = OutputFormat::csv}) == OutputFormat::csv);
     CHECK_THROWS_AS(choose_format({"a.mp3"}), UsageError);
     CHECK_THROWS_AS(choose_format({"/dev/tty", OutputFormat::npy}), UsageError);
     CHECK_THROWS_AS(choose_format({.path = "a.npy", .bits = 16}), UsageError);
-    CHECK_THROWS_AS(choose_format({.path = "a.flac", .bits = 32}), UsageError);
     CHECK(failure_of([] { write_array({"a.cf32"}, mono_or_more(1, 1), {0}); }) ==
           doctest::Contains("type is f32"));
 }
@@ -127,7 +130,7 @@ TEST_CASE("audio refuses what it cannot hold, and leaves no file") {
         return failure_of([&] { write_array({folder / "a.flac"}, array, counting_numbers(array)); });
     };
     CHECK(refusal_of(stft_array(2, 1)) == doctest::Contains("spectra"));
-    CHECK(refusal_of(mono_or_more(2, 1, std::nullopt)) == doctest::Contains("--rate"));
+    CHECK(refusal_of(mono_or_more(2, 1, std::nullopt)) == doctest::Contains("`rate`"));
     CHECK(refusal_of(mono_or_more(2, 9)) == doctest::Contains("8 channels"));
     CHECK(folder.names().empty());
 }

@@ -1,9 +1,9 @@
-#include "io/stream.hpp"
+#include "io/formats/stream.hpp"
 
 #include <cmath>
 
-#include "io/array_json.hpp"
 #include "io/arrays.hpp"
+#include "io/formats/array_json.hpp"
 
 namespace fftpipe::test {
 namespace {

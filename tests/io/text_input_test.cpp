@@ -83,7 +83,7 @@ TEST_CASE("text that is cut while it is read gets a warning, and loses its broke
     for (int row = 0; row < 50000; ++row) text += "1234\n";
     const std::string path = folder.write("a.csv", text);
     WarningLog log;
-    const auto source = open_source(path, {}, log);
+    const auto source = FileEntry(path).open({}, log);
     std::filesystem::resize_file(path, 5 * 30000 + 2);
     std::vector<double> values(50000);
     CHECK(source->read(std::as_writable_bytes(std::span(values))) == 30000 * sizeof(double));
@@ -165,14 +165,15 @@ TEST_CASE("our own CSV gives back its values, its shape and its transform") {
             CAPTURE(variant);
             const bool real = variant % 3 == 1;
             const bool shift = variant % 3 == 2;
-            ArrayInfo array{.type = {Scalar::f64, true},
-                            .dimensions = {{Role::frame, 3},
-                                           {Role::channel, 2},
-                                           {Role::bin, real ? length / 2 + 1 : length}},
-                            .numpy_order = {1, 0, 2},
-                            .rate = variant < 3 ? std::optional(44101.0) : std::nullopt,
-                            .parameters = TransformParameters{
-                                .axes = {2}, .lengths = {length}, .real = real, .shift = shift}};
+            ArrayInfo array{
+                .type = {Scalar::f64, true},
+                .dimensions = {{Role::frame, 3},
+                               {Role::channel, 2},
+                               {Role::bin, real ? length / 2 + 1 : length}},
+                .numpy_order = {1, 0, 2},
+                .rate = variant < 3 ? std::optional(44101.0) : std::nullopt,
+                .parameters = TransformParameters{
+                    .axes = {2}, .lengths = {length}, .input_sizes = {length}, .real = real, .shift = shift}};
             const std::vector<float> numbers = counting_numbers(array);
             write_array({.path = folder / "a.csv"}, array, numbers);
             const Reading reading = read_input(folder.read("a.csv"));

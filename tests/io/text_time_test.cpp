@@ -23,7 +23,7 @@ struct NoteLog : Reporter {
 std::string notes_on(const std::string& text) {
     const ScratchFolder folder;
     NoteLog log;
-    open_source(folder.write("input", text), {}, log);
+    FileEntry(folder.write("input", text)).open({}, log);
     return log.text;
 }
 

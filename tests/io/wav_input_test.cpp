@@ -23,8 +23,8 @@ TEST_CASE_FIXTURE(WavSamples, "16-bit WAV stays s16, and states its rate") {
     CHECK(reading.info.array.type.scalar == Scalar::s16);
     CHECK(reading.info.array.numpy_shape() == std::vector<std::uint64_t>{2, 3000});
     CHECK(read_input(file, {.rate = 8000}).info.array.rate == 8000);
-    CHECK(read_input(file, {.rate = 16000}).failure() == Contains("--resample 16000"));
-    CHECK(read_input(file, {.channels = 1}).failure() == Contains("--channel"));
+    CHECK(read_input(file, {.rate = 16000}).failure() == Contains("`resample` 16000"));
+    CHECK(read_input(file, {.channels = 1}).failure() == Contains("`channel`"));
 }
 
 TEST_CASE("wide integers lose nothing in f64") {

@@ -1,14 +1,12 @@
-#include "pipeline/transforms/stft.hpp"
-
-#include <spdlog/fmt/fmt.h>
+#include "commands/common/frames.hpp"
 
 #include <algorithm>
 
+#include "core/setting.hpp"
+#include "core/spellings.hpp"
 #include "dsp/window.hpp"
-#include "fftpipe/error.hpp"
-#include "pipeline/feed/frame_feeder.hpp"
-#include "pipeline/feed/sources.hpp"
-#include "plan/shape.hpp"
+#include "signal/adapters.hpp"
+#include "signal/frame_feeder.hpp"
 
 namespace fftpipe {
 namespace {
@@ -23,66 +21,57 @@ std::unique_ptr<Source> checked_along_default_axis(std::unique_ptr<Source> sourc
     const std::uint32_t channels = Channels(input, {along}).count();
     if (channels <= samples) return source;
     throw UsageError(
-        fmt::format("{}: read along its last axis, it has {} channels of {} samples; name the time "
-                    "axis, as in --axis 0",
-                    input.name, channels, samples));
+        message("{}: read along its last axis, it has {} channels of {} samples; name the time "
+                "axis, as in `axis` 0",
+                input.name, channels, samples));
 }
 
 }  // namespace
 
-FrameRecipe FrameOptions::over(FrameRecipe defaults) const {
-    FrameRecipe recipe = std::move(defaults);
-    if (length) recipe.length = *length;
-    if (window_length) recipe.window_length = window_length;
-    if (hop) recipe.hop = hop;
-    if (window) recipe.window = *window;
-    if (padding) recipe.padding = *padding;
-    if (recipe.window_length > recipe.length) {
-        throw UsageError(fmt::format("--win-length {} is more than -n {}; raise -n or shorten the window",
-                                     framing_of(recipe).window_length, recipe.length));
+void describe_window(OptionList& options, std::optional<std::string>& window) {
+    std::string help;
+    for (const std::string& name : window_names()) help += name + " ";
+    Option& option = options.text("window", "NAME", help + "[hann]", window);
+    option.choices = window_names();
+    option.check = [&window] { make_window(window.value_or("hann"), 1); };
+}
+
+void describe_frames(OptionList& options, std::optional<std::uint64_t>& n,
+                     std::optional<std::uint64_t>& win_length, std::optional<std::uint64_t>& hop,
+                     std::optional<std::string>& window, std::optional<std::string>& pad,
+                     const std::string& usual_length) {
+    options.group("Frames");
+    options.count("n", "N", "The transform's length [" + usual_length + "]", n, frame_lengths);
+    options.count("win_length", "N", "The window's length [n]", win_length, frame_lengths);
+    options.count("hop", "N", "Samples from a frame to the next [a quarter of the window]", hop,
+                  {1, limits::hop});
+    describe_window(options, window);
+    options.word("pad", "What centres the frames; with none they are not centred [zeros]", pad,
+                 words_in(padding_names));
+}
+
+Framing framing_of(const FrameSettings& given, const FrameSettings& fallback) {
+    const std::uint64_t length = given.n.value_or(fallback.n.value_or(2048));
+    const std::uint64_t window_length = given.win_length.value_or(fallback.win_length.value_or(length));
+    if (window_length > length) {
+        throw UsageError(message("`win_length` {} is more than `n` {}; raise `n` or shorten the window",
+                                 window_length, length));
     }
-    return recipe;
+    return {
+        length, window_length,
+        given.hop.value_or(fallback.hop.value_or(std::max<std::uint64_t>(window_length / 4, 1))),
+        given.window.value_or(fallback.window.value_or("hann")),
+        value_named(padding_names, given.pad.value_or(fallback.pad.value_or(""))).value_or(Padding::zeros)};
 }
 
-Framing framing_of(const FrameRecipe& recipe) {
-    const std::uint64_t window_length = recipe.window_length.value_or(recipe.length);
-    return {.hop = recipe.hop.value_or(std::max<std::uint64_t>(window_length / 4, 1)),
-            .window_length = window_length,
-            .window = recipe.window,
-            .padding = recipe.padding};
+std::vector<double> window_of(const Framing& framing) {
+    return centred_in(make_window(framing.window, framing.window_length), framing.size());
 }
 
-FrameCut cut_of(const FrameRecipe& recipe) {
-    const Framing framing = framing_of(recipe);
-    return {.size = recipe.pad_right ? framing.window_length : recipe.length,
-            .hop = framing.hop,
-            .padding = recipe.padding,
-            .drop_last_frame = recipe.drop_last_frame,
-            .extra_padding = recipe.reach_last_sample ? std::min(framing.hop - 1, recipe.length) : 0};
-}
-
-std::vector<double> window_of(const FrameRecipe& recipe) {
-    return centred_in(make_window(recipe.window, framing_of(recipe).window_length), cut_of(recipe).size);
-}
-
-std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length) {
-    const std::uint64_t half = length / 2;
-    const auto zero_bin = static_cast<double>(signal.type.complex ? half : 0);
-    const double rate = signal.rate.value_or(1);
-    const double centre = signal.rate ? signal.centre_frequency : 0;
-    std::vector<double> frequencies(signal.type.complex ? length : half + 1);
-    for (std::size_t bin = 0; bin < frequencies.size(); ++bin) {
-        frequencies[bin] =
-            centre + (static_cast<double>(bin) - zero_bin) * rate / static_cast<double>(length);
-    }
-    return frequencies;
-}
-
-View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const JobOptions& options,
-                     Reporter& reporter) {
+View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const TaskSetup& setup) {
     if (!axis && !source->info().array.find(Role::sample))
         source = checked_along_default_axis(std::move(source));
-    View signal = view_as_signal(std::move(source), axis, options.selection, reporter);
+    View signal = view_as_signal(std::move(source), axis, setup.options.selection, setup.reporter);
     const ArrayInfo& array = signal.info().array;
     if (array.type.complex && array.layout == Layout::block) {
         throw UsageError(signal.info().name +
@@ -92,35 +81,45 @@ View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, co
     return signal;
 }
 
-Task begin_stft_task(View signal, const FrameRecipe& recipe, const JobOptions& options, Reporter& reporter) {
-    Task task = begin_task(std::move(signal.source), options, reporter);
+Task begin_stft_task(View signal, const Framing& framing, const TaskSetup& setup) {
+    Task task = begin_task(std::move(signal.source), setup);
     const ArrayInfo& input = task.source->info().array;
-    const FrameCut cut = cut_of(recipe);
-    task.feeder = feed_signal(*task.source, cut, reporter);
-    if (input.rate) task.frame_seconds = static_cast<double>(cut.hop) / *input.rate;
+    const bool complex = input.type.complex;
+    task.feeder = feed_signal(*task.source, framing, setup.reporter);
+    if (input.rate) task.frame_seconds = static_cast<double>(framing.hop) / *input.rate;
 
     FftProblem& problem = task.problem;
-    problem.axes = {{cut.size, recipe.length}};
-    if (!input.type.complex) problem.real_axis = 0;
-    problem.shift = input.type.complex;
-    problem.window = window_of(recipe);
-    problem.load.remove_mean = recipe.remove_mean;
-    problem.load.preemphasis = recipe.preemphasis;
-    problem.store.gain = recipe.gain;
+    problem.axes = {{framing.size(), framing.length}};
+    if (!complex) problem.real_axis = 0;
+    problem.shift = complex;
+    problem.window = window_of(framing);
 
-    signal.channels.shape(task.output, Dimension{Role::frame, cut.frames_of(input.dimensions.front().size)},
-                          Dimension{Role::bin, output_shape(problem).front()});
-    std::vector<std::size_t>& order = task.output.numpy_order;
-    std::swap(order[order.size() - 2], order.back());
-    task.output.parameters = {.axes = {order.size() - 2},
-                              .lengths = {recipe.length},
-                              .input_sizes = {cut.size},
-                              .real = !input.type.complex,
-                              .complex_signal = input.type.complex,
-                              .shift = problem.shift,
-                              .framing = framing_of(recipe)};
+    ArrayInfo& output = task.output;
+    signal.channels.shape(output, Dimension::frames(framing, input.dimensions.front().size),
+                          Dimension::bins(framing.length, !complex, complex));
+    output.parameters = {.axes = {output.rank() - 1},
+                         .lengths = {framing.length},
+                         .input_sizes = {framing.size()},
+                         .real = !complex,
+                         .complex_signal = complex,
+                         .shift = complex,
+                         .framing = framing};
+    output.transpose();  // to librosa's (bins, frames)
     record_signal_length(task);
     return task;
+}
+
+std::uint64_t crop_bins(Task& task, FrequencyLimits limits) {
+    Dimension& bins = task.output.dimensions.back();
+    const std::vector<double> all = task.output.positions(bins);
+    const auto first = std::ranges::lower_bound(all, limits.lowest.value_or(all.front()));
+    const auto end = std::ranges::upper_bound(all, limits.highest.value_or(all.back()));
+    if (first >= end) {
+        throw UsageError(message("{}: no bin lies between `fmin` and `fmax`; widen them or raise `n`",
+                                 task.source->info().name));
+    }
+    bins = Dimension::bands({first, end});
+    return first - all.begin();
 }
 
 }  // namespace fftpipe

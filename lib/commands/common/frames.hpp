@@ -1,39 +1,44 @@
-// Windowed frames of a signal and their spectra: what stft, spectrogram and psd share.
+// Windowed frames of a signal and their spectra: what stft, istft, spectrogram and psd share.
 #pragma once
 
-#include "dsp/recipe.hpp"
-#include "pipeline/feed/frame_cut.hpp"
-#include "pipeline/feed/views.hpp"
-#include "pipeline/run/job.hpp"
+#include "commands/common/job_settings.hpp"
+#include "io/limits.hpp"
+#include "signal/views.hpp"
 
 namespace fftpipe {
 
-/// The framing options that were given.
-struct FrameOptions {
-    std::optional<std::uint64_t> length;
-    std::optional<std::uint64_t> window_length;
-    std::optional<std::uint64_t> hop;
-    std::optional<std::string> window;
-    std::optional<Padding> padding;
+constexpr CountRange frame_lengths{1, limits::frame_length};
 
-    /// `defaults` with these in their place. Throws `UsageError` for a window longer than the transform.
-    FrameRecipe over(FrameRecipe defaults) const;
-};
+void describe_window(OptionList& options, std::optional<std::string>& window);
 
-Framing framing_of(const FrameRecipe& recipe);
-FrameCut cut_of(const FrameRecipe& recipe);
+/// The help gives the default length as `usual_length` puts it.
+void describe_frames(OptionList& options, std::optional<std::uint64_t>& n, std::optional<std::uint64_t>& win_length,
+                     std::optional<std::uint64_t>& hop, std::optional<std::string>& window,
+                     std::optional<std::string>& pad, const std::string& usual_length);
+
+/// What `given` leaves open is taken from `fallback`, and else is librosa's default. Throws `UsageError` for a
+/// window longer than the transform.
+Framing framing_of(const FrameSettings& given, const FrameSettings& fallback = {});
+
 /// One weight for each sample of a frame.
-std::vector<double> window_of(const FrameRecipe& recipe);
-
-/// Of each bin of a transform of `signal`, in hertz or, with no rate, in cycles per sample.
-std::vector<double> bin_frequencies(const ArrayInfo& signal, std::uint64_t length);
+std::vector<double> window_of(const Framing& framing);
 
 /// `view_as_signal`, which without `axis` refuses an array that has more channels than samples.
-View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const JobOptions& options,
-                     Reporter& reporter);
+View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const TaskSetup& setup);
 
-/// Complex spectra as {frame, channel, bin}, in rising frequency. The caller may add to the store stage and
+/// Complex spectra as {frame, channel, bin}, in rising frequency. The caller may add to the problem's stages and
 /// adjust the output, and then calls `end_task`.
-Task begin_stft_task(View signal, const FrameRecipe& recipe, const JobOptions& options, Reporter& reporter);
+Task begin_stft_task(View signal, const Framing& framing, const TaskSetup& setup);
+
+/// The settings `fmin` and `fmax`.
+struct FrequencyLimits {
+    std::optional<double> lowest;
+    std::optional<double> highest;
+
+    bool any() const { return lowest || highest; }
+};
+
+/// Makes the bins of `task`'s output that lie within `limits` bands of one bin each, and returns the first.
+std::uint64_t crop_bins(Task& task, FrequencyLimits limits);
 
 }  // namespace fftpipe

@@ -1,116 +1,125 @@
-#include "job_options.hpp"
+#include "commands/common/job_settings.hpp"
 
 #include <cmath>
 
-#include "command.hpp"
 #include "core/spellings.hpp"
-#include "dsp/window.hpp"
-#include "fftpipe/error.hpp"
+#include "io/limits.hpp"
+#include "plan/shape.hpp"
 
 namespace fftpipe {
 namespace {
 
-void declare_input_options(OptionList& options, JobOptions& job) {
-    InputOptions& input = job.input;
-    options.group("Input");
-    options
-        .text("--from", "TYPE", "text, or raw u8 s8 s16 s32 f16 f32 f64, with c in front for complex",
-              input.from)
-        .choices = {"text", "u8",  "s8",   "s16",  "s32",  "f16",  "f32", "f64",
-                    "cu8",  "cs8", "cs16", "cs32", "cf16", "cf32", "cf64"};
-    options.count("--channels", "C", "Channels in raw input [1]", input.channels, {1, limits::channels});
-    options.choice("--input-layout", "Of complex raw or .npy input [interleaved]", input.layout,
-                   layout_names);
-    options.number("--rate", "HZ", "The sample rate, where the input lacks it", input.rate, Sign::positive);
-    options.number("--force-rate", "HZ", "The true sample rate, whatever the input states", input.forced_rate,
-                   Sign::positive);
-    options.text("--column", "NAME|K", "Take one column of text, counted from 1", input.column);
-}
-
-void declare_output_options(OptionList& options, JobOptions& job) {
-    OutputOptions& output = job.output;
-    options.group("Output");
-    options.choice("--to", "The format, where the path does not say", output.format, output_format_names);
-    options.choice("--layout", "re, im, re, im, or each row's real parts first [interleaved]", job.layout,
-                   layout_names);
-    options.choice("--bits", "Integer audio, rather than 32-bit float", output.bits,
-                   Choices<int>{{"16", 16}, {"24", 24}});
-}
+constexpr Names<Schedule, 2> schedule_names{{{"group", Schedule::group}, {"serial", Schedule::serial}}};
+constexpr Names<int, 2> bit_depths{{{"16", 16}, {"24", 24}}};
 
 }  // namespace
 
-void JobCommand::declare(OptionList& options) {
-    declare_output_options(options, shared);
-    declare_own(options);
-    declare_input_options(options, shared);
-    declare_engine_options(options, shared);
-}
-
-Job JobCommand::job() const {
-    if (shared.selection.mono && shared.selection.channel) {
-        throw UsageError("--mono averages the channels and --channel takes one; leave one out");
-    }
-    JobOptions options = shared;
-    options.input.f64 = options.selection.f64 = options.precision == Scalar::f64;
-    return make_job(std::move(options));
-}
-
-void declare_selection_options(OptionList& options, Selection& selection) {
+void describe_input(OptionList& options, JobSettings& shared) {
     options.group("Input");
-    options.flag("--mono", "Average the channels", selection.mono);
-    options.count("--channel", "K", "Take one channel, counted from 1", selection.channel,
-                  {1, limits::channels});
-    options.number("--start", "S", "Skip this many seconds", selection.start, Sign::not_negative);
-    options.number("--duration", "S", "Take this many seconds", selection.duration, Sign::positive);
-    options.number("--resample", "HZ", "Convert to this sample rate", selection.rate, Sign::positive);
+    options
+        .text("from", "TYPE", "text, or raw u8 s8 s16 s32 f16 f32 f64, with c in front for complex",
+              shared.from)
+        .choices = {"text", "u8",  "s8",   "s16",  "s32",  "f16",  "f32", "f64",
+                    "cu8",  "cs8", "cs16", "cs32", "cf16", "cf32", "cf64"};
+    options.count("channels", "C", "Channels in raw input [1]", shared.channels, {1, limits::channels});
+    options.word("input_layout", "Of complex raw or .npy input [interleaved]", shared.input_layout,
+                 words_in(layout_names));
+    options.number("rate", "HZ", "The sample rate, where the input lacks it", shared.rate, Sign::positive);
+    options.number("force_rate", "HZ", "The true sample rate, whatever the input states", shared.force_rate,
+                   Sign::positive);
+    options.text("column", "NAME|K", "Take one column of text, counted from 1", shared.column);
 }
 
-void declare_engine_options(OptionList& options, JobOptions& job) {
+void describe_selection(OptionList& options, JobSettings& shared) {
+    options.group("Input");
+    options.flag("mono", "Average the channels", shared.mono);
+    options.count("channel", "K", "Take one channel, counted from 1", shared.channel, {1, limits::channels});
+    options.number("start", "S", "Skip this many seconds", shared.start, Sign::not_negative);
+    options.number("duration", "S", "Take this many seconds", shared.duration, Sign::positive);
+    options.number("resample", "HZ", "Convert to this sample rate", shared.resample, Sign::positive);
+}
+
+void describe_output(OptionList& options, JobSettings& shared) {
+    options.group("Output");
+    options.word("to", "The format, where the path does not say", shared.to, words_in(output_format_names));
+    options.word("layout", "re, im, re, im, or each row's real parts first [interleaved]", shared.layout,
+                 words_in(layout_names));
+    options.word("bits", "Integer audio, rather than 32-bit float", shared.bits, words_in(bit_depths));
+}
+
+void describe_engine(OptionList& options, JobSettings& shared) {
     options.group("General");
-    options.choice("--precision", "Of the result [f64 for text, f64 and wide integer arrays, else f32]", job.precision,
-                   precision_names);
-    options.choice("--schedule", "Force the GPU's or the CPU's kernel schedule", job.schedule,
-                   Choices<Schedule>{{"group", Schedule::group}, {"serial", Schedule::serial}});
-    options.choice("--outer-radix", "Force the classic plan for a power of two", job.classic,
-                   Choices<bool>{{"4", true}});
+    options.word("precision", "Of the result [f64 for text, f64 and wide integer arrays, else f32]",
+                 shared.precision, words_in(precision_names));
+    options.word("schedule", "Force the GPU's or the CPU's kernel schedule", shared.schedule,
+                 words_in(schedule_names));
+    options.word("outer_radix", "Force the classic plan for a power of two", shared.outer_radix, {"4"});
 }
 
-void declare_floor_option(OptionList& options, std::optional<double>& floor, const std::string& usual) {
-    options.number("--floor", "P", "The least power under a logarithm [" + usual + "]", floor, Sign::not_negative);
-}
-
-void declare_window_option(OptionList& options, std::optional<std::string>& window) {
-    const auto set = [&window](const std::string& name) {
-        make_window(name, 1);
-        window = name;
-    };
-    std::string help;
-    for (const std::string& name : window_names()) help += name + " ";
-    options.add("--window", "NAME", help + "[hann]", set).choices = window_names();
-}
-
-void declare_frame_options(OptionList& options, FrameOptions& frames, const std::string& default_length) {
-    options.group("Frames");
-    options.count("-n", "N", "The transform's length [" + default_length + "]", frames.length, frame_lengths);
-    options.count("--win-length", "N", "The window's length [n]", frames.window_length, frame_lengths);
-    options.count("--hop", "N", "Samples from a frame to the next [a quarter of the window]", frames.hop,
-                  {1, limits::hop});
-    declare_window_option(options, frames.window);
-    options.choice("--pad", "What centres the frames; with none they are not centred [zeros]", frames.padding,
-                   padding_names);
+void describe_signal(OptionList& options, std::optional<int>& axis, JobSettings& shared) {
+    options.group("Input");
+    options.add("axis", "A", "An array's time axis [the last that is longer than 1]",
+                [&axis](const std::string& text) { axis = parse_axis(text); });
+    describe_selection(options, shared);
 }
 
 int parse_axis(const std::string& text) {
-    const double axis = parse_number(text, Sign::any);
+    const double axis = parse_number(text);
     if (axis != std::floor(axis) || std::abs(axis) > limits::rank)
         throw UsageError("expected an axis, such as 0 or -1");
     return static_cast<int>(axis);
 }
 
-void declare_signal_axis(OptionList& options, std::optional<int>& axis) {
-    options.group("Input");
-    options.add("--axis", "A", "An array's time axis [the last that is longer than 1]",
-                [&axis](const std::string& text) { axis = parse_axis(text); });
+JobOptions resolve(const JobSettings& shared) {
+    if (shared.mono && shared.channel)
+        throw UsageError(message("`mono` averages the channels and `channel` takes one; leave one out"));
+    const bool f64 = shared.precision == "f64";
+    return {.input = {.from = shared.from,
+                      .channels = shared.channels,
+                      .layout = value_named(layout_names, shared.input_layout),
+                      .rate = shared.rate,
+                      .forced_rate = shared.force_rate,
+                      .column = shared.column,
+                      .f64 = f64},
+            .selection = {shared.start, shared.duration, shared.channel, shared.mono, shared.resample, f64},
+            .output = {value_named(output_format_names, shared.to), value_named(bit_depths, shared.bits)},
+            .layout = value_named(layout_names, shared.layout).value_or(Layout::interleaved),
+            .precision = value_named(precision_names, shared.precision),
+            .schedule = value_named(schedule_names, shared.schedule),
+            .classic = !shared.outer_radix.empty()};
+}
+
+Job as_job(JobDefinition definition) {
+    if (definition.inverse && definition.options.selection.any())
+        throw UsageError("an inverse transform takes all of its input, and selects no part");
+    return Job(std::make_shared<const JobDefinition>(std::move(definition)));
+}
+
+void describe_value(OptionList& options, std::string& value, std::optional<double>& floor,
+                    const std::string& usual_value, const std::string& usual_floor) {
+    std::vector<std::string> words = words_in(value_names);
+    words.emplace_back("db");
+    options.word("value", "What to write of each result [" + usual_value + "]", value, words);
+    options.number("floor", "P", "The least power under a logarithm [" + usual_floor + "]", floor,
+                   Sign::not_negative);
+}
+
+ValueChoice value_called(const std::string& word) {
+    if (word == "db") return {Value::power, Logarithm{.floor = 0}, word};
+    return {value_named(value_names, word).value_or(Value::complex), std::nullopt, word};
+}
+
+void set_floor(ValueChoice& choice, std::optional<double> floor) {
+    if (!floor) return;
+    if (!choice.logarithm)
+        throw UsageError(message("`floor` lies under a logarithm, so it needs `value` db"));
+    choice.logarithm->floor = *floor;
+}
+
+void choose_value(Task& task, const ValueChoice& choice) {
+    task.problem.store.value = choice.value;
+    task.problem.store.logarithm = choice.logarithm;
+    if (choice.value != Value::complex) task.output.value_name = choice.name;
 }
 
 }  // namespace fftpipe

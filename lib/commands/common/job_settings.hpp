@@ -1,28 +1,60 @@
-// Options that several commands declare.
+// The settings that several commands have: their descriptions, and what they resolve to.
 #pragma once
 
-#include "io/limits.hpp"
-#include "option.hpp"
-#include "pipeline/transforms/stft.hpp"
+#include "commands/common/options.hpp"
+#include "core/setting.hpp"
+#include "fftpipe/commands.hpp"
+#include "run/job.hpp"
 
 namespace fftpipe {
 
-/// What to take of a signal.
-void declare_selection_options(OptionList& options, Selection& selection);
-/// `--precision`, `--schedule` and `--outer-radix`.
-void declare_engine_options(OptionList& options, JobOptions& job);
-
-constexpr CountRange frame_lengths{1, limits::frame_length};
-/// Sizes in bytes then stay far from overflow.
-constexpr CountRange sample_counts{1, std::uint64_t{1} << 40};
-
-void declare_floor_option(OptionList& options, std::optional<double>& floor, const std::string& usual);
-
-void declare_window_option(OptionList& options, std::optional<std::string>& window);
-/// `default_length` is how the help states the default of -n.
-void declare_frame_options(OptionList& options, FrameOptions& frames, const std::string& default_length);
-void declare_signal_axis(OptionList& options, std::optional<int>& axis);
-
+void describe_input(OptionList& options, JobSettings& shared);
+void describe_selection(OptionList& options, JobSettings& shared);
+void describe_output(OptionList& options, JobSettings& shared);
+/// The precision, and what forces a plan.
+void describe_engine(OptionList& options, JobSettings& shared);
+/// The time axis of an array, and the selection.
+void describe_signal(OptionList& options, std::optional<int>& axis, JobSettings& shared);
 int parse_axis(const std::string& text);
+
+/// All of a command's settings, in the order of its help.
+template <typename Settings>
+void describe_job(OptionList& options, Settings& settings, JobSettings& shared) {
+    describe_output(options, shared);
+    settings.describe(options, shared);
+    describe_input(options, shared);
+    describe_engine(options, shared);
+}
+
+JobOptions resolve(const JobSettings& shared);
+
+/// Checks each setting's range, and resolves the shared ones.
+template <typename Settings>
+JobOptions checked_options(Settings settings, JobSettings shared) {
+    OptionList options;
+    describe_job(options, settings, shared);
+    options.check();
+    return resolve(shared);
+}
+
+/// Throws `UsageError` for an inverse that selects a part of its input.
+Job as_job(JobDefinition definition);
+
+/// What to store of each bin: a `Value`, or "db" for the decibels of the power.
+struct ValueChoice {
+    Value value = Value::complex;
+    std::optional<Logarithm> logarithm;
+    /// The heading of its column.
+    std::string name;
+};
+
+/// `value` and `floor`. The help gives the defaults as `usual_value` and `usual_floor` put them.
+void describe_value(OptionList& options, std::string& value, std::optional<double>& floor,
+                    const std::string& usual_value, const std::string& usual_floor);
+/// An empty word is "complex". Decibels are floored at the smallest normal number.
+ValueChoice value_called(const std::string& word);
+/// Throws `UsageError` if there is a floor and no logarithm.
+void set_floor(ValueChoice& choice, std::optional<double> floor);
+void choose_value(Task& task, const ValueChoice& choice);
 
 }  // namespace fftpipe

@@ -1,4 +1,5 @@
-// Options as data. The parser, the help, the man page and the completions all read these descriptions.
+// Settings as data. The checks, the parser, the help, the man page and the completions all read these
+// descriptions.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <cctype>
 
 namespace fftpipe {
 
@@ -14,7 +16,7 @@ namespace fftpipe {
 using OptionSetter = std::function<void(const std::string&)>;
 
 struct Option {
-    /// "-o,--output", or one word without a dash for an operand.
+    /// As the caller spells them, with commas between. An operand has one, in capitals.
     std::string names;
     /// Empty for a flag. PATH, FILE and DIR stand for paths.
     std::string value_name;
@@ -27,12 +29,11 @@ struct Option {
     bool required = false;
     /// An operand that may come many times.
     bool repeats = false;
+    /// Throws as `set` does if the value that is there is out of range.
+    std::function<void()> check = [] {};
 
-    bool is_operand() const { return !names.starts_with('-'); }
+    bool is_operand() const { return std::isupper(names.front()) != 0; }
 };
-
-template <typename Item>
-using Choices = std::vector<std::pair<std::string, Item>>;
 
 struct CountRange {
     std::uint64_t lowest = 1;
@@ -41,65 +42,65 @@ struct CountRange {
 
 enum class Sign { any, not_negative, positive };
 
-/// Both take scientific notation, as in 2.048e6, and throw `UsageError`.
-std::uint64_t parse_count(const std::string& text, CountRange range = {});
-double parse_number(const std::string& text, Sign sign);
+/// Sizes in bytes then stay far from overflow.
+constexpr CountRange sample_counts{1, std::uint64_t{1} << 40};
 
-/// The option for a setting of the library: top_db is --top-db.
-std::string as_option(std::string_view setting, std::string_view value);
+/// These throw `UsageError`. Numbers may be in scientific notation, as in 2.048e6.
+double parse_number(const std::string& text);
+std::uint64_t parse_count(const std::string& text, CountRange range = {});
+void require_count(double count, CountRange range);
+void require_sign(double number, Sign sign);
+void require_word(const std::string& word, const std::vector<std::string>& words);
 
 /// The parts of a list such as "0,2".
 std::vector<std::string> split_list(const std::string& text, char separator = ',');
 
-/// Each `target` may be a `std::optional`, and must outlive the list.
+/// Each `target` may be a `std::optional`, and must outlive the list. A name in lower case is a setting's, and
+/// is spelled for the caller, as are those in backquotes in `help`.
 class OptionList {
 public:
     const std::deque<Option>& options() const { return options_; }
+    /// Throws `UsageError` for the first value that is out of range.
+    void check() const;
 
     /// The heading for the options that follow.
     void group(std::string heading) { group_ = std::move(heading); }
 
-    Option& add(std::string names, std::string value_name, std::string help, OptionSetter set);
+    Option& add(const std::string& name, const std::string& value_name, const std::string& help, OptionSetter set,
+                std::function<void()> check = [] {});
+    Option& flag(const std::string& name, const std::string& help, bool& target);
 
-    Option& flag(std::string names, std::string help, bool& target);
-
-    // NOLINTBEGIN(performance-unnecessary-value-param): it misses moves in templates
     template <typename Target>
-    Option& text(std::string names, std::string value_name, std::string help, Target& target) {
-        return add(std::move(names), std::move(value_name), std::move(help),
-                   [&target](const std::string& value) { target = value; });
+    Option& text(const std::string& name, const std::string& value_name, const std::string& help, Target& target) {
+        return add(name, value_name, help, [&target](const std::string& value) { target = value; });
     }
 
     template <typename Target>
-    Option& count(std::string names, std::string value_name, std::string help, Target& target,
+    Option& count(const std::string& name, const std::string& value_name, const std::string& help, Target& target,
                   CountRange range = {}) {
-        return add(std::move(names), std::move(value_name), std::move(help),
-                   [&target, range](const std::string& value) { target = parse_count(value, range); });
+        return add(name, value_name, help, [&target, range](const std::string& value) { target = parse_count(value, range); },
+                   [&target, range] { require_count(std::optional(target).value_or(range.lowest), range); });
     }
 
     template <typename Target>
-    Option& number(std::string names, std::string value_name, std::string help, Target& target, Sign sign) {
-        return add(std::move(names), std::move(value_name), std::move(help),
-                   [&target, sign](const std::string& value) { target = parse_number(value, sign); });
+    Option& number(const std::string& name, const std::string& value_name, const std::string& help, Target& target, Sign sign) {
+        return add(name, value_name, help, [&target](const std::string& value) { target = parse_number(value); },
+                   [&target, sign] { require_sign(std::optional(target).value_or(1), sign); });
     }
 
-    /// `choices` are pairs of a word and its meaning, such as `Choices` or `Names`.
-    template <typename Target, typename Table>
-    Option& choice(std::string names, std::string help, Target& target, Table choices) {
-        std::vector<std::string> words;
-        words.reserve(choices.size());
-        for (const auto& each : choices) words.emplace_back(each.first);
-        return one_of(
-            std::move(names), std::move(help), words,
-            [&target, choices = std::move(choices)](std::size_t index) { target = choices[index].second; });
+    /// An empty target stands for the default.
+    template <typename Target>
+    Option& word(const std::string& name, const std::string& help, Target& target, const std::vector<std::string>& words) {
+        Option& option = add(name, alternatives(words), help,
+            [&target, words](const std::string& value) { require_word(value, words); target = value; },
+            [&target, words] { if (target != Target()) require_word(std::optional(target).value_or(""), words); });
+        option.choices = words;
+        return option;
     }
-    // NOLINTEND(performance-unnecessary-value-param)
-
-    /// `pick` gets the index of the word.
-    Option& one_of(std::string names, std::string help, const std::vector<std::string>& words,
-                   std::function<void(std::size_t)> pick);
 
 private:
+    static std::string alternatives(const std::vector<std::string>& words);
+
     std::deque<Option> options_;
     std::string group_ = "Options";
 };

@@ -1,22 +1,70 @@
-#include "pipeline/summaries/plot.hpp"
+#include "commands/common/plot.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 
+#include "commands/common/frames.hpp"
+#include "core/arithmetic.hpp"
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
-#include "pipeline/transforms/stft.hpp"
+#include "render/text.hpp"
 
 namespace fftpipe {
 
-render::Size plot_size(const SourceInfo& signal, std::optional<render::Size> wanted) {
+namespace {
+
+constexpr Names<render::Scale, 3> scale_names{
+    {{"linear", render::Scale::linear}, {"log", render::Scale::log}, {"mel", render::Scale::mel}}};
+
+void check_size(const std::vector<std::uint64_t>& size) {
+    if (!size.empty() && size.size() != 2) throw UsageError("expected a width and a height, as in 1600x512");
+    for (const std::uint64_t side : size) require_count(static_cast<double>(side), {1, 32768});
+    if (product(size) > 4096 * 4096) throw UsageError("a plot has at most as many pixels as 4096x4096");
+}
+
+}  // namespace
+
+void describe_plot(OptionList& options, PlotSettings& plot) {
+    options.group("Pictures");
+    options.add(
+        "size", "WxH", "Pixels of the plot area, all channels together [1200x512 for one]",
+        [&plot](const std::string& text) {
+            for (const std::string& side : split_list(text, 'x')) plot.size.push_back(parse_count(side));
+        },
+        [&plot] { check_size(plot.size); });
+    options.word("scale", "Of the frequency axis [linear, or mel for mel bands]", plot.scale,
+                 words_in(scale_names));
+    options
+        .number("range", "DB", "Fix the scale of levels at this many decibels [fitted to them]", plot.range,
+                Sign::positive)
+        .check = [&plot] {
+        if (!(plot.range.value_or(1) >= 1 && plot.range <= 1000))
+            throw UsageError("expected 1 to 1000 decibels");
+    };
+    options.text("title", "TEXT", "A line above the picture", plot.title).check = [&plot] {
+        render::printable_characters(plot.title.value_or(""));
+    };
+}
+
+bool styles_a_plot(const PlotSettings& plot) {
+    return !plot.size.empty() || !plot.scale.empty() || plot.range || plot.title;
+}
+
+render::Scale scale_of(const PlotSettings& plot, render::Scale usual) {
+    return value_named(scale_names, plot.scale).value_or(usual);
+}
+
+render::Size plot_size(const SourceInfo& signal, const PlotSettings& plot) {
+    std::optional<render::Size> wanted;
+    if (!plot.size.empty()) wanted = {static_cast<int>(plot.size[0]), static_cast<int>(plot.size[1])};
     constexpr int most_panels = 64;
     const auto channels = static_cast<int>(signal.array.dimensions.back().size);
     const int room = wanted ? std::min(wanted->height, most_panels) : most_panels;
     if (channels > room) {
         throw UsageError(
-            fmt::format("{}: the picture has room for {} of its {} channels; use --channel K or --mono",
-                        signal.name, room, channels));
+            message("{}: the picture has room for {} of its {} channels; use `channel` K or `mono`",
+                    signal.name, room, channels));
     }
     return wanted.value_or(
         render::Size{1200, channels == 1 ? 512 : channels * std::max(640 / channels, 144)});
@@ -26,7 +74,8 @@ render::PlotAxis frequency_axis(const SourceInfo& signal, render::Scale scale, F
                                 double log_start) {
     const ArrayInfo& array = signal.array;
     if (scale == render::Scale::mel && !array.rate) {
-        throw UsageError(signal.name + ": a mel axis needs the sample rate; state it with --rate HZ");
+        throw UsageError(signal.name +
+                         spelled(": a mel axis needs the sample rate; state it with `rate` HZ"));
     }
     const double centre = array.rate ? array.centre_frequency : 0;
     const double top = centre + array.rate.value_or(1) / 2;
@@ -35,23 +84,21 @@ render::PlotAxis frequency_axis(const SourceInfo& signal, render::Scale scale, F
     const double low = std::max(limits.lowest.value_or(default_low), bottom);
     const double high = std::min(limits.highest.value_or(top), top);
     if (high - low <= 1e-9 * std::max(top - bottom, std::abs(high))) {
-        throw UsageError(
-            fmt::format("{}: its frequencies run from {} to {} {}, and --fmin and --fmax leave none",
-                        signal.name, default_low, top, array.rate ? "Hz" : "cycles per sample"));
+        throw UsageError(message("{}: its frequencies run from {} to {} {}, and `fmin` and `fmax` leave none",
+                                 signal.name, default_low, top, array.rate ? "Hz" : "cycles per sample"));
     }
     if ((scale == render::Scale::log && low <= 0) || (scale == render::Scale::mel && low < 0)) {
         throw UsageError(
-            fmt::format("{}: this --scale cannot show a frequency of {}; raise --fmin", signal.name, low));
+            message("{}: this `scale` cannot show a frequency of {}; raise `fmin`", signal.name, low));
     }
     if (array.rate) return {"Frequency", render::Unit::hertz, low, high, scale};
     return {"Frequency (cycles per sample)", render::Unit::other, low, high, scale};
 }
 
-std::string caption_of(const ArrayInfo& signal, const FrameRecipe& recipe) {
-    const Framing framing = framing_of(recipe);
+std::string caption_of(const ArrayInfo& signal, const Framing& framing) {
     std::string caption = signal.rate ? render::hertz_text(*signal.rate) + "  ·  " : "";
     caption += fmt::format("{} window {}", framing.window, framing.window_length);
-    return caption + fmt::format("  ·  FFT {}  ·  hop {}", recipe.length, framing.hop);
+    return caption + fmt::format("  ·  FFT {}  ·  hop {}", framing.length, framing.hop);
 }
 
 }  // namespace fftpipe

@@ -1,18 +1,17 @@
 // Power spectra that the device reduces over runs of frames: what pictures and psd share.
 #pragma once
 
-#include "pipeline/transforms/stft.hpp"
+#include "commands/common/frames.hpp"
 
 namespace fftpipe {
 
 void refuse_f16_powers(const JobOptions& options);
 
 /// Powers as {pooled frame, channel, bin}. The caller sets the pool and adds what consumes them.
-Task begin_pooled_task(View signal, const FrameRecipe& recipe, Pooling pooling, const JobOptions& options,
-                       Reporter& reporter);
+Task begin_pooled_task(View signal, const Framing& framing, Pooling pooling, const TaskSetup& setup);
 
 /// A power of two of frames: enough to spare the host, and few enough that a chunk holds several pools.
-std::uint64_t largest_pool(const FrameRecipe& recipe, std::uint32_t channels);
+std::uint64_t largest_pool(const Framing& framing, std::uint32_t channels);
 
 /// Calls `take` with each run of `width` numbers, as a span of floats or doubles.
 template <typename Take>

@@ -1,11 +1,11 @@
-#include "pipeline/transforms/array_task.hpp"
+#include "commands/fft/array_task.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "io/reorder.hpp"
-#include "pipeline/feed/frame_feeder.hpp"
-#include "pipeline/feed/sources.hpp"
+#include "io/values/reorder.hpp"
+#include "signal/adapters.hpp"
+#include "signal/frame_feeder.hpp"
 
 namespace fftpipe {
 namespace {
@@ -29,15 +29,14 @@ bool has_rows(const ArrayInfo& array, const Indexes& order, const Indexes& trans
 
 /// A Fortran-order array is the same problem with its axes reversed. It is put into NumPy's order only where
 /// that lets it stream, or where the output shows the order.
-Indexes working_order(const SourceInfo& input, const Indexes& transformed, const JobOptions& options) {
+Indexes working_order(const SourceInfo& input, const Indexes& transformed, const TaskSetup& setup) {
     const ArrayInfo& array = input.array;
     Indexes flow(array.dimensions.size());
     std::iota(flow.begin(), flow.end(), 0);
     const bool streams_only_so =
         has_rows(array, array.numpy_order, transformed) && !has_rows(array, flow, transformed);
-    const bool order_shows =
-        options.layout == Layout::block ||
-        (input.kind == SourceKind::array && choose_format(output_for(input, options)) != OutputFormat::npy);
+    const bool order_shows = setup.options.layout == Layout::block ||
+                             (input.kind == SourceKind::array && setup.format() != OutputFormat::npy);
     return streams_only_so || order_shows ? array.numpy_order : flow;
 }
 
@@ -70,16 +69,15 @@ Indexes make_axes(Task& task, std::size_t row_start, const Indexes& dimensions) 
 
 }  // namespace
 
-ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const JobOptions& options,
-                     Reporter& reporter) {
+ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const TaskSetup& setup) {
     Indexes dimensions;
     for (const std::size_t axis : axes) dimensions.push_back(source->info().array.numpy_order[axis]);
-    const Indexes order = working_order(source->info(), dimensions, options);
+    const Indexes order = working_order(source->info(), dimensions, setup);
     const std::size_t row_start = row_start_in(order, dimensions);
     if (row_start == 0 || order.front() != 0) source = with_known_length(std::move(source));
 
     const ArrayInfo array = source->info().array;
-    task = begin_task(reorder(std::move(source), groups_of(order, row_start)), options, reporter);
+    task = begin_task(reorder(std::move(source), groups_of(order, row_start)), setup);
     for (const std::size_t index : order) task.output.dimensions.push_back(array.dimensions[index]);
     for (const std::size_t index : array.numpy_order)
         task.output.numpy_order.push_back(position_in(order, index));
@@ -87,8 +85,8 @@ ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const 
     transformed = make_axes(task, row_start, dimensions);
 
     const std::uint64_t steps_per_row = row_start > 0 ? 1 : task.output.dimensions.front().size;
-    task.feeder =
-        feed_rows(*task.source, FrameCut::consecutive(steps_per_row, Remainder::dropped), 1, reporter);
+    task.feeder = feed_rows(*task.source, Framing{.length = steps_per_row, .remainder = Remainder::dropped},
+                            1, setup.reporter);
 }
 
 }  // namespace fftpipe

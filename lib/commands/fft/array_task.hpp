@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/run/job.hpp"
+#include "run/job.hpp"
 
 namespace fftpipe {
 
@@ -8,8 +8,7 @@ namespace fftpipe {
 /// count rows, which stream; all the others make up a row.
 struct ArrayTask {
     /// `axes` index the source's `numpy_order`.
-    ArrayTask(std::unique_ptr<Source> source, const std::vector<std::size_t>& axes, const JobOptions& options,
-              Reporter& reporter);
+    ArrayTask(std::unique_ptr<Source> source, const std::vector<std::size_t>& axes, const TaskSetup& setup);
 
     /// Its problem has each axis's `input_size`, and its output still has the input's shape.
     Task task;

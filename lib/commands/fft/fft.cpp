@@ -1,46 +1,82 @@
-#include <spdlog/fmt/fmt.h>
+#include "commands/fft/fft.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 
-#include "fftpipe/error.hpp"
-#include "pipeline/transforms/fft.hpp"
+#include "core/spellings.hpp"
 
 namespace fftpipe {
 
-std::optional<int> FftOptions::single_axis() const {
-    if (all_axes || axes.size() > 1 || lengths.size() > 1) {
-        throw UsageError(
-            "-n and the options that select part of a signal work along one --axis, with one --length");
-    }
-    return axes.empty() ? std::nullopt : std::optional(axes.front());
+void FftSettings::describe(OptionList& options, JobSettings& shared) {
+    options.group("Transform");
+    options.count("n", "N", "Work in consecutive frames of N samples [the whole signal, or each row]", n, sample_counts);
+    const auto set_lengths = [this](const std::string& text) {
+        for (const std::string& each : split_list(text)) length.push_back(each == "pow2" ? pow2 : parse_count(each));
+    };
+    const auto check = [this] {
+        for (const std::uint64_t each : length) require_count(static_cast<double>(each), {0, sample_counts.highest});
+    };
+    options.add("length", "L[,M...]|pow2", "Zero-pad or crop each row to this length", set_lengths, check).choices = {"pow2"};
+    options.flag("real", inverse ? "From n/2 + 1 bins to a real signal, as irfft" : "Only the n/2 + 1 bins of a real signal, as rfft", real);
+    const auto set_axes = [this](const std::string& text) {
+        all_axes = text == "all";
+        if (all_axes) return;
+        for (const std::string& each : split_list(text)) axis.push_back(parse_axis(each));
+    };
+    options.add("axis", "A[,B...]|all", "The axes to transform [the last that is longer than 1]", set_axes).choices = {"all"};
+    options.word("norm", "As in NumPy; none scales neither direction [backward]", norm, words_in(norm_names));
+    describe_value(options, value, floor, "complex", "none");
+    options.flag("shift", inverse ? "The input has frequency 0 in the middle" : "Put frequency 0 in the middle", shift);
+    if (!inverse) describe_selection(options, shared);
 }
 
-std::vector<std::size_t> FftOptions::axes_of(const SourceInfo& input, Role role) const {
-    std::vector<std::size_t> found(all_axes ? input.array.numpy_order.size() : 0);
+Job make_job(const FftSettings& settings, const JobSettings& shared) {
+    JobDefinition job{.options = checked_options(settings, shared), .inverse = settings.inverse};
+    value_of(settings);
+    job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
+        return (settings.inverse ? ifft_task : fft_task)(std::move(source), settings, setup);
+    };
+    return as_job(std::move(job));
+}
+
+bool names_axes(const FftSettings& fft) {
+    return fft.all_axes || !fft.axis.empty();
+}
+
+std::optional<int> single_axis(const FftSettings& fft) {
+    if (fft.all_axes || fft.axis.size() > 1 || fft.length.size() > 1)
+        throw UsageError(message("`n` and the options that select part of a signal work along one `axis`, with one `length`"));
+    return fft.axis.empty() ? std::nullopt : std::optional(fft.axis.front());
+}
+
+std::vector<std::size_t> axes_of(const FftSettings& fft, const SourceInfo& input, Role role) {
+    std::vector<std::size_t> found(fft.all_axes ? input.array.rank() : 0);
     std::iota(found.begin(), found.end(), 0);
-    for (const int axis : axes) {
+    for (const int axis : fft.axis) {
         const std::size_t index = numpy_axis(input, axis);
-        if (std::count(found.begin(), found.end(), index) > 0) {
-            throw UsageError(fmt::format("--axis names axis {} twice", index));
-        }
+        if (std::ranges::count(found, index) > 0) throw UsageError(message("`axis` names axis {} twice", index));
         found.push_back(index);
     }
     if (found.empty()) found = {default_axis(input.array, role)};
     return found;
 }
 
-void FftOptions::check_lengths(std::size_t axis_count) const {
-    if (lengths.size() <= 1 || lengths.size() == axis_count) return;
-    throw UsageError(fmt::format("--length has {} values for {} transformed {}", lengths.size(), axis_count,
-                                 axis_count == 1 ? "axis" : "axes"));
+void check_lengths(const FftSettings& fft, std::size_t axis_count) {
+    if (fft.length.size() <= 1 || fft.length.size() == axis_count) return;
+    throw UsageError(message("`length` has {} values for {} transformed {}", fft.length.size(), axis_count, axis_count == 1 ? "axis" : "axes"));
 }
 
-std::uint64_t FftOptions::length_of(std::size_t index, std::uint64_t natural) const {
-    if (lengths.empty()) return natural;
-    const std::uint64_t length = lengths[lengths.size() == 1 ? 0 : index];
-    return length == next_power_of_two ? std::bit_ceil(natural) : length;
+std::uint64_t length_along(const FftSettings& fft, std::size_t index, std::uint64_t natural) {
+    if (fft.length.empty()) return natural;
+    const std::uint64_t length = fft.length[fft.length.size() == 1 ? 0 : index];
+    return length == FftSettings::pow2 ? std::bit_ceil(natural) : length;
+}
+
+ValueChoice value_of(const FftSettings& fft) {
+    ValueChoice choice = value_called(fft.value);
+    set_floor(choice, fft.floor);
+    return choice;
 }
 
 }  // namespace fftpipe

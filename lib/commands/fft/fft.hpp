@@ -1,41 +1,23 @@
+// What fft and ifft share. A setting that is given wins over the input's parameters.
 #pragma once
 
-#include "pipeline/feed/views.hpp"
-#include "pipeline/run/job.hpp"
+#include "commands/common/job_settings.hpp"
+#include "signal/views.hpp"
 
 namespace fftpipe {
 
-/// Stands for `--length pow2`.
-constexpr std::uint64_t next_power_of_two = 0;
+bool names_axes(const FftSettings& fft);
+/// The axis of a signal, where one is named. Throws `UsageError` if several are.
+std::optional<int> single_axis(const FftSettings& fft);
+/// Indexes into the input's `numpy_order`. By default, `default_axis`.
+std::vector<std::size_t> axes_of(const FftSettings& fft, const SourceInfo& input, Role role);
+/// Throws `UsageError` unless the lengths suit this many transformed axes.
+void check_lengths(const FftSettings& fft, std::size_t axis_count);
+/// For the `index`th transformed axis, which by default has the length `natural`.
+std::uint64_t length_along(const FftSettings& fft, std::size_t index, std::uint64_t natural);
+ValueChoice value_of(const FftSettings& fft);
 
-/// The options of `fft` and `ifft` that were given. Each wins over the input's parameters.
-struct FftOptions {
-    /// -n, in samples of the signal.
-    std::optional<std::uint64_t> frame;
-    /// One for all transformed axes, or one for each.
-    std::vector<std::uint64_t> lengths;
-    std::vector<int> axes;
-    bool all_axes = false;
-    bool real = false;
-    bool shift = false;
-    std::optional<Norm> norm;
-    ValueChoice value;
-    std::optional<double> floor;
-
-    bool names_axes() const { return all_axes || !axes.empty(); }
-    /// The axis of a signal, where one is named. Throws `UsageError` if several are.
-    std::optional<int> single_axis() const;
-    /// Indexes into the input's `numpy_order`. By default, `default_axis`.
-    std::vector<std::size_t> axes_of(const SourceInfo& input, Role role) const;
-    /// Throws `UsageError` unless `lengths` suit this many transformed axes.
-    void check_lengths(std::size_t axis_count) const;
-    /// For the `index`th transformed axis, which without `--length` has the length `natural`.
-    std::uint64_t length_of(std::size_t index, std::uint64_t natural) const;
-};
-
-Task fft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
-              Reporter& reporter);
-Task ifft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
-               Reporter& reporter);
+Task fft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup);
+Task ifft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup);
 
 }  // namespace fftpipe

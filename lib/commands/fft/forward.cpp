@@ -1,20 +1,18 @@
-#include "pipeline/transforms/fft.hpp"
+#include "commands/fft/fft.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
+#include "commands/fft/array_task.hpp"
 #include "core/arithmetic.hpp"
+#include "core/setting.hpp"
+#include "core/spellings.hpp"
 #include "fftpipe/error.hpp"
-#include "pipeline/feed/frame_feeder.hpp"
-#include "pipeline/feed/sources.hpp"
-#include "pipeline/transforms/array_task.hpp"
 #include "plan/shape.hpp"
+#include "signal/adapters.hpp"
+#include "signal/frame_feeder.hpp"
 
 namespace fftpipe {
 namespace {
-
-bool selects_part(const Selection& selection) {
-    return selection.start > 0 || selection.duration || selection.channel || selection.mono || selection.rate;
-}
 
 /// An array of (samples, channels) gets tiny transforms, as in NumPy, which is seldom what was meant.
 void note_short_rows(const SourceInfo& input, Reporter& reporter) {
@@ -23,16 +21,16 @@ void note_short_rows(const SourceInfo& input, Reporter& reporter) {
     const std::uint64_t rows = product(shape) / shape[axis];
     if (shape[axis] > 8 || rows < 32 * shape[axis]) return;
     reporter.note(
-        fmt::format("{}: taking it as {} rows of {} points; if the signal runs along another axis, "
-                    "name that with --axis",
-                    input.name, rows, shape[axis]));
+        message("{}: taking it as {} rows of {} points; if the signal runs along another axis, "
+                "name that with `axis`",
+                input.name, rows, shape[axis]));
 }
 
 /// `transformed` indexes the problem's axes, and `numpy_axes` the same axes in the result.
-void finish_forward(Task& task, const FftOptions& fft, const std::vector<std::size_t>& transformed,
+void finish_forward(Task& task, const FftSettings& fft, const std::vector<std::size_t>& transformed,
                     const std::vector<std::size_t>& numpy_axes, Reporter& reporter) {
     FftProblem& problem = task.problem;
-    problem.norm = fft.norm.value_or(Norm::backward);
+    problem.norm = value_named(norm_names, fft.norm).value_or(Norm::backward);
     problem.shift = fft.shift;
     if (fft.real) problem.real_axis = transformed.back();
     TransformParameters parameters{.axes = numpy_axes,
@@ -42,86 +40,81 @@ void finish_forward(Task& task, const FftOptions& fft, const std::vector<std::si
                                    .norm = problem.norm};
     for (std::size_t i = 0; i < transformed.size(); ++i) {
         Axis& axis = problem.axes[transformed[i]];
-        axis.length = fft.length_of(i, axis.input_size);
+        axis.length = length_along(fft, i, axis.input_size);
         parameters.lengths.push_back(axis.length);
         parameters.input_sizes.push_back(axis.input_size);
     }
-    const std::vector<std::uint64_t> shape = output_shape(problem);
-    for (std::size_t i = 0; i < transformed.size(); ++i) {
-        task.output.dimensions[task.output.numpy_order[numpy_axes[i]]] = {Role::bin, shape[transformed[i]]};
-    }
+    for (std::size_t i = 0; i < numpy_axes.size(); ++i) task.output.along(numpy_axes[i]) = parameters.bins(i);
     task.output.parameters = parameters;
-    check_floor(fft.floor, fft.value.decibels);
-    choose_value(task, fft.value, fft.floor.value_or(0));
+    choose_value(task, value_of(fft));
     end_task(task, reporter);
 }
 
-Task array_fft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
-                    Reporter& reporter) {
-    const std::vector<std::size_t> axes = fft.axes_of(source->info(), Role::sample);
-    fft.check_lengths(axes.size());
+Task array_fft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup) {
+    const std::vector<std::size_t> axes = axes_of(fft, source->info(), Role::sample);
+    check_lengths(fft, axes.size());
     const SourceInfo given = source->info();
-    ArrayTask array(std::move(source), axes, options, reporter);
+    ArrayTask array(std::move(source), axes, setup);
     if (given.array.parameters) {
         ArrayInfo& output = array.task.output;
         output.rate =
-            axes.size() == 1 ? rate_along(given, given.array.numpy_order[axes.front()]) : std::nullopt;
+            axes.size() == 1 ? given.array.rate_along(given.array.along(axes.front())) : std::nullopt;
         output.centre_frequency = 0;
-        for (Dimension& dimension : output.dimensions) dimension.role = Role::other;
+        for (Dimension& dimension : output.dimensions) dimension = {Role::other, dimension.size};
     }
-    finish_forward(array.task, fft, array.transformed, axes, reporter);
+    finish_forward(array.task, fft, array.transformed, axes, setup.reporter);
     return std::move(array.task);
 }
 
-/// Frames of `-n` samples, or the whole signal as one.
-Task signal_fft_task(View signal, const FftOptions& fft, const JobOptions& options, Reporter& reporter) {
+/// Frames of `n` samples, or the whole signal as one.
+Task signal_fft_task(View signal, const FftSettings& fft, const TaskSetup& setup) {
     const bool block = signal.info().array.type.complex && signal.info().array.layout == Layout::block;
-    if (block && (signal.info().kind != SourceKind::raw || selects_part(options.selection))) {
+    if (block && (signal.info().kind != SourceKind::raw || setup.options.selection.any())) {
         throw UsageError(signal.info().name +
                          ": block layout splits whole rows, so they cannot be cut anew; "
                          "give interleaved input, or leave out the options that cut it");
     }
-    if (!fft.frame) {
-        const bool crops = !block && !fft.lengths.empty() && fft.lengths.front() != next_power_of_two;
+    if (!fft.n) {
+        const bool crops = !block && !fft.length.empty() && fft.length.front() != FftSettings::pow2;
         signal.source =
-            with_known_length(std::move(signal.source), crops ? fft.lengths.front() : unknown_size);
+            with_known_length(std::move(signal.source), crops ? fft.length.front() : unknown_size);
     }
-    Task task = begin_task(std::move(signal.source), options, reporter);
+    Task task = begin_task(std::move(signal.source), setup);
     const ArrayInfo& input = task.source->info().array;
     const std::uint64_t samples = input.dimensions.front().size;
-    const auto cut = FrameCut::consecutive(fft.frame.value_or(samples),
-                                           block ? Remainder::unexpected : Remainder::zero_padded);
-    task.feeder = block ? feed_rows(*task.source, cut, signal.channels.count(), reporter)
-                        : feed_signal(*task.source, cut, reporter);
-    if (input.rate) task.frame_seconds = static_cast<double>(cut.size) / *input.rate;
-    task.problem.axes = {{.input_size = cut.size}};
-    task.problem.one_off = !fft.frame;
+    const auto framing = Framing{.length = fft.n.value_or(samples),
+                                 .remainder = block ? Remainder::unexpected : Remainder::zero_padded};
+    task.feeder = block ? feed_rows(*task.source, framing, signal.channels.count(), setup.reporter)
+                        : feed_signal(*task.source, framing, setup.reporter);
+    if (input.rate) task.frame_seconds = static_cast<double>(framing.size()) / *input.rate;
+    task.problem.axes = {{.input_size = framing.size()}};
+    task.problem.one_off = !fft.n;
 
     std::optional<Dimension> frames;
-    if (fft.frame) frames = {Role::frame, cut.frames_of(samples)};
+    if (fft.n) frames = Dimension::frames(framing, samples);
     signal.channels.shape(task.output, frames, Dimension{});
-    finish_forward(task, fft, {0}, {task.output.numpy_order.size() - 1}, reporter);
-    if (fft.frame) record_signal_length(task);
+    finish_forward(task, fft, {0}, {task.output.rank() - 1}, setup.reporter);
+    if (fft.n) record_signal_length(task);
     return task;
 }
 
 }  // namespace
 
-Task fft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
-              Reporter& reporter) {
+Task fft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup) {
     const SourceInfo& input = source->info();
     if (fft.real && input.array.type.complex) {
-        throw UsageError(input.name + ": --real needs a real signal, and this is complex");
+        throw UsageError(input.name + spelled(": `real` needs a real signal, and this is complex"));
     }
-    if (input.kind == SourceKind::array && !fft.names_axes()) note_short_rows(input, reporter);
+    if (input.kind == SourceKind::array && !names_axes(fft)) note_short_rows(input, setup.reporter);
     const bool along_samples =
         is_signal(input.array) &&
-        fft.axes_of(input, Role::sample) == std::vector{default_axis(input.array, Role::sample)};
-    if (!fft.frame && !selects_part(options.selection) && (!along_samples || fft.all_axes)) {
-        return array_fft_task(std::move(source), fft, options, reporter);
+        axes_of(fft, input, Role::sample) == std::vector{default_axis(input.array, Role::sample)};
+    if (!fft.n && !setup.options.selection.any() && (!along_samples || fft.all_axes)) {
+        return array_fft_task(std::move(source), fft, setup);
     }
-    return signal_fft_task(view_as_signal(std::move(source), fft.single_axis(), options.selection, reporter),
-                           fft, options, reporter);
+    return signal_fft_task(
+        view_as_signal(std::move(source), single_axis(fft), setup.options.selection, setup.reporter), fft,
+        setup);
 }
 
 }  // namespace fftpipe

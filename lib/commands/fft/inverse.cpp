@@ -3,42 +3,39 @@
 #include <algorithm>
 #include <numeric>
 
+#include "commands/fft/array_task.hpp"
+#include "commands/fft/fft.hpp"
+#include "core/setting.hpp"
+#include "core/spellings.hpp"
 #include "fftpipe/error.hpp"
-#include "pipeline/feed/frame_feeder.hpp"
-#include "pipeline/feed/sources.hpp"
-#include "pipeline/run/stages.hpp"
-#include "pipeline/transforms/array_task.hpp"
-#include "pipeline/transforms/fft.hpp"
 #include "plan/shape.hpp"
+#include "run/stages.hpp"
+#include "signal/adapters.hpp"
+#include "signal/frame_feeder.hpp"
 
 namespace fftpipe {
 namespace {
 
-/// The options of `ifft` together with the input's parameters, where those apply.
+/// The settings of `ifft` together with the input's parameters, where those apply.
 class Inverse {
 public:
-    Inverse(const SourceInfo& input, const FftOptions& fft, const JobOptions& options, Reporter& reporter)
-        : name_(input.name),
-          fft_(fft),
-          options_(options),
-          reporter_(reporter),
-          axes_(fft.axes_of(input, Role::bin)),
-          format_(choose_format(output_for(input, options))) {
+    Inverse(const SourceInfo& input, const FftSettings& fft, const TaskSetup& setup)
+        : name_(input.name), fft_(fft), setup_(setup), axes_(axes_of(fft, input, Role::bin)) {
         const std::optional<TransformParameters>& found = input.array.parameters;
         if (!found && input.kind == SourceKind::array) note_assumptions(input.array);
-        if (!found || (fft.names_axes() && !std::ranges::is_permutation(axes_, found->axes))) return;
+        if (!found || (names_axes(fft) && !std::ranges::is_permutation(axes_, found->axes))) return;
         check_parameters(*found);
         if (!input.array.type.complex) {
             throw UsageError(name_ +
-                             ": ifft needs complex spectra, and these values are real; leave --value "
-                             "out of fft, or save them as .npy to invert them as they are");
+                             spelled(": ifft needs complex spectra, and these values are real; leave `value` "
+                                     "out of fft, or save them as .npy to invert them as they are"));
         }
         parameters_ = found;
         axes_ = found->axes;
     }
 
     Task task_for(std::unique_ptr<Source> source) const {
-        fft_.check_lengths(axes_.size());
+        check_lengths(fft_, axes_.size());
         const ArrayInfo& array = source->info().array;
         const std::size_t bin = array.numpy_order[axes_.back()];
         const std::optional<std::size_t> frame = array.find(Role::frame);
@@ -46,12 +43,11 @@ public:
             return framed_task(view_as_spectra(std::move(source), frame, bin));
         }
         const bool rows_are_frames =
-            !fft_.frame || parameters_ ||
-            (array.numpy_order.size() > 1 && array.dimensions[bin].size == bins_of_frame());
+            !fft_.n || parameters_ || (array.rank() > 1 && array.dimensions[bin].size == bins_of_frame());
         const bool flat = is_signal(array) && axes_.size() == 1 && bin == 0;
         if (rows_are_frames && !flat) return array_task(std::move(source));
-        const std::optional<int> axis = fft_.frame ? fft_.single_axis() : std::nullopt;
-        return flat_task(view_as_signal(std::move(source), axis, {}, reporter_));
+        const std::optional<int> axis = fft_.n ? single_axis(fft_) : std::nullopt;
+        return flat_task(view_as_signal(std::move(source), axis, {}, setup_.reporter));
     }
 
 private:
@@ -63,57 +59,59 @@ private:
         const std::uint64_t bins = shape[axes_.back()];
         const std::string start = name_ + ": it has no parameters, so assuming ";
         if (array.type == SampleType{Scalar::f16, false} && shape.back() == 2) {
-            reporter_.note(start + "real values; if its last axis is re, im, keep its .npy.json or use -p");
-        } else if (array.type.complex && !fft_.real && !fft_.frame && bins > 8 && bins % 8 == 1) {
-            reporter_.note(
-                fmt::format("{}that its {} bins are two-sided; for those of rfft, give --real", start, bins));
+            setup_.reporter.note(
+                start + spelled("real values; if its last axis is re, im, keep its .npy.json or use `pipe`"));
+        } else if (array.type.complex && !fft_.real && !fft_.n && bins > 8 && bins % 8 == 1) {
+            setup_.reporter.note(
+                message("{}that its {} bins are two-sided; for those of rfft, give `real`", start, bins));
         }
     }
 
     void check_parameters(const TransformParameters& found) const {
         if (found.framing) throw UsageError(name_ + ": these spectra come from stft; use istft");
-        if (fft_.frame && fft_.frame != found.input_sizes.back()) {
+        if (fft_.n && fft_.n != found.input_sizes.back()) {
             throw UsageError(
-                fmt::format("{}: its parameters say -n {}; leave -n out", name_, found.input_sizes.back()));
+                message("{}: its parameters say `n` {}; leave `n` out", name_, found.input_sizes.back()));
         }
         if (fft_.real && found.shift && !found.real) {
-            throw UsageError(name_ + ": it holds shifted, two-sided spectra; leave --real out");
+            throw UsageError(name_ + spelled(": it holds shifted, two-sided spectra; leave `real` out"));
         }
     }
 
     std::uint64_t bins_of_frame() const {
-        const std::uint64_t length = fft_.length_of(0, fft_.frame.value_or(0));
+        const std::uint64_t length = length_along(fft_, 0, fft_.n.value_or(0));
         return real() ? length / 2 + 1 : length;
     }
 
     /// The length of the transform along the `index`th axis.
     std::uint64_t length_of(std::size_t index, std::uint64_t bins) const {
-        if (parameters_) return fft_.length_of(index, parameters_->lengths[index]);
+        if (parameters_) return length_along(fft_, index, parameters_->lengths[index]);
         const bool one_sided = real() && index + 1 == axes_.size();
         const std::uint64_t length =
-            fft_.length_of(index, fft_.frame.value_or(one_sided ? 2 * (bins - 1) : bins));
-        if (length == 0) throw UsageError(name_ + ": one bin gives no length for --real; state --length 1");
+            length_along(fft_, index, fft_.n.value_or(one_sided ? 2 * (bins - 1) : bins));
+        if (length == 0)
+            throw UsageError(name_ + spelled(": one bin gives no length for `real`; state `length` 1"));
         return length;
     }
 
-    /// How much of that length is signal, and not the padding of `fft --length`.
+    /// How much of that length is signal, and not the padding of `fft`'s `length`.
     std::uint64_t samples_of(std::size_t index, std::uint64_t length) const {
-        const bool as_recorded = parameters_ && fft_.lengths.empty();
-        return std::min(length, as_recorded ? parameters_->input_sizes[index] : fft_.frame.value_or(length));
+        const bool as_recorded = parameters_ && fft_.length.empty();
+        return std::min(length, as_recorded ? parameters_->input_sizes[index] : fft_.n.value_or(length));
     }
 
     /// Sets the lengths of the `transformed` axes of the problem, and returns how much of a row is signal.
     Excerpt set_problem(Task& task, const std::vector<std::size_t>& transformed) const {
         FftProblem& problem = task.problem;
         problem.direction = Direction::inverse;
-        problem.norm = fft_.norm.value_or(parameters_ ? parameters_->norm : Norm::backward);
+        problem.norm =
+            value_named(norm_names, fft_.norm).value_or(parameters_ ? parameters_->norm : Norm::backward);
         problem.shift = fft_.shift || (parameters_ && parameters_->shift);
         if (real()) problem.real_axis = transformed.back();
-        if (real() && fft_.value.value != Value::complex) {
-            throw UsageError(name_ + ": the inverse is a real signal, so --value does not apply");
+        if (real() && value_of(fft_).value != Value::complex) {
+            throw UsageError(name_ + spelled(": the inverse is a real signal, so `value` does not apply"));
         }
-        check_floor(fft_.floor, fft_.value.decibels);
-        choose_value(task, fft_.value, fft_.floor.value_or(0));
+        choose_value(task, value_of(fft_));
         Excerpt row{.kept = output_shape(problem)};
         for (std::size_t i = 0; i < transformed.size(); ++i) {
             Axis& axis = problem.axes[transformed[i]];
@@ -123,7 +121,7 @@ private:
         row.shape = output_shape(problem);
         row.order.resize(row.shape.size());
         std::iota(row.order.begin(), row.order.end(), 0);
-        end_task(task, reporter_);
+        end_task(task, setup_.reporter);
         return row;
     }
 
@@ -131,7 +129,7 @@ private:
     void add_excerpt(Task& task, Excerpt row) const {
         SampleType& type = task.output.type;
         if (type.complex) {
-            const bool audio = format_ == OutputFormat::wav || format_ == OutputFormat::flac;
+            const bool audio = setup_.format() == OutputFormat::wav || setup_.format() == OutputFormat::flac;
             type.complex = !(audio && parameters_ && !parameters_->complex_signal);
             const bool block = task.output.layout == Layout::block;
             row.shape.insert(row.shape.end() - (block ? 1 : 0), 2);
@@ -143,22 +141,22 @@ private:
     }
 
     Task array_task(std::unique_ptr<Source> source) const {
-        ArrayTask array(std::move(source), axes_, options_, reporter_);
+        ArrayTask array(std::move(source), axes_, setup_);
         if (!parameters_ && array.task.source->info().array.parameters) array.task.output.rate.reset();
         const Excerpt row = set_problem(array.task, array.transformed);
         for (std::size_t i = 0; i < axes_.size(); ++i) {
             ArrayInfo& output = array.task.output;
-            output.dimensions[output.numpy_order[axes_[i]]] = {axes_.size() == 1 ? Role::sample : Role::other,
-                                                               row.kept[array.transformed[i]]};
+            output.along(axes_[i]) = {axes_.size() == 1 ? Role::sample : Role::other,
+                                      row.kept[array.transformed[i]]};
         }
         add_excerpt(array.task, row);
         return std::move(array.task);
     }
 
     Task framed_task(View spectra) const {
-        Task task = begin_task(std::move(spectra.source), options_, reporter_);
+        Task task = begin_task(std::move(spectra.source), setup_);
         const ArrayInfo& input = task.source->info().array;
-        task.feeder = feed_rows(*task.source, FrameCut{}, spectra.channels.count(), reporter_);
+        task.feeder = feed_rows(*task.source, Framing{}, spectra.channels.count(), setup_.reporter);
         task.problem.axes = {{.input_size = input.dimensions.back().size}};
         join_frames(task, spectra.channels, input.dimensions.front().size);
         return task;
@@ -166,19 +164,19 @@ private:
 
     /// Bins that come as a signal's samples do. Raw ones go frame by frame, and then channel by channel.
     Task flat_task(View bins) const {
-        if (!fft_.frame) bins.source = with_known_length(std::move(bins.source));
-        Task task = begin_task(std::move(bins.source), options_, reporter_);
+        if (!fft_.n) bins.source = with_known_length(std::move(bins.source));
+        Task task = begin_task(std::move(bins.source), setup_);
         const SourceInfo& input = task.source->info();
         const std::uint64_t size = input.array.dimensions.front().size;
         const bool in_rows = input.array.layout == Layout::block ||
                              (input.kind == SourceKind::raw && bins.channels.count() > 1);
-        const auto cut = FrameCut::consecutive(fft_.frame ? bins_of_frame() : size,
-                                               in_rows ? Remainder::unexpected : Remainder::zero_padded);
-        task.feeder = in_rows ? feed_rows(*task.source, cut, bins.channels.count(), reporter_)
-                              : feed_signal(*task.source, cut, reporter_);
-        task.problem.axes = {{.input_size = cut.size}};
-        task.problem.one_off = !fft_.frame;
-        join_frames(task, bins.channels, cut.frames_of(size));
+        const auto framing = Framing{.length = fft_.n ? bins_of_frame() : size,
+                                     .remainder = in_rows ? Remainder::unexpected : Remainder::zero_padded};
+        task.feeder = in_rows ? feed_rows(*task.source, framing, bins.channels.count(), setup_.reporter)
+                              : feed_signal(*task.source, framing, setup_.reporter);
+        task.problem.axes = {{.input_size = framing.size()}};
+        task.problem.one_off = !fft_.n;
+        join_frames(task, bins.channels, framing.frames_of(size));
         return task;
     }
 
@@ -188,7 +186,8 @@ private:
         const std::uint64_t samples = frame.kept.front();
         const bool whole = task.problem.one_off;
         if (task.output.rate) task.frame_seconds = static_cast<double>(samples) / *task.output.rate;
-        if (task.output.layout == Layout::block || (format_ == OutputFormat::npy && !parameters_ && !whole)) {
+        if (task.output.layout == Layout::block ||
+            (setup_.format() == OutputFormat::npy && !parameters_ && !whole)) {
             add_excerpt(task, frame);
             channels.shape(task.output, whole ? std::nullopt : std::optional(Dimension{Role::frame, frames}),
                            Dimension{Role::sample, samples});
@@ -208,19 +207,16 @@ private:
     }
 
     const std::string name_;
-    const FftOptions& fft_;
-    const JobOptions& options_;
-    Reporter& reporter_;
+    const FftSettings& fft_;
+    const TaskSetup& setup_;
     std::vector<std::size_t> axes_;
-    const OutputFormat format_;
     std::optional<TransformParameters> parameters_;
 };
 
 }  // namespace
 
-Task ifft_task(std::unique_ptr<Source> source, const FftOptions& fft, const JobOptions& options,
-               Reporter& reporter) {
-    const Inverse inverse(source->info(), fft, options, reporter);
+Task ifft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup) {
+    const Inverse inverse(source->info(), fft, setup);
     return inverse.task_for(std::move(source));
 }
 

@@ -1,50 +1,17 @@
-#include "pipeline/summaries/psd.hpp"
-
-#include <spdlog/fmt/fmt.h>
-
+// The settings of psd, and how they cut a signal into Welch's segments.
+#include <algorithm>
 #include <bit>
 
+#include "commands/common/pooled_power.hpp"
+#include "commands/psd/welch.hpp"
 #include "core/arithmetic.hpp"
-#include "fftpipe/error.hpp"
-#include "pipeline/feed/sources.hpp"
-#include "pipeline/run/stages.hpp"
-#include "pipeline/summaries/pooled_power.hpp"
-#include "pipeline/summaries/psd_output.hpp"
-#include "pipeline/summaries/tone_list.hpp"
-#include "pipeline/run/range_checks.hpp"
+#include "run/range_checks.hpp"
+#include "signal/adapters.hpp"
 
 namespace fftpipe {
 namespace {
 
 constexpr std::uint64_t default_segment = 4096;
-
-/// Adds up the device's sums in double, so that a long stream loses no precision, and passes on their mean.
-class Averager final : public SinkFilter {
-public:
-    Averager(std::unique_ptr<Sink> next, const Welch& welch, Scalar scalar)
-        : SinkFilter(std::move(next)),
-          welch_(welch),
-          scalar_(scalar),
-          sums_(welch.channels() * welch.bins()) {}
-
-    void write(std::span<const std::byte> values) override {
-        for_each_row(values, scalar_, sums_.size(), [&](auto powers) {
-            for (std::size_t i = 0; i < powers.size(); ++i) sums_[i] += powers[i];
-        });
-    }
-
-    void finish(const ArrayInfo& whole) override {
-        const auto segments = static_cast<double>(welch_.segments());
-        for (double& sum : sums_) sum /= segments;
-        pass_on(std::as_bytes(std::span(sums_)));
-        SinkFilter::finish(whole);
-    }
-
-private:
-    const Welch welch_;
-    const Scalar scalar_;
-    std::vector<double> sums_;
-};
 
 /// The longest segment for tones: 44 s of audio, which bounds the memory and the reading ahead.
 std::uint64_t finest_segment(std::uint64_t channels) {
@@ -60,107 +27,102 @@ std::uint64_t covering_hop(std::unique_ptr<Source>& signal, std::uint64_t length
     return 20 * (after_first % half) <= samples ? half : after_first / ceil_div(after_first, half);
 }
 
-FrameRecipe segments_of(std::unique_ptr<Source>& signal, const PsdOptions& psd, Reporter& reporter) {
-    const std::uint64_t channels = signal->info().array.dimensions.back().size;
-    FrameRecipe recipe = psd.frames.over(
-        {.length = psd.peaks ? finest_segment(channels) : default_segment, .padding = Padding::none});
-    recipe.length = look_ahead(signal, recipe.length);
+Framing segments_of(std::unique_ptr<Source>& signal, const PsdSettings& psd, std::uint64_t wanted, Reporter& reporter) {
+    const std::uint64_t length = look_ahead(signal, wanted);
     const std::string name = signal->info().name;
-    if (recipe.length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
-    if (psd.frames.length > recipe.length) {
-        reporter.note(
-            fmt::format("{}: it has only {} samples, so that is the segment's length", name, recipe.length));
+    if (length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
+    if (psd.n > length) reporter.note(fmt::format("{}: it has only {} samples, so that is the segment's length", name, length));
+    const std::uint64_t hop = psd.hop ? *psd.hop : psd.n ? length - length / 2 : covering_hop(signal, length);
+    return framing_of({length, length, hop, psd.window, "none"});
+}
+
+std::string psd_heading(const Welch& welch) {
+    const ArrayInfo& signal = welch.signal->array;
+    return fmt::format("{}_{}{}{}", welch.density() ? "density" : "power", welch.decibels() ? "db_re_" : "",
+                       signal.full_scale ? "fs2" : "unit2",
+                       !welch.density() ? "" : signal.rate ? "_per_hz" : "_per_cycle_per_sample");
+}
+
+/// Makes the powers of `task` one spectrum a channel, as numbers or as a plot.
+void add_average(Task& task, const Welch& welch, const Channels& channels, const TaskSetup& setup) {
+    task.pool = largest_pool(welch.framing, channels.count());
+    ArrayInfo& output = task.output;
+    const Scalar precision = output.type.scalar;
+    channels.shape(output, std::nullopt, welch.bins);
+    output.value_name = psd_heading(welch);
+    if (output.parameters) output.parameters->axes = {output.rank() - 1};
+    if (setup.format() != OutputFormat::png) {
+        const std::uint64_t first_bin = welch.limits().any() ? crop_bins(task, welch.limits()) : 0;
+        task.stages.push_back(average_powers(welch, precision, output, first_bin));
+        return task.stages.push_back(refuse_overflow(precision, welch.signal->name));
     }
-    if (!recipe.hop)
-        recipe.hop =
-            psd.frames.length ? recipe.length - recipe.length / 2 : covering_hop(signal, recipe.length);
+    output.type.scalar = Scalar::f64;
+    task.stages.push_back(average_powers(welch, precision, output, 0));
+    task.open_output = [welch, setup](const ArrayInfo&) { return open_psd_plot(setup.destination.open_file(), welch); };
+    output.numpy_order.clear();  // a plot is no array
+}
+
+Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const TaskSetup& setup) {
+    View signal = signal_to_frame(std::move(source), psd.axis, setup);
+    const Channels channels = signal.channels;
+    const std::uint64_t wanted = psd.n.value_or(psd.peaks ? finest_segment(channels.count()) : default_segment);
+    const Framing framing = segments_of(signal.source, psd, wanted, setup.reporter);
+    // Tones need the phases, so for them the device neither squares nor pools.
+    Task task = psd.peaks ? begin_stft_task(std::move(signal), framing, setup)
+                          : begin_pooled_task(std::move(signal), framing, Pooling::sum, setup);
+    // A segment that is the whole signal has a length that will not come again.
+    task.problem.one_off = framing.length != wanted;
     // An offset would bury the slowest tones, but that of a complex signal is a carrier.
-    recipe.remove_mean = psd.detrend || (psd.peaks && !signal->info().array.type.complex);
-    return recipe;
-}
-
-std::string heading_of(const PsdOptions& psd, const ArrayInfo& signal) {
-    const std::string unit = signal.full_scale ? "fs2" : "unit2";
-    const std::string per = !psd.density ? "" : signal.rate ? "_per_hz" : "_per_cycle_per_sample";
-    return (psd.density ? "density_" : "power_") + std::string(psd.decibels ? "db_re_" : "") + unit + per;
-}
-
-/// The bins from `--fmin` to `--fmax`, as bands of one bin each.
-void crop_output(ArrayInfo& output, const Welch& welch) {
-    std::vector<double>& kept = output.band_frequencies;
-    kept = bin_frequencies(welch.signal->array, welch.recipe.length);
-    std::erase_if(kept, [&](double frequency) { return !welch.keeps(frequency); });
-    if (kept.empty())
-        throw UsageError(welch.signal->name +
-                         ": no bin lies between --fmin and --fmax; widen them or raise -n");
-    output.dimensions.back() = {Role::band, kept.size()};
-}
-
-/// Tones need the phases, so the device neither squares nor pools.
-Task tones_task(View signal, const PsdOptions& psd, const FrameRecipe& recipe, bool one_off,
-                const JobOptions& options, Reporter& reporter) {
-    refuse_f16_powers(options);
-    Task task = begin_stft_task(std::move(signal), recipe, options, reporter);
-    task.problem.one_off = one_off;
-    task.problem.store.layout = Layout::interleaved;
-    end_task(task, reporter);
-    task.open_output = [output = options.output, welch = Welch{psd, &task.source->info(), recipe},
-                        &reporter](const ArrayInfo& spectra) {
-        return open_tone_list(output_file(output), welch, spectra.type.scalar, reporter);
+    task.problem.load.remove_mean = psd.detrend || (psd.peaks && !task.problem.load.complex);
+    const Welch welch{psd, &task.source->info(), framing, task.output.dimensions.back()};
+    if (!psd.peaks) {
+        add_average(task, welch, channels, setup);
+        return task;
+    }
+    end_task(task, setup.reporter);
+    task.open_output = [welch, setup](const ArrayInfo& spectra) {
+        return open_tone_list(setup.destination.open_file(), welch, spectra.type.scalar, setup.reporter);
     };
     task.output.numpy_order.clear();
     return task;
 }
 
-Task psd_task(std::unique_ptr<Source> source, const PsdOptions& psd, const JobOptions& options,
-              Reporter& reporter) {
-    View signal = signal_to_frame(std::move(source), psd.axis, options, reporter);
-    const Channels channels = signal.channels;
-    const FrameRecipe recipe = segments_of(signal.source, psd, reporter);
-    // A segment that is the whole signal has a length that will not come again.
-    const bool one_off = recipe.length != psd.frames.length.value_or(
-                                              psd.peaks ? finest_segment(channels.count()) : default_segment);
-    if (psd.peaks) return tones_task(std::move(signal), psd, recipe, one_off, options, reporter);
-    Task task = begin_pooled_task(std::move(signal), recipe, Pooling::sum, options, reporter);
-    task.problem.one_off = one_off;
-    task.pool = largest_pool(recipe, channels.count());
-
-    const Welch welch{psd, &task.source->info(), recipe};
-    const Scalar precision = task.output.type.scalar;
-    task.stages.push_back(stage_of<Averager>(welch, precision));
-    ArrayInfo& output = task.output;
-    channels.shape(output, std::nullopt, Dimension{Role::bin, welch.bins()});
-    output.type.scalar = Scalar::f64;
-    output.value_name = heading_of(psd, welch.signal->array);
-    output.parameters->axes = {output.numpy_order.size() - 1};
-
-    if (choose_format(options.output) == OutputFormat::png) {
-        task.open_output = [=](const ArrayInfo&) {
-            return open_psd_plot(output_file(options.output), welch);
-        };
-        output.numpy_order.clear();
-    } else {
-        if (welch.crops()) crop_output(output, welch);
-        task.stages.push_back(scale_psd(welch, precision));
-        task.stages.push_back(refuse_overflow(precision, welch.signal->name));
-        output.type.scalar = precision;
-    }
-    return task;
-}
-
 }  // namespace
 
-Job psd_job(const PsdOptions& psd, JobOptions options) {
-    options.output.pipe_default = OutputFormat::csv;
-    const OutputFormat format = choose_format(options.output);
-    if (psd.peaks && format != OutputFormat::csv)
-        throw UsageError("--peaks writes CSV; use -o FILE.csv or --to csv");
-    if (format != OutputFormat::png && psd.plot.any()) {
-        throw UsageError("--size, --scale, --range and --title are for the plot; use -o FILE.png");
-    }
-    check_floor(psd.floor, psd.decibels && !psd.peaks);
-    if (psd.plot.range && !psd.decibels) throw UsageError("--range needs --value db");
-    return job_of(psd_task, psd, std::move(options));
+void PsdSettings::describe(OptionList& options, JobSettings& shared) {
+    options.group("Segments");
+    options.count("n", "N", "Samples in a segment [4096; for `peaks`, as many as the input allows]", n, {2, frame_lengths.highest});
+    options.count("hop", "N", "Samples from a segment to the next [half of n, or less to span a short input]", hop, frame_lengths);
+    describe_window(options, window);
+    options.flag("detrend", "Subtract each segment's mean", detrend);
+    options.group("Numbers");
+    options.word("scaling", "Power per hertz, or the power of a tone [density]", scaling, {"density", "spectrum"});
+    options.word("value", "Decibels, or plain power [db]", value, {"db", "power"});
+    options.number("floor", "P", "The least power under a logarithm [none]", floor, Sign::not_negative);
+    options.count("peaks", "K", "List the K strongest tones, with their peak amplitudes", peaks, {1, 10000});
+    options.number("fmin", "HZ", "The lowest frequency to keep", fmin, Sign::any);
+    options.number("fmax", "HZ", "The highest frequency to keep", fmax, Sign::any);
+    describe_plot(options, plot);
+    describe_signal(options, axis, shared);
+}
+
+Job make_job(const PsdSettings& settings, const JobSettings& shared) {
+    JobDefinition job{.options = checked_options(settings, shared), .draws = true,
+                      .usual_format = settings.peaks ? OutputFormat::csv : OutputFormat::npy};
+    job.options.output.on_pipe = OutputFormat::csv;
+    job.options.layout = Layout::interleaved;
+    refuse_f16_powers(job.options);
+    if (settings.value == "power" && (settings.plot.range || settings.floor)) throw UsageError(message("`range` and `floor` need `value` db"));
+    if (settings.peaks && settings.floor) throw UsageError(message("`floor` is for a spectrum, not for `peaks`"));
+    job.check_format = [settings](OutputFormat format) {
+        if (settings.peaks && format != OutputFormat::csv) throw UsageError(message("`peaks` writes CSV; use `output` FILE.csv or `to` csv"));
+        if (format != OutputFormat::png && styles_a_plot(settings.plot))
+            throw UsageError(message("`size`, `scale`, `range` and `title` are for the plot; use `output` FILE.png"));
+    };
+    job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
+        return psd_task(std::move(source), settings, setup);
+    };
+    return as_job(std::move(job));
 }
 
 }  // namespace fftpipe

@@ -1,11 +1,10 @@
-#include "pipeline/summaries/tone_list.hpp"
-
-#include <spdlog/fmt/fmt.h>
-
+// The strongest tones of Welch's segments, as CSV.
+#include <algorithm>
 #include <cmath>
 
 #include "dsp/tones.hpp"
-#include "pipeline/summaries/pooled_power.hpp"
+#include "commands/common/pooled_power.hpp"
+#include "commands/psd/welch.hpp"
 
 namespace fftpipe {
 namespace {
@@ -20,17 +19,17 @@ public:
           channels_(welch.channels()) {}
 
     void write(std::span<const std::byte> values) override {
-        for_each_row(values, scalar_, 2 * welch_.bins(),
+        for_each_row(values, scalar_, 2 * welch_.bins.size,
                      [&](auto numbers) { channels_[rows_++ % channels_.size()].add(numbers); });
     }
 
     void finish(const ArrayInfo&) override {
         const ArrayInfo& signal = welch_.signal->array;
-        const std::vector<double> window = window_of(welch_.recipe);
+        const std::vector<double> window = window_of(welch_.framing);
         const auto segments = static_cast<double>(welch_.segments());
         const double fresh_share = std::min(
-            1.0, static_cast<double>(cut_of(welch_.recipe).hop) / static_cast<double>(window.size()));
-        const FrequencyLimits& limits = welch_.options.limits;
+            1.0, static_cast<double>(welch_.framing.hop) / static_cast<double>(window.size()));
+        const FrequencyLimits limits = welch_.limits();
         std::string table =
             fmt::format("frequency_{},amplitude,amplitude_{}{}\n", signal.rate ? "hz" : "cycles_per_sample",
                         signal.full_scale ? "dbfs" : "db", channels_.size() > 1 ? ",channel" : "");
@@ -77,10 +76,10 @@ private:
         }
     };
 
-    std::size_t wanted() const { return welch_.options.peaks.value_or(0); }
+    std::size_t wanted() const { return welch_.settings.peaks.value_or(0); }
     double rate() const { return welch_.signal->array.rate.value_or(1); }
     double centre() const { return welch_.signal->array.rate ? welch_.signal->array.centre_frequency : 0; }
-    double bin_width() const { return rate() / static_cast<double>(welch_.recipe.length); }
+    double bin_width() const { return rate() / static_cast<double>(welch_.framing.length); }
 
     /// To a thousandth of a bin.
     std::string frequency_text(double cycles_per_sample) const {
@@ -103,7 +102,7 @@ private:
                 "{}: it "
                 "is a pulse, a sweep, a band or several tones. {} may resolve it",
                 name, frequency_text(*tones.unresolved), unit, bin_width(), unit,
-                welch_.segments() > 1 ? "A larger -n" : "A longer record, or a steady part of it,"));
+                welch_.segments() > 1 ? message("A larger `n`") : "A longer record, or a steady part of it,"));
         }
         if (tones.found.size() == wanted()) return;
         reporter_.note(

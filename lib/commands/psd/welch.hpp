@@ -1,31 +1,33 @@
-// What becomes of Welch's average. Each takes the mean of |X|^2, as doubles by channel and bin, in one write.
+// Welch's average, and what becomes of it.
 #pragma once
 
-#include "io/output_file.hpp"
-#include "pipeline/summaries/psd.hpp"
+#include "commands/common/plot.hpp"
 
 namespace fftpipe {
 
 struct Welch {
-    PsdOptions options;
+    PsdSettings settings;
     const SourceInfo* signal = nullptr;
-    FrameRecipe recipe;
+    Framing framing;
+    /// All of them, in rising frequency.
+    Dimension bins;
 
+    bool density() const { return settings.scaling != "spectrum"; }
+    bool decibels() const { return settings.value != "power"; }
+    FrequencyLimits limits() const { return {settings.fmin, settings.fmax}; }
     std::uint64_t channels() const { return signal->array.dimensions.back().size; }
-    std::uint64_t bins() const { return signal->array.type.complex ? recipe.length : recipe.length / 2 + 1; }
-    /// Whether `--fmin` and `--fmax` let `frequency` through.
-    bool keeps(double frequency) const {
-        return frequency >= options.limits.lowest.value_or(frequency) &&
-               frequency <= options.limits.highest.value_or(frequency);
-    }
-    bool crops() const { return options.limits.lowest || options.limits.highest; }
     /// Known once the signal has ended.
-    std::uint64_t segments() const { return cut_of(recipe).frames_of(signal->array.dimensions.front().size); }
+    std::uint64_t segments() const { return framing.frames_of(signal->array.dimensions.front().size); }
 };
 
-/// Passes on SciPy's values at the frequencies that are kept, as `precision`.
-Stage scale_psd(const Welch& welch, Scalar precision);
+/// Takes the device's sums of |X|^2, and at the end passes on SciPy's values for the bins of `output`, which
+/// start at `first_bin`.
+Stage average_powers(const Welch& welch, Scalar sums, const ArrayInfo& output, std::uint64_t first_bin);
 
+/// Takes those values, as doubles.
 std::unique_ptr<Sink> open_psd_plot(OutputFile file, const Welch& welch);
+
+/// Takes the complex spectra of the segments, and writes their strongest tones as CSV.
+std::unique_ptr<Sink> open_tone_list(OutputFile file, const Welch& welch, Scalar scalar, Reporter& reporter);
 
 }  // namespace fftpipe

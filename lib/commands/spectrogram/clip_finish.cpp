@@ -1,11 +1,11 @@
-#include "pipeline/transforms/clip_finish.hpp"
+#include "commands/spectrogram/clip_finish.hpp"
 
 #include <algorithm>
 #include <limits>
 
 #include "dsp/dct.hpp"
-#include "io/spool.hpp"
-#include "pipeline/run/stages.hpp"
+#include "io/bytes/spool.hpp"
+#include "run/stages.hpp"
 
 namespace fftpipe {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dsp/recipe.hpp"
-#include "pipeline/run/task.hpp"
+#include "run/task.hpp"
 
 namespace fftpipe {
 

@@ -1,14 +1,15 @@
-#include "pipeline/summaries/picture.hpp"
-
+// A spectrogram as a picture.
 #include <algorithm>
 #include <cmath>
 
+#include "commands/common/plot.hpp"
+#include "commands/common/pooled_power.hpp"
+#include "commands/spectrogram/picture_frames.hpp"
+#include "commands/spectrogram/spectrogram.hpp"
 #include "core/arithmetic.hpp"
 #include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
-#include "io/output_file.hpp"
-#include "pipeline/summaries/picture_frames.hpp"
-#include "pipeline/summaries/pooled_power.hpp"
+#include "io/bytes/output_file.hpp"
 #include "render/png.hpp"
 #include "render/terminal.hpp"
 
@@ -18,19 +19,16 @@ namespace {
 /// With no colour bar to tell the scale, it does not follow the levels.
 constexpr double bare_range = 110;
 
-struct PictureRequest {
-    SpectrogramOptions spectrogram;
-    PictureOptions picture;
-};
-
 /// All that is known of a picture before its levels.
 struct PicturePlan {
-    PictureOptions options;
+    SpectrogramSettings settings;
+    /// It is text for a terminal rather than a PNG.
+    bool terminal = false;
     const SourceInfo* signal = nullptr;
     render::Size plot;
     render::Labels labels;
     std::vector<double> bin_positions;
-    FrameCut cut;
+    Framing framing;
     double start_seconds = 0;
     std::uint64_t least_frames = 0;
     std::uint64_t pool = 1;
@@ -53,19 +51,21 @@ public:
     }
 
     void finish(const ArrayInfo&) override {
-        const PictureOptions& options = plan_.options;
+        const SpectrogramSettings& options = plan_.settings;
         const auto samples = static_cast<double>(plan_.signal->array.dimensions.front().size);
-        const auto hop = static_cast<double>(plan_.cut.hop);
-        const double first_frame =
-            plan_.cut.padding == Padding::none ? static_cast<double>(plan_.cut.size) / (-2 * hop) : 0;
-        const auto colors = render::colormap(options.colormap.value_or(render::colormap_names().front()));
+        const auto hop = static_cast<double>(plan_.framing.hop);
+        const double first_frame = plan_.framing.padding == Padding::none
+                                       ? static_cast<double>(plan_.framing.size()) / (-2 * hop)
+                                       : 0;
+        const auto colors =
+            render::colormap(options.colormap.empty() ? render::colormap_names().front() : options.colormap);
         const render::PlotAxis levels =
             render::level_axis(grid_, plan_.signal->array.full_scale,
                                options.bare ? options.plot.range.value_or(bare_range) : options.plot.range);
         plan_.labels.x = time_axis(samples);
         const render::HeatMap map{grid_,  plan_.labels, levels,
                                   colors, first_frame,  first_frame + samples / hop};
-        if (options.terminal) {
+        if (plan_.terminal) {
             file_.write(render::draw_in_terminal(map, plan_.plot, options.bare));
         } else {
             file_.write(render::encode_png(
@@ -87,21 +87,23 @@ private:
     render::LevelGrid grid_;
 };
 
-render::Size picture_size(const SourceInfo& signal, const PictureOptions& picture) {
-    const render::Size plot = plot_size(signal, picture.plot.size);
-    if (!picture.terminal) return plot;
+render::Size picture_size(const SourceInfo& signal, const SpectrogramSettings& given,
+                          const TaskSetup& setup) {
+    const render::Size plot = plot_size(signal, given.plot);
+    if (setup.format() != OutputFormat::terminal) return plot;
     const auto channels = static_cast<int>(signal.array.dimensions.back().size);
-    if (!picture.plot.size) return render::terminal_plot_size(*picture.terminal, channels, picture.bare);
-    return {plot.width, static_cast<int>(round_up(plot.height, 2 * channels))};
+    if (!given.plot.size.empty()) return {plot.width, static_cast<int>(round_up(plot.height, 2 * channels))};
+    const auto [columns, rows] = setup.destination.open_file().terminal_size();
+    return render::terminal_plot_size({columns, rows}, channels, given.bare);
 }
 
-render::PlotAxis picture_frequencies(const SourceInfo& signal, const PictureRequest& request,
+render::PlotAxis picture_frequencies(const SourceInfo& signal, const SpectrogramSettings& given,
                                      const MelBank& mel) {
-    const FrequencyLimits limits{mel.lowest > 0 ? mel.lowest : request.spectrogram.fmin, mel.highest};
+    const FrequencyLimits limits{mel.lowest > 0 ? mel.lowest : given.fmin, mel.highest};
     const double top = limits.highest.value_or(signal.array.rate.value_or(1) / 2);
     const bool audible = signal.kind == SourceKind::audio && top >= 1000;
     const render::Scale scale =
-        request.picture.plot.scale.value_or(mel.bands > 0 ? render::Scale::mel : render::Scale::linear);
+        scale_of(given.plot, mel.bands > 0 ? render::Scale::mel : render::Scale::linear);
     return frequency_axis(signal, scale, limits, audible ? 20 : top / 1000);
 }
 
@@ -114,62 +116,48 @@ void calibrate(FftProblem& problem) {
     problem.store.gain = (problem.real_axis ? 2 : 1) / response;
 }
 
-Task picture_task(std::unique_ptr<Source> source, const PictureRequest& request, const JobOptions& options,
-                  Reporter& reporter) {
-    const SpectrogramOptions& given = request.spectrogram;
-    Recipe recipe = recipe_of(given);
-    MelBank& mel = recipe.values.mel;
-    View signal = signal_for(std::move(source), given, options, reporter);
-    PicturePlan plan{
-        .options = request.picture, .signal = &signal.info(), .start_seconds = options.selection.start};
-    plan.plot = picture_size(signal.info(), request.picture);
-    plan.labels.y = picture_frequencies(signal.info(), request, mel);
-    if (given.preset == nullptr)
-        recipe.frames = frames_for_picture(signal.source, given.frames, plan.panel(), plan.labels.y);
-    recipe.frames.reach_last_sample = recipe.frames.padding == Padding::zeros;
-    recipe.frames.drop_last_frame = false;
+}  // namespace
 
-    Task task = begin_pooled_task(std::move(signal), recipe.frames, Pooling::max, options, reporter);
-    plan.signal = &task.source->info();
-    const ArrayInfo& array = plan.signal->array;
+Task picture_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup) {
+    refuse_f16_powers(setup.options);
+    const SpectrogramSettings& given = request.given;
+    MelBank mel = request.recipe.values.mel;
     mel.norm = MelNorm::none;
-    if (mel.bands > 0) use_mel_bands(task, mel, given, reporter);
+    View signal = signal_for(std::move(source), request, setup);
+    PicturePlan plan{.settings = given,
+                     .terminal = setup.format() == OutputFormat::terminal,
+                     .signal = &signal.info(),
+                     .start_seconds = setup.options.selection.start};
+    plan.plot = picture_size(signal.info(), given, setup);
+    plan.labels.y = picture_frequencies(signal.info(), given, mel);
+    Framing& framing = plan.framing;
+    framing = request.preset != nullptr
+                  ? request.framing()
+                  : frames_for_picture(signal.source, request.frames(), plan.panel(), plan.labels.y);
+    framing.drop_last_frame = false;
+    // So that the last frame is centred at or past the end.
+    if (framing.padding == Padding::zeros) framing.extra_padding = std::min(framing.hop - 1, framing.length);
+
+    Task task = begin_pooled_task(std::move(signal), framing, Pooling::max, setup);
+    plan.signal = &task.source->info();
+    apply_recipe(task, request, mel, setup.reporter);
     calibrate(task.problem);
 
-    plan.labels.title = request.picture.plot.title.value_or("");
-    plan.labels.caption = caption_of(array, recipe.frames);
+    plan.labels.title = given.plot.title.value_or("");
+    plan.labels.caption = caption_of(plan.signal->array, framing);
     if (mel.bands > 0) plan.labels.caption += "  ·  " + std::to_string(mel.bands) + " mel bands";
-    plan.bin_positions =
-        mel.bands > 0 ? task.output.band_frequencies : bin_frequencies(array, recipe.frames.length);
+    plan.bin_positions = task.output.positions(task.output.dimensions.back());
     for (double& frequency : plan.bin_positions) frequency = plan.labels.y.position(frequency);
-    plan.cut = cut_of(recipe.frames);
-
     // A column's frames can be pooled on the device only as far as the length is known.
-    const std::uint64_t frames = plan.cut.frames_of(array.dimensions.front().size);
+    const std::uint64_t frames = task.output.dimensions.front().size;
     plan.least_frames = frames == unknown_size ? 1 : frames;
     task.pool = plan.pool = std::min(render::LevelGrid::frames_per_column(plan.least_frames, plan.plot.width),
-                                     largest_pool(recipe.frames, plan.channels()));
-    task.open_output = [output = options.output, plan = std::move(plan)](const ArrayInfo& powers) {
-        return std::make_unique<PictureSink>(output_file(output), plan, powers.type.scalar);
+                                     largest_pool(framing, plan.channels()));
+    task.open_output = [&destination = setup.destination, plan = std::move(plan)](const ArrayInfo& powers) {
+        return std::make_unique<PictureSink>(destination.open_file(), plan, powers.type.scalar);
     };
     task.output.numpy_order.clear();  // a picture is no array
     return task;
-}
-
-}  // namespace
-
-Job picture_job(const SpectrogramOptions& spectrogram, const PictureOptions& picture, JobOptions options) {
-    if (spectrogram.top_db || spectrogram.floor) throw UsageError("--top-db and --floor are for numbers; a picture takes --range DB");
-    if (spectrogram.mfcc || spectrogram.mel_norm || (spectrogram.value && !spectrogram.value->decibels)) {
-        throw UsageError(
-            "a picture shows levels in dB; --mfcc, --mel-norm and --value need -o FILE.npy or --to csv");
-    }
-    PictureRequest request{spectrogram, picture};
-    FrameOptions& frames = request.spectrogram.frames;
-    if (spectrogram.preset == nullptr && frames.window_length && !frames.length)
-        frames.length = length_for_window(*frames.window_length);
-    // The numbers' job holds what a preset asks of the input.
-    return job_of(picture_task, request, spectrogram_job(request.spectrogram, std::move(options)).options);
 }
 
 }  // namespace fftpipe

@@ -1,36 +1,31 @@
+// What a spectrogram's numbers and its picture share.
 #pragma once
 
-#include "pipeline/transforms/stft.hpp"
+#include "commands/common/frames.hpp"
+#include "dsp/recipe.hpp"
 
 namespace fftpipe {
 
-/// The options that were given. Each wins over the preset.
-struct SpectrogramOptions {
+/// `SpectrogramSettings`, resolved.
+struct SpectrogramRequest {
+    SpectrogramSettings given;
     const Recipe* preset = nullptr;
-    std::optional<int> axis;
-    FrameOptions frames;
-    std::optional<ValueChoice> value;
-    std::optional<std::uint32_t> mel;
-    std::optional<double> fmin;
-    std::optional<double> fmax;
-    std::optional<MelScale> mel_scale;
-    std::optional<MelNorm> mel_norm;
-    std::optional<double> top_db;
-    std::optional<std::uint32_t> mfcc;
-    std::optional<double> floor;
+    /// The preset or the defaults, with what was given in their place, but for the frames.
+    Recipe recipe;
+
+    FrameSettings frames() const { return {given.length, given.window_length, given.hop, given.window, given.pad}; }
+    /// Of the numbers. A picture without a preset chooses its own.
+    Framing framing() const;
 };
 
 /// `signal_to_frame`, mixed as a preset asks.
-View signal_for(std::unique_ptr<Source> source, const SpectrogramOptions& given, JobOptions options,
-                Reporter& reporter);
+View signal_for(std::unique_ptr<Source> source, const SpectrogramRequest& request, TaskSetup setup);
 
-/// Has the device sum the bins into the bands of `bank`, and warns of empty ones.
-void use_mel_bands(Task& task, const MelBank& bank, const SpectrogramOptions& given, Reporter& reporter);
+/// Has the device take the recipe's steps on each frame, and sum the bins into the bands of `bank`, if it has any.
+void apply_recipe(Task& task, const SpectrogramRequest& request, const MelBank& bank, Reporter& reporter);
 
-/// Throws `UsageError` for options that contradict each other.
-Recipe recipe_of(const SpectrogramOptions& options);
-
-/// A spectrogram as numbers. With complex values and nothing else, it is the STFT.
-Job spectrogram_job(const SpectrogramOptions& spectrogram, JobOptions options);
+Task features_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup);
+/// A PNG, or text for a terminal.
+Task picture_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup);
 
 }  // namespace fftpipe

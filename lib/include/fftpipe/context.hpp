@@ -23,6 +23,7 @@ public:
 
 private:
     friend class Fft;
+    friend class Job;
     friend class Spectrogram;
     std::shared_ptr<_cl_command_queue> queue_;
     std::shared_ptr<Device> device_;

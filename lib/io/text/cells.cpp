@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "io/ascii.hpp"
+#include "io/bytes/ascii.hpp"
 
 namespace fftpipe::text {
 namespace {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "io/ascii.hpp"
+#include "io/bytes/ascii.hpp"
 
 namespace fftpipe::text {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/ascii.hpp"
+#include "io/bytes/ascii.hpp"
 #include "io/text/cells.hpp"
 
 namespace fftpipe::text {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/reporter.hpp"
-#include "io/byte_input.hpp"
+#include "fftpipe/reporter.hpp"
+#include "io/bytes/byte_input.hpp"
 
 namespace fftpipe::text {
 

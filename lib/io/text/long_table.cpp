@@ -10,7 +10,7 @@
 #include <tuple>
 #include <utility>
 
-#include "io/ascii.hpp"
+#include "io/bytes/ascii.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe::text {
@@ -127,6 +127,9 @@ public:
                 array.rate = rate_for(axis.step(), 1e-12);
         }
         if (stated_rate_) array.rate = stated_rate_;
+        array.restore_grids();
+        // CSV does not record the hop.
+        if (const auto frame = array.find(Role::frame)) array.dimensions[*frame].grid.step = 0;
         return array;
     }
 

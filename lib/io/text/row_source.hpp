@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "io/bytes/spool.hpp"
 #include "io/counted_source.hpp"
-#include "io/spool.hpp"
 #include "io/text/even_grid.hpp"
 #include "io/text/table.hpp"
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/ascii.hpp"
+#include "io/bytes/ascii.hpp"
 #include "io/limits.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/dates.hpp"

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "fftpipe/error.hpp"
-#include "io/ascii.hpp"
+#include "io/bytes/ascii.hpp"
 #include "io/text/long_table.hpp"
 #include "io/text/timing.hpp"
 

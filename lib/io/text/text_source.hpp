@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "io/byte_input.hpp"
+#include "io/bytes/byte_input.hpp"
 #include "io/source.hpp"
 
 namespace fftpipe::text {

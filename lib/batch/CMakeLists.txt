@@ -1,0 +1,1 @@
+fftpipe_layer(batch fftpipe_run)

@@ -1,0 +1,1 @@
+fftpipe_layer(commands fftpipe_run fftpipe_dsp fftpipe_render)

@@ -1,0 +1,133 @@
+// The settings of spectrogram, and of stft, which is a spectrogram of complex values.
+#include "commands/spectrogram/spectrogram.hpp"
+
+#include <algorithm>
+
+#include "commands/common/plot.hpp"
+#include "render/colors.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::uint32_t default_mfcc_bands = 128;
+constexpr Names<MelScale, 2> mel_scale_names{{{"slaney", MelScale::slaney}, {"htk", MelScale::htk}}};
+constexpr Names<MelNorm, 2> mel_norm_names{{{"slaney", MelNorm::slaney}, {"none", MelNorm::none}}};
+
+void check_values(const ValueRecipe& values, const SpectrogramSettings& given) {
+    if (!values.logarithm && (given.top_db || given.mfcc || given.floor))
+        throw UsageError(message("`top_db`, `mfcc` and `floor` work on levels, so they need `value` db"));
+    const bool has_bands = values.mel.bands > 0 || given.fmin || given.fmax;
+    if (has_bands && values.value != Value::magnitude && values.value != Value::power)
+        throw UsageError(message("`mel`, `fmin`, `fmax` and the presets need `value` magnitude, power or db"));
+    if (values.mel.bands == 0 && !(given.mel_scale.empty() && given.mel_norm.empty()))
+        throw UsageError(message("`mel_scale` and `mel_norm` need the number of bands, as in `mel` 80"));
+    if (values.mfcc > values.mel.bands)
+        throw UsageError(message("`mfcc` {} is more than the {} mel bands; raise `mel`", values.mfcc, values.mel.bands));
+    if (given.fmin && given.fmax && *given.fmin >= *given.fmax)
+        throw UsageError(message("`fmin` {} must be below `fmax` {}", *given.fmin, *given.fmax));
+}
+
+SpectrogramRequest request_of(const SpectrogramSettings& given) {
+    SpectrogramRequest request{given};
+    if (!given.preset.empty()) request.recipe = *(request.preset = &*std::ranges::find(presets(), given.preset, &Recipe::name));
+    ValueRecipe& values = request.recipe.values;
+    if (!given.value.empty()) {
+        // It replaces a preset's own unit.
+        const bool decibels = given.value == "db";
+        values = {.value = value_called(given.value).value, .mel = values.mel,
+                  .logarithm = decibels ? std::optional(Logarithm{}) : std::nullopt,
+                  .top_db = decibels ? values.top_db : std::nullopt};
+    }
+    if (given.top_db) values.top_db = given.top_db;
+    values.mfcc = given.mfcc.value_or(0);
+    MelBank& mel = values.mel;
+    mel.bands = given.mel.value_or(mel.bands == 0 && given.mfcc ? default_mfcc_bands : mel.bands);
+    mel.lowest = given.fmin.value_or(mel.lowest);
+    if (given.fmax) mel.highest = given.fmax;
+    mel.scale = value_named(mel_scale_names, given.mel_scale).value_or(mel.scale);
+    mel.norm = value_named(mel_norm_names, given.mel_norm).value_or(mel.norm);
+    check_values(values, given);
+    return request;
+}
+
+bool is_picture(OutputFormat format) {
+    return format == OutputFormat::png || format == OutputFormat::terminal;
+}
+
+void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat format) {
+    const SpectrogramSettings& given = request.given;
+    // A picture makes room for a long window by itself.
+    if (!is_picture(format) || given.length || request.preset != nullptr) request.framing();
+    if (!is_picture(format)) {
+        if (!styles_a_plot(given.plot) && given.colormap.empty() && !given.bare) return;
+        throw UsageError(message("`size`, `scale`, `range`, `title`, `colormap` and `bare` are for pictures; use `output` FILE.png or `to` png"));
+    }
+    if (given.top_db || given.floor) throw UsageError(message("`top_db` and `floor` are for numbers; a picture takes `range` DB"));
+    if (given.mfcc || !given.mel_norm.empty() || !(given.value.empty() || given.value == "db"))
+        throw UsageError(message("a picture shows levels in dB; `mfcc`, `mel_norm` and `value` need `output` FILE.npy or `to` csv"));
+}
+
+Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& options, bool draws) {
+    const SpectrogramRequest request = request_of(settings);
+    JobDefinition job{.options = options, .draws = draws};
+    if (draws) job.options.output.on_terminal = OutputFormat::terminal;
+    if (!options.selection.rate) job.options.selection.rate = request.recipe.rate;
+    job.check_format = [request](OutputFormat format) { check_spectrogram_format(request, format); };
+    job.make_task = [request](std::unique_ptr<Source> source, const TaskSetup& setup) {
+        return (is_picture(setup.format()) ? picture_task : features_task)(std::move(source), request, setup);
+    };
+    return as_job(std::move(job));
+}
+
+}  // namespace
+
+Framing SpectrogramRequest::framing() const {
+    Framing framing = framing_of(frames(), recipe.frames);
+    framing.pad_right = recipe.steps.pad_right;
+    framing.drop_last_frame = recipe.steps.drop_last_frame;
+    return framing;
+}
+
+void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
+    constexpr CountRange band_counts{1, limits::bands};
+    describe_frames(options, length, window_length, hop, window, pad, "2048, or what suits a picture");
+    options.group("Numbers");
+    std::vector<std::string> preset_names;
+    for (const Recipe& each : presets()) preset_names.push_back(each.name);
+    options.word("preset", "That program's log-mel features; other options win", preset, preset_names);
+    describe_value(options, value, floor, "db", "1e-10 for audio and mel bands");
+    options.count("mel", "M", "Sum the bins into M mel bands", mel, band_counts);
+    options.number("fmin", "HZ", "The lowest frequency", fmin, Sign::any);
+    options.number("fmax", "HZ", "The highest frequency [half the rate]", fmax, Sign::any);
+    options.word("mel_scale", "[slaney]", mel_scale, words_in(mel_scale_names));
+    options.word("mel_norm", "Bands of equal area, or of equal height [slaney]", mel_norm, words_in(mel_norm_names));
+    options.count("mfcc", "K", "K cepstral coefficients of the mel bands, 128 by default", mfcc, band_counts);
+    options.number("top_db", "D", "A floor D dB below the channel's maximum", top_db, Sign::not_negative);
+    describe_plot(options, plot);
+    const std::vector<std::string> colormaps = render::colormap_names();
+    options.word("colormap", "The colours of the levels [" + colormaps.front() + "]", colormap, colormaps);
+    options.flag("bare", "The plot area only", bare);
+    describe_signal(options, axis, shared);
+}
+
+Job make_job(const SpectrogramSettings& settings, const JobSettings& shared) {
+    JobSettings all = shared;
+    if (settings.rate != 0) all.rate = settings.rate;
+    if (settings.channels != 1) all.channels = settings.channels;
+    return spectrogram_job(settings, checked_options(settings, all), true);
+}
+
+void StftSettings::describe(OptionList& options, JobSettings& shared) {
+    describe_value(options, value, floor, "complex", "1e-10 for audio");
+    describe_frames(options, frames.n, frames.win_length, frames.hop, frames.window, frames.pad, "2048");
+    describe_signal(options, axis, shared);
+}
+
+Job make_job(const StftSettings& settings, const JobSettings& shared) {
+    const auto& [n, win_length, hop, window, pad] = settings.frames;
+    return spectrogram_job({.length = n, .window_length = win_length, .hop = hop, .window = window, .pad = pad,
+                            .value = settings.value.empty() ? "complex" : settings.value, .floor = settings.floor, .axis = settings.axis},
+                           checked_options(settings, shared), false);
+}
+
+}  // namespace fftpipe

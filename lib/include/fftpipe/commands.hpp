@@ -1,0 +1,140 @@
+// The settings of each command. A member is the command's option of that name, and takes the same numbers and
+// words; what is left empty has the option's default. `make_job` throws `UsageError` for wrong ones.
+#pragma once
+
+#include "fftpipe/job.hpp"
+
+namespace fftpipe {
+
+/// Each struct describes its members to one of these, for the checks, the command line and the manual.
+class OptionList;
+
+/// What all commands share. The inverse transforms select no part of their input.
+struct JobSettings {
+    std::string from;
+    std::optional<std::uint32_t> channels;
+    std::string input_layout;
+    std::optional<double> rate;
+    std::optional<double> force_rate;
+    std::string column;
+
+    double start = 0;
+    std::optional<double> duration;
+    std::optional<std::uint32_t> channel;
+    bool mono = false;
+    std::optional<double> resample;
+
+    std::string to;
+    std::string layout;
+    std::string bits;
+    std::string precision;
+    std::string schedule;
+    std::string outer_radix;
+};
+
+struct FrameSettings {
+    std::optional<std::uint64_t> n;
+    std::optional<std::uint64_t> win_length;
+    std::optional<std::uint64_t> hop;
+    std::optional<std::string> window;
+    std::optional<std::string> pad;
+};
+
+struct PlotSettings {
+    /// The width and the height.
+    std::vector<std::uint64_t> size;
+    std::string scale;
+    std::optional<double> range;
+    std::optional<std::string> title;
+};
+
+/// `fft`, or with `inverse` `ifft`.
+struct FftSettings {
+    static constexpr std::uint64_t pow2 = 0;
+
+    bool inverse = false;
+    std::optional<std::uint64_t> n;
+    /// One for all transformed axes, or one for each.
+    std::vector<std::uint64_t> length;
+    bool real = false;
+    std::vector<int> axis;
+    bool all_axes = false;
+    std::string norm;
+    std::string value;
+    std::optional<double> floor;
+    bool shift = false;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+struct StftSettings {
+    FrameSettings frames;
+    std::string value;
+    std::optional<double> floor;
+    std::optional<int> axis;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+struct IstftSettings {
+    FrameSettings frames;
+    std::optional<std::uint64_t> length;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+struct SpectrogramSettings {
+    /// Of samples that do not state them, such as those pushed into a `Spectrogram`.
+    double rate = 0;
+    std::uint32_t channels = 1;
+    /// What else is set wins over it.
+    std::string preset;
+    /// `n` and `win_length`.
+    std::optional<std::uint64_t> length;
+    std::optional<std::uint64_t> window_length;
+    std::optional<std::uint64_t> hop;
+    std::optional<std::string> window;
+    std::optional<std::string> pad;
+    std::optional<std::uint32_t> mel;
+    std::optional<double> fmin;
+    std::optional<double> fmax;
+    std::optional<std::uint32_t> mfcc;
+    std::optional<double> top_db;
+    std::string mel_scale;
+    std::string mel_norm;
+    std::string value;
+    std::optional<double> floor;
+    std::optional<int> axis;
+    PlotSettings plot;
+    std::string colormap;
+    bool bare = false;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+struct PsdSettings {
+    std::optional<std::uint64_t> n;
+    std::optional<std::uint64_t> hop;
+    std::optional<std::string> window;
+    bool detrend = false;
+    std::string scaling;
+    std::string value;
+    std::optional<double> floor;
+    std::optional<std::uint32_t> peaks;
+    std::optional<double> fmin;
+    std::optional<double> fmax;
+    std::optional<int> axis;
+    PlotSettings plot;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+#pragma GCC visibility push(default)
+Job make_job(const FftSettings& settings, const JobSettings& shared = {});
+Job make_job(const StftSettings& settings, const JobSettings& shared = {});
+Job make_job(const IstftSettings& settings, const JobSettings& shared = {});
+Job make_job(const SpectrogramSettings& settings, const JobSettings& shared = {});
+Job make_job(const PsdSettings& settings, const JobSettings& shared = {});
+#pragma GCC visibility pop
+
+}  // namespace fftpipe

@@ -1,0 +1,54 @@
+#include "io/bytes/descriptor.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "fftpipe/error.hpp"
+
+namespace fftpipe {
+namespace {
+
+std::string temporary_folder() {
+    const char* chosen = std::getenv("TMPDIR");
+    if (chosen != nullptr && *chosen != '\0') return chosen;
+    // /tmp often lives in memory, and what is spooled may be larger than that.
+    return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
+
+[[noreturn]] void throw_temporary_error() {
+    const std::string cause = std::generic_category().message(errno);
+    throw Error("cannot write a temporary file in " + temporary_folder() + ": " + cause +
+                ". Set TMPDIR to a folder with free space");
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+    if (number_ >= 0) close(number_);
+}
+
+void throw_system_error(const std::string& subject) {
+    throw Error(subject + ": " + std::generic_category().message(errno));
+}
+
+Descriptor temporary_file() {
+    std::string path = temporary_folder() + "/fftpipe-XXXXXX";
+    Descriptor file(mkostemp(path.data(), O_CLOEXEC));
+    if (file.get() < 0) throw_temporary_error();
+    unlink(path.c_str());
+    return file;
+}
+
+void write_temporary(const Descriptor& file, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) throw_temporary_error();
+        if (written > 0) bytes = bytes.subspan(written);
+    }
+}
+
+}  // namespace fftpipe

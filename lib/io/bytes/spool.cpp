@@ -1,0 +1,56 @@
+#include "io/bytes/spool.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "fftpipe/error.hpp"
+
+namespace fftpipe {
+namespace {
+
+constexpr std::uint64_t spool_memory_bytes = 8 << 20;
+
+}  // namespace
+
+void read_exactly(const Descriptor& file, std::uint64_t offset, std::span<std::byte> buffer,
+                  const std::string& name) {
+    while (!buffer.empty()) {
+        const ssize_t count = pread(file.get(), buffer.data(), buffer.size(), static_cast<off_t>(offset));
+        if (count == 0) throw Error(name + ": the file shrank while it was read");
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) throw_system_error(name);
+        buffer = buffer.subspan(count);
+        offset += count;
+    }
+}
+
+void Spool::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
+    size_ = std::max(size_, offset + bytes.size());
+    if (size_ <= spool_memory_bytes) {
+        // Untouched pages cost nothing, and growing in place saves copies.
+        if (!memory_.empty()) memory_.reserve(spool_memory_bytes);
+        if (offset == memory_.size()) {
+            memory_.insert(memory_.end(), bytes.begin(), bytes.end());
+        } else {
+            memory_.resize(size_);
+            std::copy(bytes.begin(), bytes.end(), memory_.data() + offset);
+        }
+        return;
+    }
+    if (file_.get() < 0) {
+        file_ = temporary_file();
+        write_temporary(file_, std::exchange(memory_, {}));
+    }
+    lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET);
+    write_temporary(file_, bytes);
+}
+
+void Spool::read_at(std::uint64_t offset, std::span<std::byte> buffer) {
+    static const std::string name = "a temporary file";
+    if (file_.get() >= 0) return read_exactly(file_, offset, buffer, name);
+    std::copy_n(memory_.data() + offset, buffer.size(), buffer.data());
+}
+
+}  // namespace fftpipe

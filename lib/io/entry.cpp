@@ -1,0 +1,89 @@
+#include "io/entry.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/setting.hpp"
+#include "io/formats/input_formats.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// An option that the input overrules would otherwise be ignored without a word.
+void refuse_contradictions(const SourceInfo& source, const InputOptions& options) {
+    const ArrayInfo& array = source.array;
+    if (options.rate && array.rate && *array.rate != *options.rate) {
+        throw UsageError(
+            message("{}: it states its own rate of {} Hz. To convert it, give `resample` {} in place of "
+                    "`rate`. If that rate is wrong, give `force_rate` {}",
+                    source.name, *array.rate, *options.rate, *options.rate));
+    }
+    if (!options.column.empty() && source.kind != SourceKind::text) {
+        throw UsageError(source.name + spelled(": `column` is for text. To pick a channel, give `channel`"));
+    }
+    const auto channel = array.find(Role::channel);
+    if (options.channels && source.kind != SourceKind::text &&
+        (!channel || array.dimensions[*channel].size != *options.channels)) {
+        throw UsageError(source.name + spelled(": it states its own shape, and `channels` is for raw input. "
+                                               "To pick a channel, give `channel`"));
+    }
+}
+
+/// The same values at another rate. Parts that differ in theirs keep their proportions.
+class ForcedRate final : public Source {
+public:
+    ForcedRate(std::unique_ptr<Source> source, double rate)
+        : source_(std::move(source)), rate_(rate), stated_rate_(source_->info().array.rate.value_or(rate)) {
+        describe();
+    }
+
+    const SourceInfo& info() const override { return info_; }
+    std::uint64_t skip(std::uint64_t steps) override { return source_->skip(steps); }
+
+    std::size_t read(std::span<std::byte> buffer) override try {
+        const std::size_t bytes = source_->read(buffer);
+        if (bytes == 0) describe();
+        return bytes;
+    } catch (const FormatChange&) {
+        describe();
+        throw;
+    }
+
+private:
+    void describe() {
+        info_ = source_->info();
+        ArrayInfo& array = info_.array;
+        array.rate = rate_ * (array.rate.value_or(stated_rate_) / stated_rate_);
+        for (Dimension& dimension : array.dimensions) {
+            for (double& frequency : dimension.grid.frequencies) frequency *= rate_ / stated_rate_;
+        }
+    }
+
+    std::unique_ptr<Source> source_;
+    double rate_;
+    double stated_rate_;
+    SourceInfo info_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> FileEntry::open(const InputOptions& options, Reporter& reporter) const {
+    InputOptions stated = options;
+    if (options.forced_rate) stated.rate = options.forced_rate;
+    auto source = open_any_format(path_, stated, reporter);
+    if (options.forced_rate) source = std::make_unique<ForcedRate>(std::move(source), *options.forced_rate);
+    refuse_contradictions(source->info(), options);
+    return source;
+}
+
+std::vector<std::string> FileEntry::files() const {
+    return files_read_for(path_);
+}
+
+bool FileEntry::may_be_live() const {
+    struct stat status {};
+    return (path_ == "-" ? fstat(STDIN_FILENO, &status) : stat(path_.c_str(), &status)) != 0 ||
+           !S_ISREG(status.st_mode);
+}
+
+}  // namespace fftpipe

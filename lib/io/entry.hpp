@@ -1,0 +1,32 @@
+#pragma once
+
+#include "io/source.hpp"
+
+namespace fftpipe {
+
+/// An input before it is opened. To read from a new kind of place, derive from it.
+class Entry {
+public:
+    virtual ~Entry() = default;
+    /// `reporter` must outlive the source.
+    virtual std::unique_ptr<Source> open(const InputOptions& options, Reporter& reporter) const = 0;
+    /// The files that `open` reads. No output may replace one, and a batch resumes only while they stay the
+    /// same.
+    virtual std::vector<std::string> files() const { return {}; }
+    /// Whether reading may wait for values that do not exist yet.
+    virtual bool may_be_live() const { return false; }
+};
+
+/// A path, or "-" for standard input.
+class FileEntry final : public Entry {
+public:
+    explicit FileEntry(std::string path) : path_(path.empty() ? "-" : std::move(path)) {}
+    std::unique_ptr<Source> open(const InputOptions& options, Reporter& reporter) const override;
+    std::vector<std::string> files() const override;
+    bool may_be_live() const override;
+
+private:
+    std::string path_;
+};
+
+}  // namespace fftpipe

@@ -1,0 +1,72 @@
+// An audio input is one or more parts, such as joined MP3s or the links of a chained Ogg. Each has a decoder.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "fftpipe/problem.hpp"
+#include "fftpipe/reporter.hpp"
+#include "io/bytes/byte_input.hpp"
+
+namespace fftpipe::audio {
+
+struct Context {
+    ByteInput& input;
+    Reporter& reporter;
+    bool f64 = false;  ///< as in `InputOptions`
+
+    void warn(std::string_view remark) const { reporter.warning(input.name() + ": " + std::string(remark)); }
+    void warn_of_early_end() const { warn("the audio ends early, and was read as far as it goes"); }
+    [[noreturn]] void fail_as_damaged(std::string_view evidence) const {
+        input.fail("the audio is damaged (" + std::string(evidence) +
+                   "). Get a sound copy, or convert what is left of it with ffmpeg");
+    }
+};
+
+struct Format {
+    std::uint32_t rate = 0;
+    std::uint32_t channels = 0;
+    Scalar scalar = Scalar::f32;
+
+    std::size_t frame_bytes() const { return channels * size_of(scalar); }
+    bool operator==(const Format&) const = default;
+};
+
+struct PartInfo {
+    Format format;
+    std::optional<std::uint64_t> frames;
+    /// Whether `frames` is certain, and no part follows.
+    bool exact = false;
+};
+
+class Decoder {
+public:
+    virtual ~Decoder() = default;
+    virtual PartInfo info() const = 0;
+    /// As `Source::read`. It returns 0 at a break and at the end of the part, where the input then stands.
+    virtual std::size_t read(std::span<std::byte> buffer) = 0;
+    /// Once `read` has returned 0: the frames that are missing at this break, or nothing at the end.
+    /// `info` may give another rate from here on.
+    virtual std::optional<std::uint64_t> resume() { return std::nullopt; }
+    /// As `Source::skip`.
+    virtual std::uint64_t skip(std::uint64_t /*frames*/) { return 0; }
+};
+
+/// The unsigned integer in up to 8 bytes of a header.
+inline std::uint64_t header_number(std::string_view bytes, bool big_endian) {
+    std::uint64_t number = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        number = number << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+    }
+    return number;
+}
+
+/// Whether `bytes` has `text` at `offset`.
+inline bool has_at(std::string_view bytes, std::size_t offset, std::string_view text) {
+    return offset <= bytes.size() && bytes.substr(offset).starts_with(text);
+}
+
+}  // namespace fftpipe::audio

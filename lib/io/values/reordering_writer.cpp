@@ -1,0 +1,57 @@
+#include "io/values/reordering_writer.hpp"
+
+#include <algorithm>
+
+#include "io/values/permutation.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// Stays in the cache between permuting and writing.
+constexpr std::uint64_t scratch_bytes = 512 << 10;
+
+}  // namespace
+
+ReorderingWriter::ReorderingWriter(const ArrayInfo& array, std::vector<std::size_t> order, Consumer consumer)
+    : sizes_(array.sizes()),
+      order_(std::move(order)),
+      value_bytes_(array.type.bytes()),
+      step_bytes_(array.step_bytes()),
+      consumer_(std::move(consumer)) {
+    if (!keeps_steps_apart(sizes_, order_)) spool_.emplace();
+}
+
+void ReorderingWriter::write(std::span<const std::byte> steps) {
+    if (steps.empty()) return;
+    if (spool_) return spool_->append(steps);
+    sizes_.front() = 1;
+    if (Permutation(sizes_, order_, value_bytes_).moves_nothing()) return consumer_(steps);
+    if (!partial_.empty()) {
+        const std::size_t count = std::min(steps.size(), step_bytes_ - partial_.size());
+        partial_.insert(partial_.end(), steps.begin(), steps.begin() + count);
+        steps = steps.subspan(count);
+        if (partial_.size() < step_bytes_) return;
+        write_permuted(partial_);
+    }
+    const std::size_t whole = steps.size() - steps.size() % step_bytes_;
+    write_permuted(steps.first(whole));
+    partial_.assign(steps.begin() + whole, steps.end());
+}
+
+void ReorderingWriter::write_permuted(std::span<const std::byte> steps) {
+    while (!steps.empty()) {
+        sizes_.front() = std::max<std::uint64_t>(1, std::min(scratch_bytes, steps.size()) / step_bytes_);
+        scratch_.resize(sizes_.front() * step_bytes_);
+        Permutation(sizes_, order_, value_bytes_).apply(steps.data(), scratch_.data());
+        consumer_(scratch_);
+        steps = steps.subspan(scratch_.size());
+    }
+}
+
+void ReorderingWriter::finish(const ArrayInfo& whole) {
+    if (!spool_) return;
+    PermutedReader reader(*spool_, Permutation(whole.sizes(), order_, value_bytes_));
+    for (auto piece = reader.next(); !piece.empty(); piece = reader.next()) consumer_(piece);
+}
+
+}  // namespace fftpipe

@@ -1,1 +1,0 @@
-fftpipe_layer(pipeline fftpipe_dsp fftpipe_io fftpipe_device fftpipe_render)

@@ -1,0 +1,1 @@
+fftpipe_layer(run fftpipe_signal fftpipe_device)

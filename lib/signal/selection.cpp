@@ -1,0 +1,317 @@
+#include "signal/selection.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <vector>
+
+#include "core/setting.hpp"
+#include "fftpipe/error.hpp"
+#include "io/counted_source.hpp"
+#include "io/limits.hpp"
+#include "io/values/numbers.hpp"
+#include "signal/resample.hpp"
+#include "signal/signal_reader.hpp"
+
+namespace fftpipe {
+namespace {
+
+double require_rate(const SourceInfo& signal, std::string_view options) {
+    if (!signal.array.rate)
+        throw UsageError(message("{}: its rate is not known, so {} cannot apply. State it with `rate`",
+                                 signal.name, options));
+    return *signal.array.rate;
+}
+
+/// The centre frequency at sample `first`, with a warning if it does not hold for `count` samples.
+double tuning_at(const SourceInfo& signal, std::uint64_t first, std::uint64_t count, Reporter& reporter) {
+    double frequency = signal.array.centre_frequency;
+    for (const Tuning& tuning : signal.tunings) {
+        if (tuning.first_sample <= first) {
+            frequency = tuning.frequency;
+        } else if (tuning.first_sample - first < count && tuning.frequency != frequency) {
+            reporter.warning(message(
+                "{}: it is retuned from {} to {} Hz at sample {}, and the axes follow the first. To take one "
+                "capture, give `start` and `duration`",
+                signal.name, frequency, tuning.frequency, tuning.first_sample));
+            break;
+        }
+    }
+    return frequency;
+}
+
+class CutSource final : public CountedSource {
+public:
+    CutSource(std::shared_ptr<Source> signal, const Selection& selection, Reporter& reporter)
+        : CountedSource(signal->info()),
+          signal_(std::move(signal)),
+          rate_(require_rate(info(), spelled("`start` and `duration`"))),
+          first_(samples_in(selection.start)),
+          count_(selection.duration ? samples_in(*selection.duration) : unknown_size),
+          reporter_(reporter) {
+        if (!(selection.start >= 0) || count_ == 0) {
+            throw UsageError(
+                info().name +
+                spelled(": `start` may not be negative, and `duration` must span a sample or more"));
+        }
+        const auto cut = [&](std::uint64_t size) { return std::min(count_, size - std::min(size, first_)); };
+        SourceInfo& source = mutable_info();
+        std::uint64_t& size = source.array.dimensions.front().size;
+        if (size <= first_) refuse_start(size);
+        if (size != unknown_size) size = cut(size);
+        if (source.size_hint) source.size_hint = cut(*source.size_hint);
+        source.array.centre_frequency = tuning_at(source, first_, count_, reporter);
+    }
+
+private:
+    std::uint64_t samples_in(double seconds) const {
+        return seconds > 0 ? std::llround(std::min(seconds * rate_, static_cast<double>(limits::values))) : 0;
+    }
+
+    std::size_t produce(std::span<std::byte> buffer) override {
+        if (steps_done() == count_) return 0;
+        // Seeking is not exact in every codec, so what cannot be skipped is decoded and dropped.
+        std::uint64_t dropped = steps_done() == 0 ? signal_->skip(first_) : first_;
+        while (dropped < first_) {
+            const std::size_t bytes = read_up_to(buffer, first_ - dropped);
+            if (bytes == 0) refuse_start(dropped);
+            dropped += bytes / info().array.step_bytes();
+        }
+        const std::size_t bytes = read_up_to(buffer, count_ - steps_done());
+        if (bytes == 0 && steps_done() == 0) refuse_start(first_);
+        if (bytes == 0 && count_ != unknown_size) {
+            reporter_.note(message("{}: it ends after {:.6g} s of the `duration`", info().name,
+                                   static_cast<double>(steps_done()) / rate_));
+        }
+        return bytes;
+    }
+
+    std::size_t read_up_to(std::span<std::byte> buffer, std::uint64_t samples) {
+        const std::size_t step = info().array.step_bytes();
+        return signal_->read(buffer.first(std::min<std::uint64_t>(buffer.size() / step, samples) * step));
+    }
+
+    [[noreturn]] void refuse_start(std::uint64_t length) const {
+        throw Error(message("{}: it is {:.6g} s long, so `start` leaves nothing of it", info().name,
+                            static_cast<double>(length) / rate_));
+    }
+
+    std::shared_ptr<Source> signal_;
+    double rate_;
+    std::uint64_t first_;
+    std::uint64_t count_;
+    Reporter& reporter_;
+};
+
+template <std::size_t ValueBytes>
+void copy_channel(std::span<const std::byte> from, std::size_t channels, std::size_t channel, std::byte* to) {
+    for (std::size_t i = 0; i < from.size() / (channels * ValueBytes); ++i) {
+        std::memcpy(to + i * ValueBytes, &from[(i * channels + channel) * ValueBytes], ValueBytes);
+    }
+}
+
+/// A value has `parts` numbers: 2 if it is complex.
+template <typename Real>
+void average_channels(std::span<const std::byte> from, std::size_t channels, std::size_t parts,
+                      std::byte* to) {
+    const auto* numbers = reinterpret_cast<const Real*>(from.data());
+    auto* means = reinterpret_cast<Real*>(to);
+    const std::size_t count = from.size() / sizeof(Real) / channels;
+    if (channels == 2 && parts == 1) {
+        // Stereo is nearly all of it, and this form vectorises.
+        for (std::size_t i = 0; i < count; ++i) means[i] = numbers[2 * i] / 2 + numbers[2 * i + 1] / 2;
+        return;
+    }
+    for (std::size_t first = 0; first < count; first += parts) {
+        for (std::size_t part = 0; part < parts; ++part) {
+            double sum = 0;
+            for (std::size_t channel = 0; channel < channels; ++channel)
+                sum += numbers[first * channels + channel * parts + part];
+            means[first + part] = static_cast<Real>(sum / static_cast<double>(channels));
+        }
+    }
+}
+
+/// Compares the power of the mean with that of the channels, on so few samples that it costs no time.
+class CancellationMeter {
+public:
+    /// `first` counts the samples before these.
+    template <typename Real>
+    void measure(std::span<const std::byte> from, const std::byte* to, std::size_t channels,
+                 std::size_t parts, std::uint64_t first) {
+        const auto* numbers = reinterpret_cast<const Real*>(from.data());
+        const auto* means = reinterpret_cast<const Real*>(to);
+        while (next_ < first + from.size() / sizeof(Real) / channels / parts) {
+            const std::uint64_t stride = next_ < 1024 ? 1 : 61;
+            const auto power = [&](const Real* values, std::size_t count) {
+                const Real* start = values + (next_ - first) * count;
+                return static_cast<double>(stride) * std::inner_product(start, start + count, start, 0.0);
+            };
+            channel_power_ += power(numbers, channels * parts);
+            sum_power_ += power(means, parts) * static_cast<double>(channels * channels);
+            next_ += stride;
+        }
+    }
+
+    /// The sum of unrelated channels has the power of them all.
+    bool cancels() const { return sum_power_ < channel_power_ / 10; }
+
+private:
+    std::uint64_t next_ = 0;
+    double channel_power_ = 0;
+    double sum_power_ = 0;
+};
+
+/// One channel, counted from 0, or else the mean of all.
+class OneChannelSource final : public CountedSource {
+public:
+    OneChannelSource(std::shared_ptr<Source> signal, std::optional<std::size_t> channel, Scalar scalar,
+                     Reporter& reporter)
+        : CountedSource(signal->info()),
+          channels_(info().array.dimensions[1].size),
+          channel_(channel),
+          signal_(std::move(signal), scalar),
+          reporter_(reporter) {
+        ArrayInfo& array = mutable_info().array;
+        array.type.scalar = scalar;
+        array.dimensions[1].size = 1;
+        array.numpy_order = {0};
+    }
+
+private:
+    std::size_t produce(std::span<std::byte> buffer) override {
+        const SampleType type = info().array.type;
+        const std::span<const std::byte> values = signal_.read(buffer.size() / type.bytes());
+        if (channel_) {
+            const auto copy = type.bytes() == 2   ? copy_channel<2>
+                              : type.bytes() == 4 ? copy_channel<4>
+                              : type.bytes() == 8 ? copy_channel<8>
+                                                  : copy_channel<16>;
+            copy(values, channels_, *channel_, buffer.data());
+        } else if (type.scalar == Scalar::f64) {
+            average<double>(values, buffer.data());
+        } else {
+            average<float>(values, buffer.data());
+        }
+        if (values.empty() && meter_.cancels()) {
+            reporter_.warning(
+                info().name +
+                spelled(": its channels cancel each other, so their mean is nearly silent. To take "
+                        "one, give `channel` 1"));
+        }
+        return values.size() / channels_;
+    }
+
+    template <typename Real>
+    void average(std::span<const std::byte> values, std::byte* means) {
+        const std::size_t parts = info().array.type.complex ? 2 : 1;
+        average_channels<Real>(values, channels_, parts, means);
+        meter_.measure<Real>(values, means, channels_, parts, steps_done());
+    }
+
+    std::size_t channels_;
+    std::optional<std::size_t> channel_;
+    SignalReader signal_;
+    CancellationMeter meter_;
+    Reporter& reporter_;
+};
+
+bool cuts(const Selection& selection) {
+    return selection.start != 0 || selection.duration;
+}
+
+/// Applies `selection` to `signal` as far as its format stays the same.
+std::shared_ptr<Source> select_part(std::shared_ptr<Source> signal, const Selection& selection,
+                                    Reporter& reporter) {
+    const SourceInfo source = signal->info();
+    const ArrayInfo& array = source.array;
+    if (array.dimensions.size() != 2 || array.dimensions.front().role != Role::sample ||
+        array.layout == Layout::block) {
+        throw UsageError(
+            source.name +
+            spelled(": `start`, `duration`, `channel`, `mono` and `resample` need a signal, and this "
+                    "holds rows or spectra"));
+    }
+    const std::uint64_t channels = array.dimensions[1].size;
+    if (selection.channel && (*selection.channel == 0 || *selection.channel > channels)) {
+        throw UsageError(message("{}: there is no channel {}. Give `channel` a number from 1 to {}",
+                                 source.name, *selection.channel, channels));
+    }
+    const Scalar computed = selection.f64 || array.type.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+
+    if (cuts(selection)) signal = std::make_unique<CutSource>(std::move(signal), selection, reporter);
+    if (channels > 1 && selection.channel) {
+        signal = std::make_unique<OneChannelSource>(std::move(signal), *selection.channel - 1,
+                                                    array.type.scalar, reporter);
+    } else if (channels > 1 && selection.mono) {
+        signal = std::make_unique<OneChannelSource>(std::move(signal), std::nullopt, computed, reporter);
+    }
+    if (selection.rate && *selection.rate != require_rate(source, "resampling")) {
+        signal = resample(std::move(signal), *selection.rate, computed);
+    }
+    return signal;
+}
+
+/// Selects from each part of a signal whose format changes, as long as the results agree.
+class SelectedSource final : public CountedSource {
+public:
+    SelectedSource(std::shared_ptr<Source> signal, std::shared_ptr<Source> part, const Selection& selection,
+                   Reporter& reporter)
+        : CountedSource(part->info()),
+          signal_(std::move(signal)),
+          part_(std::move(part)),
+          selection_(selection),
+          reporter_(reporter),
+          part_rate_(signal_->info().array.rate.value_or(1)) {}
+
+private:
+    std::size_t produce(std::span<std::byte> buffer) override {
+        while (true) {
+            try {
+                if (!converted_) return part_->read(buffer);
+                const auto values = converted_->read(buffer.size() / info().array.step_bytes());
+                std::ranges::copy(values, buffer.data());
+                return values.size();
+            } catch (const FormatChange& change) {
+                if (!pass_seconds(static_cast<double>(change.samples()) / part_rate_)) return 0;
+                part_ = select_part(signal_, selection_, reporter_);
+                const ArrayInfo& wanted = info().array;
+                const ArrayInfo& given = part_->info().array;
+                const bool may_round = selection_.rate || selection_.mono || given.type == wanted.type;
+                if (!may_round || given.rate != wanted.rate || given.sizes()[1] != wanted.sizes()[1]) throw;
+                converted_.emplace(part_, wanted.type.scalar);
+            }
+        }
+    }
+
+    /// Moves the selection on to the next part. False if it takes nothing of that.
+    bool pass_seconds(double seconds) {
+        part_rate_ = signal_->info().array.rate.value_or(1);
+        if (selection_.duration) *selection_.duration -= std::max(0.0, seconds - selection_.start);
+        selection_.start = std::max(0.0, selection_.start - seconds);
+        return !selection_.duration || *selection_.duration * part_rate_ >= 1;
+    }
+
+    std::shared_ptr<Source> signal_;
+    std::shared_ptr<Source> part_;
+    std::optional<SignalReader> converted_;  ///< reads `part_`, unless that is the first
+    Selection selection_;
+    Reporter& reporter_;
+    double part_rate_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
+                                      Reporter& reporter) {
+    if (!cuts(selection)) tuning_at(signal->info(), 0, unknown_size, reporter);
+    if (!cuts(selection) && !selection.channel && !selection.mono && !selection.rate) return signal;
+    const std::shared_ptr<Source> whole = std::move(signal);
+    return std::make_unique<SelectedSource>(whole, select_part(whole, selection, reporter), selection,
+                                            reporter);
+}
+
+}  // namespace fftpipe
