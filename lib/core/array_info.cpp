@@ -33,7 +33,8 @@ void ArrayInfo::transpose() {
     const std::size_t last = rank() - 1;
     std::swap(numpy_order[last - 1], numpy_order[last]);
     if (!parameters) return;
-    for (std::size_t& axis : parameters->axes) axis = axis == last ? last - 1 : axis == last - 1 ? last : axis;
+    for (std::size_t& axis : parameters->axes)
+        axis = axis == last ? last - 1 : axis == last - 1 ? last : axis;
 }
 
 Unit ArrayInfo::unit_of(const Dimension& dimension) const {
@@ -48,9 +49,10 @@ double ArrayInfo::position(const Dimension& dimension, std::uint64_t index) cons
     const Grid& grid = dimension.grid;
     if (!grid.frequencies.empty()) return grid.frequencies[index];
     const auto divisions = static_cast<double>(grid.divisions);
-    const double steps = (static_cast<double>(grid.first) + static_cast<double>(index) - (index >= grid.wrap ? divisions : 0)) *
+    const double steps = (static_cast<double>(grid.first) + static_cast<double>(index) -
+                          (index >= grid.wrap ? divisions : 0)) *
                          static_cast<double>(grid.step);
-    if (dimension.role != Role::bin) return steps / rate.value_or(1);
+    if (dimension.role != Role::bin) return dimension.role == Role::band ? steps : steps / rate.value_or(1);
     return (rate ? centre_frequency : 0) + steps * rate.value_or(1) / divisions;
 }
 

@@ -28,6 +28,10 @@ TEST_CASE("frames lie a hop apart, and have no rate where that is not known") {
     CHECK(!array.rate_along(frames));
 }
 
+TEST_CASE("cepstral coefficients are counted, whatever the rate") {
+    CHECK(ArrayInfo{.rate = 8}.positions({Role::band, 3}) == Positions{0, 1, 2});
+}
+
 TEST_CASE("a message spells its own settings, and leaves users' text alone") {
     spell_settings_with([](std::string_view name) { return "/" + std::string(name); });
     CHECK(message("{}: give `rate` HZ", "`a`{}.wav") == "`a`{}.wav: give /rate HZ");
