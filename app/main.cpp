@@ -5,6 +5,7 @@
 #include <new>
 
 #include "device/open_device.hpp"
+#include "io/bytes/draft_file.hpp"
 #include "io/bytes/output_file.hpp"
 #include "shell/parser.hpp"
 
@@ -38,6 +39,7 @@ int run(int argc, char** argv, std::unique_ptr<fftpipe::Command>& command, fftpi
 
 int main(int argc, char** argv) {
     fftpipe::tune_driver_environment();
+    fftpipe::remove_drafts_on_signals();
     fftpipe::Console console;
     std::unique_ptr<fftpipe::Command> command;
     const int status = run(argc, argv, command, console);

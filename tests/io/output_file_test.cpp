@@ -56,6 +56,7 @@ TEST_CASE(
     for (const bool nameless : {true, false}) {
         for (const int signal_number : {SIGINT, SIGTERM, SIGKILL}) {
             CHECK(outcome_in_child([&] {
+                      remove_drafts_on_signals();
                       const DraftFile draft(folder / "a", 0644, "a", nameless);
                       return write(draft.descriptor(), "part", 4) + std::raise(signal_number);
                   }) == -signal_number);

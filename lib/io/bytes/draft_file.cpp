@@ -22,6 +22,8 @@ namespace {
 /// The hidden names in use, in a form that a signal handler may read.
 std::array<std::atomic<const char*>, 1024> hidden_paths;
 
+bool may_catch_signals = false;
+
 void remove_drafts_and_die(int signal_number) {
     for (auto& entry : hidden_paths) {
         if (const char* path = entry.load()) unlink(path);
@@ -54,6 +56,10 @@ bool can_link_descriptors() {
 
 }  // namespace
 
+void remove_drafts_on_signals() {
+    may_catch_signals = true;
+}
+
 std::filesystem::path draft_name_of(const std::filesystem::path& path) {
     return path.parent_path() / fmt::format(".fftpipe-{:016x}.part", stable_hash(path.filename().native()));
 }
@@ -68,7 +74,7 @@ DraftFile::DraftFile(std::filesystem::path path, std::optional<mode_t> replaced_
     }
     if (file_.get() < 0) {
         static std::once_flag once;
-        std::call_once(once, catch_fatal_signals);
+        if (may_catch_signals) std::call_once(once, catch_fatal_signals);
         claim_hidden_name();
         file_ = Descriptor(open(hidden_path_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
         if (file_.get() < 0) {
