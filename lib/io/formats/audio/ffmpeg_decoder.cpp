@@ -22,7 +22,6 @@ constexpr double shortest_gap_seconds = 0.015;
 
 /// The file is ffmpeg's standard input, opened anew so that it can seek. ffmpeg thus never sees a name that
 /// it could take for an option, a protocol or a hint at the format. No playlist is among the formats.
-/// `relabels` gives all packets one nominal rate, which keeps ffmpeg from resampling any.
 std::vector<std::string> ffmpeg_arguments(const Context& context, bool relabels) {
     const std::string formats =
         "aac,ac3,aiff,amr,ape,asf,au,avi,avr,caf,dsf,dts,eac3,epaf,flac,flv,iff,ircam,live_flv,matroska,mov,"
@@ -33,7 +32,7 @@ std::vector<std::string> ffmpeg_arguments(const Context& context, bool relabels)
             "-protocol_whitelist", "file", "-format_whitelist", formats, "-err_detect", "crccheck",
             "-dts_delta_threshold", "1e5", "-skip_initial_bytes", std::to_string(context.input.position()),
             "-i", "file:/dev/stdin", "-map", "0:a:0", "-map_metadata", "-1", "-map_chapters", "-1",
-            "-af", relabels ? "ashowinfo,asetrate=48000" : "ashowinfo",
+            "-af", FfmpegLog::filters(relabels), "-flush_packets", "0",
             "-f", context.f64 ? "f64le" : "f32le", "-"};
     // clang-format on
 }
@@ -146,7 +145,7 @@ private:
             seconds_ += gap;
             lags_.clear();
         }
-        if (packet.seconds) lags_.push_back(*packet.seconds - seconds_);
+        lags_.push_back(packet.seconds - seconds_);
         if (lags_.size() > nearby_packets) lags_.pop_front();
         if (!doubt_.empty() && ++packets_since_doubt_ > nearby_packets) warn_of_doubt();
         seconds_ += static_cast<double>(packet.frames) / packet.rate;
@@ -157,19 +156,18 @@ private:
     /// The seconds that are missing before the next packet: a step in how far the timestamps are ahead of the
     /// samples. Unlike jitter it lasts, and unlike the drift of a clock it is sudden.
     double gap_ahead() {
-        const std::optional<double> stamp = packets_.front().seconds;
-        if (!timed_ || !stamp || lags_.empty()) return 0;
+        if (!timed_ || lags_.empty()) return 0;
         const double lag = *std::ranges::max_element(lags_);
         // Muxers disagree on how to date the packet that primes a decoder.
         const double least = lags_.size() == 1 && !has_gaps_ ? 0.1 : shortest_gap_seconds;
-        double gap = *stamp - seconds_ - lag;
+        double gap = packets_.front().seconds - seconds_ - lag;
         if (gap < least) return 0;
         look_ahead(nearby_packets);
         double due = seconds_ + lag;
         for (std::size_t i = 0; i < std::min(nearby_packets, packets_.size()); ++i) {
             const DecodedPacket& packet = packets_[i];
             if (packet.rate != format_.rate) break;
-            if (packet.seconds) gap = std::min(gap, *packet.seconds - due);
+            gap = std::min(gap, packet.seconds - due);
             due += static_cast<double>(packet.frames) / packet.rate;
         }
         return gap < least ? 0 : gap;

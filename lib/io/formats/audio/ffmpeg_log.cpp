@@ -1,5 +1,7 @@
 #include "io/formats/audio/ffmpeg_log.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include <algorithm>
 #include <charconv>
 #include <initializer_list>
@@ -23,6 +25,17 @@ std::optional<Number> number_after(std::string_view line, std::string_view label
     return number;
 }
 
+// An expression can log nothing but a number, and that may land at the end of another thread's unfinished
+// line. So a minus sign shows where it starts, and its fraction says what it is.
+constexpr std::string_view frames_mark = ".015625";
+constexpr std::string_view stamp_mark = ".031250";
+
+std::optional<std::uint64_t> printed(std::string_view line, std::string_view mark) {
+    const std::size_t sign = line.rfind('-');
+    if (!line.ends_with(mark) || sign == std::string_view::npos) return std::nullopt;
+    return number_after<std::uint64_t>(line.substr(sign), "-");
+}
+
 /// Without the "[mov @ 0x55d0] [error] " or the file's name that it begins with.
 std::string_view without_prefix(std::string_view line) {
     for (const std::string_view end : {"] ", "/dev/stdin: "}) {
@@ -33,6 +46,17 @@ std::string_view without_prefix(std::string_view line) {
 }
 
 }  // namespace
+
+// ashowinfo logs all this plainly, but its checksums and many writes cost more than half as much as decoding
+// AAC. aselect keeps every packet, and serves only to run the expression. The log level -8 has no prefix,
+// which saves a write. The clip keeps a timestamp positive, and small enough for its fraction. aresample logs
+// the channels.
+std::string FfmpegLog::filters(bool relabels) {
+    return fmt::format(
+        "aselect='if(ld(0)-samples_n,print(-0{}-st(0,samples_n),-8));"
+        "print(-0{}-clip(pts+1e12,0,1e14),-8);1',{}aresample",
+        frames_mark, stamp_mark, relabels ? "asetrate=48000," : "");
+}
 
 std::optional<DecodedPacket> FfmpegLog::next_packet() {
     while (true) {
@@ -45,23 +69,34 @@ std::optional<DecodedPacket> FfmpegLog::next_packet() {
         const std::string_view line(&text_[taken_], end - taken_);
         taken_ = end + 1;
         // The file's own text is logged only before decoding starts.
-        const auto frames = decoding_ ? number_after<std::uint32_t>(line, " nb_samples:") : std::nullopt;
-        const std::uint32_t rate = number_after<std::uint32_t>(line, " rate:").value_or(0);
-        if (!frames || rate == 0) {
+        if (!decoding_) {
             take_remark(line);
-            continue;
+        } else if (const auto ticks = printed(line, stamp_mark); ticks && rate_ > 0) {
+            return DecodedPacket{std::exchange(complaints_, {}), static_cast<double>(*ticks) / rate_, rate_,
+                                 channels_, frames_};
+        } else if (const auto frames = printed(line, frames_mark)) {
+            frames_ = static_cast<std::uint32_t>(*frames);
+        } else {
+            take_format(line);
+            take_remark(line);
         }
-        DecodedPacket packet{std::exchange(complaints_, {}), std::nullopt, rate,
-                             number_after<std::uint32_t>(line, " channels:").value_or(0), *frames};
-        if (const auto ticks = number_after<std::int64_t>(line, " pts:"))
-            packet.seconds = static_cast<double>(*ticks) / rate;
-        return packet;
     }
 }
 
 bool FfmpegLog::left_much_unread(std::uint64_t bytes) const {
     const std::uint64_t unread = bytes - std::min(bytes, bytes_read_.value_or(bytes));
     return has_second_index_ || (audio_tracks_ == 1 && !may_skip_ && unread > bytes / 10 && unread > 4096);
+}
+
+// ffmpeg sets its filters up anew whenever the format changes, and each says what it takes in.
+void FfmpegLog::take_format(std::string_view line) {
+    if (const auto rate = number_after<std::uint32_t>(line, " samplerate:");
+        rate && mentions(line, {" samplefmt:"})) {
+        rate_ = *rate;
+        channels_ = 0;
+    }
+    if (channels_ == 0 && mentions(line, {"Hz -> ch:"}))
+        channels_ = number_after<std::uint32_t>(line, "ch:").value_or(0);
 }
 
 // The wording depends on ffmpeg's version.

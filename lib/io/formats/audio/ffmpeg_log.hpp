@@ -1,5 +1,5 @@
 // ffmpeg writes bare samples, and passes over gaps, damage and changes of rate. Its log tells of them all:
-// the filter ashowinfo adds a line for each packet, before that packet's samples are written.
+// a filter adds a line for each packet, before that packet's samples are written.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,7 @@ struct Complaints {
 
 struct DecodedPacket {
     Complaints before;
-    std::optional<double> seconds;  ///< its timestamp
+    double seconds = 0;  ///< its timestamp, from an arbitrary origin
     std::uint32_t rate = 0;
     std::uint32_t channels = 0;
     std::uint32_t frames = 0;
@@ -32,6 +32,10 @@ struct DecodedPacket {
 
 class FfmpegLog {
 public:
+    /// The value of ffmpeg's -af that makes it log what is read here. `relabels` gives all packets one
+    /// nominal rate, which keeps ffmpeg from resampling any.
+    static std::string filters(bool relabels);
+
     explicit FfmpegLog(ChildProcess& ffmpeg) : ffmpeg_(ffmpeg) {}
 
     /// Nothing if no more has been logged so far.
@@ -46,12 +50,16 @@ public:
     bool left_much_unread(std::uint64_t bytes) const;
 
 private:
+    void take_format(std::string_view line);
     void take_remark(std::string_view line);
 
     ChildProcess& ffmpeg_;
     std::string text_;
     std::size_t taken_ = 0;  ///< of `text_`
     bool decoding_ = false;
+    std::uint32_t rate_ = 0;  ///< this and the next two are logged only when they change
+    std::uint32_t channels_ = 0;
+    std::uint32_t frames_ = 0;
     Complaints complaints_;
     std::string opening_error_;
     std::size_t audio_tracks_ = 0;
