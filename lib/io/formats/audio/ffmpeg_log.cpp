@@ -114,7 +114,8 @@ void FfmpegLog::take_remark(std::string_view line) {
     if (!is_error && !mentions(line, {"[warning] "})) return;
     has_second_index_ = has_second_index_ || mentions(line, {"duplicated MOOV"});
     if (mentions(line, {"partial file", "ended prematurely", "incomplete frame", "Truncating packet",
-                        "Packet corrupt", "Input/output error", "I/O error", "packet size too small"})) {
+                        "Packet corrupt", "Input/output error", "I/O error", "packet size too small",
+                        "Input buffer exhausted"})) {
         complaints_.cut = true;
     }
     // The first is about our own output, and the second follows the last packet of any Opus in WebM.
