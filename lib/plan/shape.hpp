@@ -7,7 +7,7 @@
 namespace fftpipe {
 
 #define FFTPIPE_NAMED(name) std::pair<std::string_view, Value>{#name, Value::name},
-constexpr std::array value_names{FFTPIPE_VALUES(FFTPIPE_NAMED)};
+inline constexpr std::array value_names{FFTPIPE_VALUES(FFTPIPE_NAMED)};
 #undef FFTPIPE_NAMED
 
 /// Of the arithmetic.
