@@ -8,9 +8,11 @@
 #include <exception>
 #include <mutex>
 
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
 #include "io/limits.hpp"
+#include "io/values/numbers.hpp"
 #include "signal/signal_reader.hpp"
 
 namespace fftpipe {
@@ -82,7 +84,9 @@ private:
         }
         if (input_ended_) samples = drain(buffer);
         if (samples == 0 && change_) std::rethrow_exception(change_);
-        require_finite(buffer.first(samples * step));
+        if (find_non_finite(buffer.first(samples * step), info().array.type.scalar))
+            throw Error(
+                message("{}: its values are too large to resample; use `precision` f64", info().name));
         return samples * step;
     }
 

@@ -35,6 +35,7 @@ TEST_CASE("the inverses say what is wrong with spectra that have lost something"
     CHECK(mentions(inverse_of_bare("--real"), "--real"));
     CHECK(mentions(inverse_of_bare("--precision f16"), "re, im"));
     CHECK(inverse_of_bare("").empty());
+    CHECK(mentions(shell.run(fft + "--norm ortho --to csv").err, "ifft --norm ortho"));
     CHECK(mentions(shell.refused(fft + "--value db -p | fftpipe ifft", 2), "complex"));
     CHECK(mentions(shell.refused("fftpipe stft a.f32 -n 64 | fftpipe istft", 1), " -p"));
 }

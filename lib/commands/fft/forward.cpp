@@ -28,7 +28,7 @@ void note_short_rows(const SourceInfo& input, Reporter& reporter) {
 
 /// `transformed` indexes the problem's axes, and `numpy_axes` the same axes in the result.
 void finish_forward(Task& task, const FftSettings& fft, const std::vector<std::size_t>& transformed,
-                    const std::vector<std::size_t>& numpy_axes, Reporter& reporter) {
+                    const std::vector<std::size_t>& numpy_axes, const TaskSetup& setup) {
     FftProblem& problem = task.problem;
     problem.norm = value_named(norm_names, fft.norm).value_or(Norm::backward);
     problem.shift = fft.shift;
@@ -47,7 +47,9 @@ void finish_forward(Task& task, const FftSettings& fft, const std::vector<std::s
     for (std::size_t i = 0; i < numpy_axes.size(); ++i) task.output.along(numpy_axes[i]) = parameters.bins(i);
     task.output.parameters = parameters;
     choose_value(task, value_of(fft));
-    end_task(task, reporter);
+    end_task(task, setup.reporter);
+    if (setup.format() == OutputFormat::csv && task.output.type.complex && problem.norm != Norm::backward)
+        setup.reporter.note(message("CSV does not record the norm, so give ifft `norm` {} too", fft.norm));
 }
 
 Task array_fft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup) {
@@ -62,7 +64,7 @@ Task array_fft_task(std::unique_ptr<Source> source, const FftSettings& fft, cons
         output.centre_frequency = 0;
         for (Dimension& dimension : output.dimensions) dimension = {Role::other, dimension.size};
     }
-    finish_forward(array.task, fft, array.transformed, axes, setup.reporter);
+    finish_forward(array.task, fft, array.transformed, axes, setup);
     return std::move(array.task);
 }
 
@@ -93,7 +95,7 @@ Task signal_fft_task(View signal, const FftSettings& fft, const TaskSetup& setup
     std::optional<Dimension> frames;
     if (fft.n) frames = Dimension::frames(framing, samples);
     signal.channels.shape(task.output, frames, Dimension{});
-    finish_forward(task, fft, {0}, {task.output.rank() - 1}, setup.reporter);
+    finish_forward(task, fft, {0}, {task.output.rank() - 1}, setup);
     if (fft.n) record_signal_length(task);
     return task;
 }
