@@ -113,7 +113,7 @@ TEST_CASE("a comma that could mean two things is settled by the text, or refused
     CHECK(read_input("volt\n3,5\n1,25\n").values == std::vector{3.5, 1.25});
     CHECK(read_input("3,5\n1,-25\n").values == std::vector<double>{3, 5, 1, -25});
     CHECK(read_input("a,b\n3,5\n1,25\n").channels() == 2);
-    CHECK(read_input("3,5\n1,25\n").failure() == Contains("--channels 1"));
+    CHECK(read_input("3,5\n1,25\n").failure() == Contains("`channels` 1"));
     CHECK(read_input("3,5\n1,25\n", {.channels = 1}).values == std::vector{3.5, 1.25});
     CHECK(read_input("3,5\n1,25\n", {.channels = 2}).channels() == 2);
     CHECK(read_input("a\tb\n999\t1,234\n5\t2,000\n").failure() == Contains("thousands"));
@@ -140,7 +140,7 @@ TEST_CASE("a bad cell is an error that names its line, in the first row too") {
         {"1\n2\n3+4i\n", "line 3: \"3+4i\" is complex"},
         {"t,v\n0.0,\n0.1,2.5\n", "no number in line 2"},
         {"1000\n0.001\n0.0,0.5\n", "remove the lines above the table"},
-        {"only\nwords\n", "--from"},
+        {"only\nwords\n", "`from`"},
         {std::string(limits::line_bytes + 1, '1'), "limit of 4 MiB"},
     };
     for (const auto& example : cases) CHECK(read_input(example.first).failure() == Contains(example.second));

@@ -68,7 +68,7 @@ TEST_CASE("counters, ticks and other quantities give no rate") {
          })
         check_rate(text, std::nullopt);
     CHECK_FALSE(read_input(table_of("", "2024-01-30,{2}") + "2024-01-31,1\n").info.array.rate);
-    CHECK(notes_on("timestamp,z\n5000000,5\n5001000,7\n5002000,6\n").find("--rate") != std::string::npos);
+    CHECK(notes_on("timestamp,z\n5000000,5\n5001000,7\n5002000,6\n").find("`rate`") != std::string::npos);
 }
 
 TEST_CASE("a rising column with another name is a channel") {
@@ -79,7 +79,7 @@ TEST_CASE("a rising column with another name is a channel") {
         CHECK_FALSE(reading.info.array.rate);
         CHECK(notes_on(table_of(heading, "{1},{2}")).find("column 1") != std::string::npos);
     }
-    CHECK(notes_on("1 5\n2 3\n3 8\n5 1\n").find("--channels 2") != std::string::npos);
+    CHECK(notes_on("1 5\n2 3\n3 8\n5 1\n").find("`channels` 2") != std::string::npos);
     CHECK(notes_on("1 5\n2 3\n3 8\n4 1\n").empty());
 }
 
@@ -148,7 +148,7 @@ TEST_CASE("every column of times is an axis") {
 
 TEST_CASE("a --column that is an axis gets a warning") {
     const std::string scope = table_of("x-axis,1,2\nsecond,Volt,Volt\n", "{1},{2},{2}");
-    CHECK(read_input(scope, {.column = "1"}).warned("time axis. For the one headed \"1\", give --column 2"));
+    CHECK(read_input(scope, {.column = "1"}).warned("time axis. For the one headed \"1\", give `column` 2"));
     CHECK(read_input(scope, {.column = "3"}).warnings.empty());
     CHECK(read_input(table_of("t,v\n", "{1},{2}"), {.column = "t"}).warned("time axis"));
 }
@@ -189,6 +189,23 @@ TEST_CASE("a missing row is filled in, and a step does not ring") {
     REQUIRE(edges.values.size() <= 16 * 7 + 1);
     CHECK(std::ranges::max(edges.values) == Approx(1));
     CHECK(std::ranges::min(edges.values) == Approx(0));
+}
+
+TEST_CASE("doubled steps are rounding only where the times are printed coarsely, and no gap goes unsaid") {
+    std::string fine = "time,v\n";
+    std::string coarse = fine;
+    for (int i = 0; i < 300; ++i) {
+        if (i % 3 == 2) continue;
+        fine += fmt::format("{:.6f},{}\n", i / 1000.0, i * i);
+        coarse += fmt::format("{:.3f},{}\n", i / 1000.0, i * i);
+    }
+    const Reading reading = read_input(fine);
+    CHECK(reading.info.array.rate == 1000);
+    CHECK(reading.values.at(101) == Approx(101 * 101));
+    CHECK(notes_on(fine).find("bridging any gap") != std::string::npos);
+    CHECK(read_input(coarse).values.size() == 200);
+    CHECK(notes_on(coarse).find("closing up any gap") != std::string::npos);
+    CHECK(notes_on("dt,0.5\nSample,v\n0,5\n1,7\n5,6\n").find("closing up any gap") != std::string::npos);
 }
 
 TEST_CASE("seeded uneven steps keep a tone, and slight jitter keeps the rows") {

@@ -17,8 +17,7 @@
 #include "io/formats/npy/parameter_file.hpp"
 #include "io/formats/raw/raw_source.hpp"
 #include "io/formats/stream.hpp"
-#include "io/text/lines.hpp"
-#include "io/text/text_source.hpp"
+#include "io/formats/text/text_source.hpp"
 #include "io/values/packed_source.hpp"
 
 namespace fftpipe {

@@ -4,7 +4,7 @@
 
 #include "io/formats/audio/decoder.hpp"
 #include "io/formats/audio/splitter.hpp"
-#include "io/text/lines.hpp"
+#include "io/formats/text/text_source.hpp"
 
 namespace fftpipe::audio {
 namespace {

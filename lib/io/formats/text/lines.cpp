@@ -1,6 +1,4 @@
-#include "io/text/lines.hpp"
-
-#include <spdlog/fmt/fmt.h>
+#include "io/formats/text/lines.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -29,12 +27,6 @@ std::size_t find_line_end(std::string_view bytes, std::size_t from) {
 
 }  // namespace
 
-bool looks_like_text(std::string_view bytes) {
-    return std::ranges::none_of(bytes, [](unsigned char letter) {
-        return letter < '\t' || (letter > '\r' && letter < ' ') || letter == 0x7F;
-    });
-}
-
 Lines::Lines(ByteInput input, Reporter& reporter) : input_(std::move(input)), reporter_(reporter) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (input_.peek(byte_order_mark.size()) == byte_order_mark) input_.skip(byte_order_mark.size());
@@ -61,7 +53,6 @@ bool Lines::reach(std::size_t index) {
 }
 
 bool Lines::await(Patience& patience) {
-    if (input_.size()) return true;
     while (ahead.empty() && rest_.size() <= limits::line_bytes &&
            std::none_of(std::ranges::find_if_not(rest_, is_filler), rest_.end(), is_line_end)) {
         if (!input_.await(buffered_ + 1, patience)) return false;
@@ -76,11 +67,10 @@ std::optional<std::string_view> Lines::fetch_line() {
         do {
             length = find_line_end(rest_, length);
         } while (length == rest_.size() && length <= limits::line_bytes && fetch_bytes());
-        if (length > limits::line_bytes) {
-            fail(lines_fetched_ + 1,
-                 fmt::format("it is longer than the limit of {} MiB. Put each sample on a line of its own",
-                             limits::line_bytes >> 20));
-        }
+        if (length > limits::line_bytes)
+            fail_at(lines_fetched_ + 1,
+                    "it is over the limit of {} MiB. Put each sample on a line of its own",
+                    limits::line_bytes >> 20);
         if (rest_.empty() || was_cut_) return std::nullopt;
         const std::string_view line = rest_.substr(0, length);
         const char end = length < rest_.size() ? rest_[length] : '\0';
@@ -98,15 +88,10 @@ bool Lines::fetch_bytes() {
     rest_ = input_.peek_at_least(kept + 1);
     buffered_ = rest_.size();
     was_cut_ = buffered_ == kept && input_.remaining() > kept;
-    if (was_cut_) {
-        reporter_.warning(fmt::format("{}: the input ends early, after line {}: it was cut while being read",
-                                      input_.name(), lines_fetched_));
-    }
+    if (was_cut_)
+        reporter_.warning(message("{}: it was cut while being read, and ends early, after line {}",
+                                  input_.name(), lines_fetched_));
     return buffered_ > kept;
-}
-
-void Lines::fail(std::uint64_t line, std::string_view cause) const {
-    input_.fail(fmt::format("line {}: {}", line, cause));
 }
 
 }  // namespace fftpipe::text

@@ -6,13 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "core/setting.hpp"
 #include "fftpipe/reporter.hpp"
 #include "io/bytes/byte_input.hpp"
 
 namespace fftpipe::text {
-
-/// Whether `bytes` are free of control characters. Any 8-bit encoding passes.
-bool looks_like_text(std::string_view bytes);
 
 struct Line {
     std::uint64_t number;
@@ -34,8 +32,20 @@ public:
     const ByteInput& input() const { return input_; }
     /// Of the line that `next` gave, from 1.
     std::uint64_t number() const { return current_.number; }
-    /// Throws an `Error` of the form "NAME: line N: cause".
-    [[noreturn]] void fail(std::uint64_t line, std::string_view cause) const;
+    /// These take what `message` takes, and put the input's name first. `fail` names the current line.
+    template <typename... Values>
+    [[noreturn]] void fail_at(std::uint64_t line, fmt::format_string<const Values&...> text,
+                              const Values&... values) const {
+        input_.fail(fmt::format("line {}: {}", line, message(text, values...)));
+    }
+    template <typename... Values>
+    [[noreturn]] void fail(fmt::format_string<const Values&...> text, const Values&... values) const {
+        fail_at(number(), text, values...);
+    }
+    template <typename... Values>
+    void note(fmt::format_string<const Values&...> text, const Values&... values) const {
+        reporter_.note(input_.name() + ": " + message(text, values...));
+    }
 
     /// What `next` gives before it reads on.
     std::deque<Line> ahead;
