@@ -5,6 +5,9 @@ option(FFTPIPE_BUILD_TESTS "Build the test suites" ON)
 option(FFTPIPE_BUILD_PEERS "Build the benchmark's programs for FFTW, clFFT and VkFFT" OFF)
 option(FFTPIPE_WERROR "Treat compiler warnings as errors" OFF)
 option(FFTPIPE_FUZZ "Build the libFuzzer programs in tests/fuzz (needs Clang)" OFF)
+# Most of a source file's compile time goes into the same headers.
+option(CMAKE_UNITY_BUILD "Compile several sources as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Sources that are compiled as one")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
