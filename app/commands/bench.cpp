@@ -204,7 +204,7 @@ CommandEntry bench_command() {
         const std::string& name = job.text.name;
         bench.subcommands.push_back({{name,
                                       "Time the device work of " + name,
-                                      {"fftpipe bench " + name + " " + job.benchmark.example}},
+                                      {fmt::format("fftpipe bench {} {}", name, job.benchmark.example)}},
                                      [job] { return std::make_unique<BenchCommand>(job); }});
     }
     return bench;

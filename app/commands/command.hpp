@@ -28,7 +28,8 @@ public:
     virtual int run(const Invocation& invocation, Console& console) = 0;
 };
 
-/// The settings of a transform command, which are the same whether it runs on one input, in `batch` or in `bench`.
+/// The settings of a transform command, which are the same whether it runs on one input, in `batch` or in
+/// `bench`.
 struct JobCommand {
     virtual ~JobCommand() = default;
     /// Declares its own options and the shared ones: all but the operands, -o and -p.
@@ -55,7 +56,7 @@ struct CommandEntry {
 /// How `bench` makes up the input of a command.
 struct Benchmark {
     /// Its options. A command without one has no benchmark.
-    std::string example;
+    std::string_view example;
     bool complex_input = false;
     /// Without -n, the command transforms the whole input.
     bool whole_by_default = false;
@@ -66,7 +67,7 @@ struct JobCommandEntry {
     std::function<std::unique_ptr<JobCommand>()> make;
     Benchmark benchmark;
     /// What its example in `batch` needs to find its inputs.
-    std::string batch_options;
+    std::string_view batch_options;
 };
 
 /// The transform commands.

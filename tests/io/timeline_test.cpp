@@ -61,6 +61,8 @@ TEST_CASE("damage is an error and a cut is not, where ffmpeg decodes") {
         CHECK(cut.error == "");
         CHECK(cut.warned("ends early"));
     }
+    const std::string brief = written_by_ffmpeg("-t 1 -f adts OUT");
+    CHECK(read_input(brief.substr(0, brief.size() * 7 / 10)).warned("ends early"));
     const std::string wma = written_by_ffmpeg("-c:a wmav2 -f asf OUT");
     const Reading cut = read_input(wma.substr(0, wma.size() * 7 / 10));
     CHECK(cut.error == "");

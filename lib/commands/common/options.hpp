@@ -2,13 +2,14 @@
 // descriptions.
 #pragma once
 
+#include <cctype>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
-#include <cctype>
 
 namespace fftpipe {
 
@@ -55,8 +56,8 @@ void require_word(const std::string& word, const std::vector<std::string>& words
 /// The parts of a list such as "0,2".
 std::vector<std::string> split_list(const std::string& text, char separator = ',');
 
-/// Each `target` may be a `std::optional`, and must outlive the list. A name in lower case is a setting's, and
-/// is spelled for the caller, as are those in backquotes in `help`.
+/// Each `target` may be a `std::optional`, and must outlive the list. A name in lower case is a setting's,
+/// and is spelled for the caller, as are those in backquotes in `help`.
 class OptionList {
 public:
     const std::deque<Option>& options() const { return options_; }
@@ -66,34 +67,47 @@ public:
     /// The heading for the options that follow.
     void group(std::string heading) { group_ = std::move(heading); }
 
-    Option& add(const std::string& name, const std::string& value_name, const std::string& help, OptionSetter set,
-                std::function<void()> check = [] {});
+    Option& add(
+        const std::string& name, const std::string& value_name, const std::string& help, OptionSetter set,
+        std::function<void()> check = [] {});
     Option& flag(const std::string& name, const std::string& help, bool& target);
 
     template <typename Target>
-    Option& text(const std::string& name, const std::string& value_name, const std::string& help, Target& target) {
+    Option& text(const std::string& name, const std::string& value_name, const std::string& help,
+                 Target& target) {
         return add(name, value_name, help, [&target](const std::string& value) { target = value; });
     }
 
     template <typename Target>
-    Option& count(const std::string& name, const std::string& value_name, const std::string& help, Target& target,
-                  CountRange range = {}) {
-        return add(name, value_name, help, [&target, range](const std::string& value) { target = parse_count(value, range); },
-                   [&target, range] { require_count(std::optional(target).value_or(range.lowest), range); });
+    Option& count(const std::string& name, const std::string& value_name, const std::string& help,
+                  Target& target, CountRange range = {}) {
+        return add(
+            name, value_name, help,
+            [&target, range](const std::string& value) { target = parse_count(value, range); },
+            [&target, range] { require_count(std::optional(target).value_or(range.lowest), range); });
     }
 
     template <typename Target>
-    Option& number(const std::string& name, const std::string& value_name, const std::string& help, Target& target, Sign sign) {
-        return add(name, value_name, help, [&target](const std::string& value) { target = parse_number(value); },
-                   [&target, sign] { require_sign(std::optional(target).value_or(1), sign); });
+    Option& number(const std::string& name, const std::string& value_name, const std::string& help,
+                   Target& target, Sign sign) {
+        return add(
+            name, value_name, help, [&target](const std::string& value) { target = parse_number(value); },
+            [&target, sign] { require_sign(std::optional(target).value_or(1), sign); });
     }
 
     /// An empty target stands for the default.
     template <typename Target>
-    Option& word(const std::string& name, const std::string& help, Target& target, const std::vector<std::string>& words) {
-        Option& option = add(name, alternatives(words), help,
-            [&target, words](const std::string& value) { require_word(value, words); target = value; },
-            [&target, words] { if (target != Target()) require_word(std::optional(target).value_or(""), words); });
+    Option& word(const std::string& name, const std::string& help, Target& target,
+                 const std::vector<std::string>& words) {
+        Option& option = add(
+            name, alternatives(words), help,
+            [&target, words](const std::string& value) {
+                require_word(value, words);
+                target = value;
+            },
+            [&target, words] {
+                if (target != Target()) require_word(std::optional(target).value_or(""), words);
+            });
         option.choices = words;
         return option;
     }

@@ -146,9 +146,10 @@ std::unique_ptr<Decoder> open_encoded(const Context& context, const Header& head
         input.fail("it has several data chunks, which can be read only where the samples are linear");
     const bool is_cut = extent.samples_end > file_end;
     const bool fills_file = is_cut || sequel == Sequel::unstated_samples;
-    Corrections corrections{.end = fills_file ? file_end : input.position(),
-                            .is_cut = is_cut && !extent.is_placeholder(),
-                            .rate = static_cast<std::uint32_t>(header.rate)};
+    Corrections corrections;
+    corrections.end = fills_file ? file_end : input.position();
+    corrections.is_cut = is_cut && !extent.is_placeholder();
+    corrections.rate = static_cast<std::uint32_t>(header.rate);
     input.seek(start);
 
     const Dialect& dialect = extent.dialect;
