@@ -50,7 +50,9 @@ typedef struct {
 
 #else
 // The defines that a program begins with, each with its value in lib/plan/program_text.cpp.
-// A CONSTANT names a type or sizes an array. A PARAMETER appears only in expressions.
+// A CONSTANT is always a literal. A general program reads each PARAMETER from its arguments, and has in place of
+// PASSES the list RADICES, which ends with 0.
+CONSTANT(GENERAL, launch.general)  // see base/general.cl
 
 // Numbers
 CONSTANT(REAL, f64 ? "double" : "float")      // the arithmetic
@@ -80,9 +82,8 @@ PARAMETER(LOAD_FILTER, load.filter)                         // x * filter, where
 // The transform of a tile
 CONSTANT(TILED, tile.size != 0)                             // there is one
 CONSTANT(COLUMNS, launch.kernel == Kernel::columns)         // it is a column of an outer pass, and not a row
-CONSTANT(MAX_RADIX, max_radix)
-CONSTANT(SMALL_TWIDDLES, small_twiddles(max_radix, f64))    // exp(-2 pi i k / n), for n = 1, 2... MAX_RADIX
-CONSTANT(PASSES(X), pass_list(tile))                        // X(radix, span, twiddles, previous radix, padding)
+CONSTANT(MAX_RADIX, max_radix(launch))                      // SMALL_TWIDDLES has exp(-2 pi i k / n) for n up to this
+CONSTANT(PASSES(X), launch.general ? "" : pass_list(tile))  // X(radix, span, twiddles, previous radix, padding)
 PARAMETER(TILE_SIZE, tile.size)                             // its points
 PARAMETER(FIRST_RADIX, tile.radices.front())
 PARAMETER(LAST_RADIX, tile.radices.back())
@@ -126,6 +127,6 @@ PARAMETER(OUTPUT_BYTES, size_of(store.format.scalar))       // of one number
 PARAMETER(OUTPUT_IS_COMPLEX, store.format.complex)
 PARAMETER(OUTPUT_IS_BLOCK, store.format.block)
 PARAMETER(NONTEMPORAL, launch.nontemporal)                  // a large output may bypass a CPU's caches
-CONSTANT(CACHE_HINTS, launch.prefetch_bytes != 0 || launch.nontemporal)  // either builtin is needed
+CONSTANT(CACHE_HINTS, launch.general || launch.prefetch_bytes != 0 || launch.nontemporal)  // it may use either
 
 #endif

@@ -17,6 +17,8 @@ fftpipe_suite(reference fftpipe_reference)
 fftpipe_suite(device fftpipe_device)
 fftpipe_suite(engine fftpipe_device fftpipe_reference)
 
+fftpipe_suite(builtin fftpipe_device fftpipe_usual_problems fftpipe_reference)
+
 find_package(OpenCL REQUIRED)
 fftpipe_suite(api fftpipe::fftpipe fftpipe_reference OpenCL::OpenCL)
 fftpipe_suite(io fftpipe_signal)

@@ -12,6 +12,7 @@ typedef struct {
     uint group;                // the work-group's index
     real scale, preemphasis, log_floor, log_factor;
     TABLES(TABLE_MEMBER)
+    const global int* parameters;  // of a general program
 
     // What is being worked on.
     const global char* input;

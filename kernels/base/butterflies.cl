@@ -1,6 +1,6 @@
 // Butterflies: np.fft.fft of up to 32 values in registers. The inverse is conjugation at load and store.
 
-constant real2 small_twiddles[] = {SMALL_TWIDDLES};
+static constant real2 small_twiddles[] = {SMALL_TWIDDLES};
 
 // exp(-2 pi i k / n)
 INLINE real2 small_twiddle(int k, int n) { return small_twiddles[n * (n - 1) / 2 + k % n]; }

@@ -45,7 +45,7 @@ INLINE real2 outer_twiddle(const Args* args, uint k, uint point) {
 }
 
 // The twiddle of `point` in each of the tile's columns.
-INLINE Complex twiddle_of(const Args* args, index_t point) {
+STAGE Complex twiddle_of(const Args* args, index_t point) {
     const uint span = args->shape.span, first = (uint)args->column % span;
     if (LANE_TWIDDLES) {
         const Complex w = broadcast(outer_twiddle(args, first, point));
@@ -60,11 +60,8 @@ INLINE Complex twiddle_of(const Args* args, index_t point) {
     return complex_of(x, y);
 }
 
-INLINE void tile_inputs(const Args* args, const Tile* tile, Complex* v, int radix, index_t first,
-                        int stride) {
-    load_vectors(args, v, radix, args->column + first * args->shape.columns, stride * args->shape.columns);
-    if (!TWIDDLED) return;
-    const Complex base = stride == 1 ? complex_of((reals)1, (reals)0) : twiddle_of(args, first);
+// v[r] *= the twiddle of r strides, times `base`.
+INLINE void apply_outer_twiddles(const Tile* tile, Complex* v, int radix, Complex base) {
     UNROLL
     for (int r = 0; r < radix; ++r) {
         // The compiler shares the products of the high bits. NVIDIA's miscompiles an array of those.
@@ -74,6 +71,14 @@ INLINE void tile_inputs(const Args* args, const Tile* tile, Complex* v, int radi
             if (r >> bit & 1) w = multiply(w, tile->steps[bit]);
         v[r] = multiply(v[r], w);
     }
+}
+
+INLINE void tile_inputs(const Args* args, const Tile* tile, Complex* v, int radix, index_t first,
+                        int stride) {
+    load_vectors(args, v, radix, args->column + first * args->shape.columns, stride * args->shape.columns);
+    if (!TWIDDLED) return;
+    const Complex base = stride == 1 ? complex_of((reals)1, (reals)0) : twiddle_of(args, first);
+    WITH_RADIX(n, radix, apply_outer_twiddles(tile, v, n, base))
 }
 
 INLINE void tile_output(const Args* args, const Tile* tile, int lane, index_t point, Complex z) {

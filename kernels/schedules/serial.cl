@@ -41,7 +41,7 @@ INLINE Item output_item(void) { return input_item(); }
 INLINE void take(const Args* args, const Tile* tile, Step step, Complex* v, int radix, index_t first,
                  int stride) {
     if (step == AFTER_FILTER) {
-        UNROLL
+        UNROLL_STAGES
         for (int r = 0; r < radix; ++r) v[r] = staged(args, first + r * stride);
     } else {
         tile_inputs(args, tile, v, radix, first, stride);
@@ -60,16 +60,21 @@ INLINE void give(const Args* args, const Tile* tile, Step step, index_t point, C
 
 // Whether the last pass can give its results as they come, out of order.
 INLINE bool gives_directly(const Args* args, Step step) {
-    return COLUMNS ? !TRANSPOSED || step == BEFORE_FILTER : LANE_RADIX == LANES;
+    return !GENERAL && (COLUMNS ? !TRANSPOSED || step == BEFORE_FILTER : LANE_RADIX == LANES);
+}
+
+INLINE void lane_butterfly(const Args* args, Complex* v, int radix, index_t first) {
+    dft(v, radix);
+    apply_twiddles(v, radix, args->outer_twiddles, first, LANE_SIZE, TILE_SIZE - LANE_SIZE);
+    UNROLL
+    for (int r = radix; r < LANES; ++r) v[r] = zero();
 }
 
 INLINE void first_pass_of_row(const Args* args, const Tile* tile, Step step) {
     for (index_t first = 0; first < LANE_SIZE; first += LANES) {
         Complex v[LANES];
-        EACH_LANE(r) v[r] = zero();
         take(args, tile, step, v, LANE_RADIX, first, LANE_SIZE);
-        dft(v, LANE_RADIX);
-        apply_twiddles(v, LANE_RADIX, args->outer_twiddles, first, LANE_SIZE, TILE_SIZE - LANE_SIZE);
+        WITH_RADIX(n, LANE_RADIX, if (n <= LANES) lane_butterfly(args, v, n, first))
         transpose(v);
         EACH_LANE(i)
             if (LANE_SIZE % LANES == 0 || first + i < LANE_SIZE)
@@ -96,14 +101,14 @@ INLINE void first_pass_of_columns(const Args* args, const Tile* tile, Step step)
     for (index_t b = 0; b < stride; ++b) {
         Complex v[MAX_RADIX];
         take(args, tile, step, v, FIRST_RADIX, b, stride);
-        butterfly(args, tile, step, v, FIRST_RADIX, 1, stride == 1 ? 0 : args->digit_reversal[b]);
+        const index_t first = stride == 1 ? 0 : args->digit_reversal[b];
+        WITH_RADIX(n, FIRST_RADIX, butterfly(args, tile, step, v, n, 1, first))
     }
 }
 
 // One pass over the `size` points from `begin`.
-INLINE void pass(const Args* args, const Tile* tile, Step step, index_t begin, int size, int radix, int span,
-                 int twiddles) {
-    if (COLUMNS && span == 1) return;
+INLINE void butterflies(const Args* args, const Tile* tile, Step step, index_t begin, int size, int radix,
+                        int span, int twiddles) {
     // The parts are apart in the table, so that each broadcasts straight from memory.
     const global real *cosines = args->twiddles + twiddles,
                       *sines = cosines + LANE_SIZE - FIRST_RADIX + TABLE_PADDING;
@@ -122,16 +127,23 @@ INLINE void pass(const Args* args, const Tile* tile, Step step, index_t begin, i
     }
 }
 
+STAGE void pass(const Args* args, const Tile* tile, Step step, index_t begin, int size, int radix, int span,
+                int twiddles) {
+    if (COLUMNS && span == 1) return;
+    WITH_RADIX(n, radix, butterflies(args, tile, step, begin, size, n, span, twiddles))
+}
+
 INLINE void give_transposed(const Args* args, const Tile* tile) {
     for (index_t point = 0; point < TILE_SIZE; point += LANES) {
         Complex v[LANES];
         EACH_LANE(i) v[i] = args->workspace[LESSER(point + i, TILE_SIZE - 1)];
         transpose(v);
-        EACH_LANE(lane) tile_output(args, tile, lane, point, v[lane]);
+        UNROLL_STAGES
+        for (int lane = 0; lane < LANES; ++lane) tile_output(args, tile, lane, point, v[lane]);
     }
 }
 
-INLINE void run_passes(const Args* args, const Tile* tile, Step step) {
+STAGE void run_passes(const Args* args, const Tile* tile, Step step) {
     if (COLUMNS) first_pass_of_columns(args, tile, step);
     if (!COLUMNS) first_pass_of_row(args, tile, step);
         // The early passes finish one CACHED_BLOCK at a time, while it is in the first-level cache.
@@ -144,7 +156,7 @@ INLINE void run_passes(const Args* args, const Tile* tile, Step step) {
     }
     PASSES(LATE_PASS)
     if (gives_directly(args, step)) return;
-    if (COLUMNS) {
+    if (COLUMNS && TRANSPOSED && step != BEFORE_FILTER) {
         give_transposed(args, tile);
     } else {
         // In rising order, each vector overwrites the unused lanes of the one before.

@@ -8,7 +8,7 @@ INLINE Complex read_stored(const Args* args, index_t first, index_t count) {
 }
 
 // The row from `first` on, unshifted, cropped and padded with zeros.
-INLINE Complex read_values(const Args* args, index_t first) {
+STAGE Complex read_values(const Args* args, index_t first) {
     const index_t used = args->shape.input_used;
     if (!LOAD_ROTATED) return read_stored(args, first, used);
     const index_t rotation = args->shape.input_rotation, size = args->shape.input_size;
@@ -88,6 +88,6 @@ INLINE Complex load_vector(const Args* args, index_t point) {
 
 // v[r] = the vector from `first + r * stride`: the inputs of a butterfly.
 INLINE void load_vectors(const Args* args, Complex* v, int radix, index_t first, index_t stride) {
-    UNROLL
+    UNROLL_STAGES
     for (int r = 0; r < radix; ++r) v[r] = load_vector(args, first + r * stride);
 }

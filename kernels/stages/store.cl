@@ -23,7 +23,7 @@ INLINE void write_values(const Args* args, index_t first, Complex z, index_t low
 }
 
 // Stores the vector from `first`, as far as it falls within [low, high).
-INLINE void store_vector(const Args* args, index_t first, Complex z, index_t low, index_t high) {
+STAGE void store_vector(const Args* args, index_t first, Complex z, index_t low, index_t high) {
     z = normalize(args, z);
     if (!OUTPUT_IS_COMPLEX && !STORE_PACKED) z.x = measure(args, z);
     if (TILED && BANDS) {

@@ -1,14 +1,10 @@
 #include "batch/batch.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <chrono>
-#include <fstream>
-#include <thread>
 
-#include "core/arithmetic.hpp"
 #include "batch/worker.hpp"
+#include "core/cores.hpp"
 #include "run/chunk_loop.hpp"
 
 namespace fftpipe::batch {
@@ -16,17 +12,6 @@ namespace {
 
 constexpr std::chrono::milliseconds update_period{100};
 constexpr std::uint64_t large_file_bytes = 4 << 20;
-
-/// Schedulers limit the cores by affinity, and containers by a quota.
-std::size_t cores_allowed() {
-    cpu_set_t set;
-    const std::size_t cores =
-        sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : std::thread::hardware_concurrency();
-    std::uint64_t quota = 0;
-    std::uint64_t period = 0;
-    std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period;
-    return std::max<std::size_t>(1, period > 0 ? std::min(cores, ceil_div(quota, period)) : cores);
-}
 
 /// Large files start first, so that none is left running alone at the end. The rest keep their folder's
 /// order.

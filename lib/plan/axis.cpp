@@ -37,6 +37,7 @@ std::optional<Launch> single_tile(const Operation& whole, Kernel kernel, const T
 
 /// The fused overlap-add moves whole vectors of packed samples.
 std::optional<Launch> synthesis(const Operation& whole, std::int64_t hop, const Target& target) {
+    if (target.limits.general_programs) return std::nullopt;
     if (hop == 0 || hop > 2 * whole.shape.points || !whole.store.packed) return std::nullopt;
     std::optional<Launch> launch = single_tile(whole, Kernel::synthesis, target);
     if (!launch) return std::nullopt;

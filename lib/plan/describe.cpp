@@ -56,7 +56,8 @@ std::string launch_json(const Launch& launch) {
 std::string describe(const FftGpuPlan& plan) {
     std::string text = fmt::format("{} schedule\n", schedule_name(plan));
     for (std::size_t i = 0; i < plan.launches.size(); ++i) {
-        text += fmt::format("{}. {}\n", i + 1, describe_launch(plan.launches[i]));
+        text += fmt::format("{}. {}{}\n", i + 1, describe_launch(plan.launches[i]),
+                            plan.launches[i].general ? " (general program)" : "");
     }
     return text;
 }

@@ -17,6 +17,8 @@ struct DeviceLimits {
     std::uint64_t cache_bytes = 2 << 20;
     std::uint64_t buffer_bytes = std::uint64_t{1} << 30;  ///< the largest single allocation
     std::uint64_t memory_bytes = std::uint64_t{4} << 30;
+    /// Plan for general programs, which have no synthesis, and no more lanes than the registers.
+    bool general_programs = false;
 };
 
 }  // namespace fftpipe

@@ -118,6 +118,8 @@ struct Launch : Operation {
     bool transposed = false;
     std::uint64_t prefetch_bytes = 0;
     bool nontemporal = false;
+    /// Its program takes the flags and the tile as arguments, and the shape too.
+    bool general = false;
 
     bool has_lane_twiddles() const { return twiddled && tile.serial && shape.inner == 1; }
 };

@@ -12,6 +12,7 @@
 #include "embedded_kernels.hpp"
 #include "plan/roots.hpp"
 #include "plan/shape.hpp"
+#include "plan/tile.hpp"
 
 namespace fftpipe {
 namespace {
@@ -23,6 +24,11 @@ void define(std::string& text, std::string_view name, const Given& value) {
     } else {
         text += fmt::format("#define {} {}\n", name, value);
     }
+}
+
+std::uint32_t max_radix(const Launch& launch) {
+    return launch.general ? max_serial_radix
+                          : std::max(std::ranges::max(launch.tile.radices), launch.tile.lane_radix);
 }
 
 std::string small_twiddles(std::uint32_t largest, bool f64) {
@@ -51,7 +57,8 @@ std::string pass_list(const Tile& tile) {
 /// In the order in which they build on each other.
 std::vector<std::string> files_of(const Launch& launch) {
     const bool serial = launch.tile.serial;
-    std::vector<std::string> files{"base/numbers.cl", "parameters.h", "base/complex.cl", "base/arguments.cl"};
+    std::vector<std::string> files{"base/numbers.cl", "base/general.cl", "parameters.h", "base/complex.cl",
+                                   "base/arguments.cl"};
     if (serial) files.emplace_back("base/shuffles.cl");
     files.insert(files.end(), {serial ? "base/vector_access.cl" : "base/scalar_access.cl", "stages/load.cl",
                                "stages/values.cl", "stages/filter_bank.cl", "stages/store.cl",
@@ -62,8 +69,12 @@ std::vector<std::string> files_of(const Launch& launch) {
         files.insert(files.end(), {"base/butterflies.cl", "schedules/tile.cl",
                                    serial ? "schedules/serial.cl" : "schedules/group.cl"});
     }
-    files.insert(files.end(), {fmt::format("entries/{}.cl", name_of(launch.kernel)), "main.cl"});
+    files.push_back(fmt::format("entries/{}.cl", name_of(launch.kernel)));
     return files;
+}
+
+std::string kernel_file(const std::string& path) {
+    return fmt::format("#line 1 \"{}\"\n{}", path, embedded_kernels(path.substr(path.find('/') + 1)));
 }
 
 }  // namespace
@@ -73,12 +84,11 @@ std::string_view name_of(Kernel kernel) {
                       "bands", "pool",      "overlap_add", "transpose"}[static_cast<std::size_t>(kernel)];
 }
 
-std::string program_defines(const Launch& launch, const FftProblem& problem) {
+ProgramDefines program_defines(const Launch& launch, const FftProblem& problem) {
     const LoadSteps& load = launch.load;
     const StoreSteps& store = launch.store;
     const Tile& tile = launch.tile;
     const bool f64 = precision_of(problem) == Scalar::f64;
-    const std::uint32_t max_radix = std::max(std::ranges::max(tile.radices), tile.lane_radix);
     Shape shape = launch.shape;
     if (store.bands) shape.output_size = 0;
     const auto sizes = std::bit_cast<std::array<std::int64_t, sizeof shape / sizeof shape.points>>(shape);
@@ -86,26 +96,42 @@ std::string program_defines(const Launch& launch, const FftProblem& problem) {
     const bool short_index = !tile.serial && !launch.shared &&
                              std::max<std::uint64_t>(std::ranges::max(sizes), launch.convolution) <= 1 << 28;
 
-    std::string text;
-    if (!launch.shared) define(text, "SHAPE", fmt::format("{{{}}}", fmt::join(sizes, ", ")));
+    ProgramDefines defines;
+    std::string& text = defines.text;
+    const auto parameter = [&](const char* name, auto value) {
+        if (!launch.general) return define(text, name, value);
+        define(text, name, fmt::format("args->parameters[{}]", defines.arguments.size()));
+        defines.arguments.push_back(static_cast<std::int32_t>(value));
+    };
+    if (!launch.shared && !launch.general)
+        define(text, "SHAPE", fmt::format("{{{}}}", fmt::join(sizes, ", ")));
 #define CONSTANT(name, value) define(text, #name, value);
-#define PARAMETER CONSTANT
+#define PARAMETER(name, value) parameter(#name, value);
 #include "../../kernels/parameters.h"
 #undef PARAMETER
 #undef CONSTANT
+    if (launch.general) {
+        define(text, "RADICES", fmt::format("(args->parameters + {})", defines.arguments.size()));
+        defines.arguments.insert(defines.arguments.end(), tile.radices.begin(), tile.radices.end());
+        defines.arguments.push_back(0);
+    }
     for (const auto& [name, value] : value_names) {
         std::string capitals = fmt::format("value_{}", name);
         std::ranges::transform(capitals, capitals.begin(), [](char letter) { return std::toupper(letter); });
         define(text, capitals, value);
     }
-    return text;
+    return defines;
+}
+
+std::string entry_source(const Launch& launch, const FftProblem& problem) {
+    std::string source;
+    define(source, "SMALL_TWIDDLES", small_twiddles(max_radix(launch), precision_of(problem) == Scalar::f64));
+    for (const std::string& path : files_of(launch)) source += kernel_file(path);
+    return source;
 }
 
 std::string program_source(const Launch& launch, const FftProblem& problem) {
-    std::string source = program_defines(launch, problem);
-    for (const std::string& file : files_of(launch))
-        source += fmt::format("#line 1 \"{}\"\n{}", file, embedded_kernels(file.substr(file.find('/') + 1)));
-    return source;
+    return program_defines(launch, problem).text + entry_source(launch, problem) + kernel_file("main.cl");
 }
 
 }  // namespace fftpipe

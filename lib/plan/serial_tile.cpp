@@ -9,7 +9,6 @@ namespace fftpipe {
 namespace {
 
 constexpr std::uint32_t max_lanes = 16;
-constexpr std::uint32_t max_serial_radix = 16;
 constexpr std::uint64_t first_level_cache_share = 16 << 10;
 // A work-group should outweigh the runtime's cost of starting it.
 constexpr std::uint64_t points_per_serial_group = 8192;
@@ -76,7 +75,8 @@ std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& 
     const std::uint32_t native = native_lanes(request.real_bytes, limits);
     std::uint32_t lanes = native;
     if (!request.columns) {
-        lanes = std::ranges::min(std::vector{native, 4U, 8U, max_lanes}, {},
+        const std::uint32_t most = limits.general_programs ? native : max_lanes;
+        lanes = std::ranges::min(std::vector{native, 4U, std::min(8U, most), most}, {},
                                  [&](std::uint32_t each) { return row_cost(request.size, each, native); });
     }
     for (; lanes >= 4; lanes /= 2) {

@@ -8,6 +8,8 @@
 
 namespace fftpipe {
 
+constexpr std::uint32_t max_serial_radix = 16;
+
 struct TileRequest {
     std::uint32_t size = 0;  ///< a smooth length
     std::uint32_t real_bytes = 4;

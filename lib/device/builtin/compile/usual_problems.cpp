@@ -1,0 +1,72 @@
+#include "device/builtin/compile/usual_problems.hpp"
+
+#include "dsp/recipe.hpp"
+
+namespace fftpipe {
+namespace {
+
+const StoreStage complex_bins{};
+const StoreStage decibels{.value = Value::power, .logarithm = Logarithm{}};
+const StoreStage log_mel{.value = Value::power, .bands = {{}}, .logarithm = Logarithm{}};
+const StoreStage summed_power{.value = Value::power, .pooling = Pooling::sum};
+const StoreStage highest_power{.value = Value::power, .pooling = Pooling::max};
+
+FftProblem real_frames(std::uint64_t length, const StoreStage& store) {
+    return {.axes = {{length, length}},
+            .real_axis = 0,
+            .window = std::vector(length, 1.0),
+            .load = {.complex = false},
+            .store = store};
+}
+
+FftProblem iq_frames(std::uint64_t length, const StoreStage& store) {
+    return {.axes = {{length, length}}, .shift = true, .window = std::vector(length, 1.0), .store = store};
+}
+
+FftProblem preset_frames(const Recipe& preset) {
+    const std::uint64_t length = preset.frames.n.value_or(2048);
+    FftProblem problem =
+        real_frames(preset.steps.pad_right ? preset.frames.win_length.value_or(length) : length,
+                    {.value = preset.values.value, .logarithm = preset.values.logarithm});
+    problem.axes.front().length = length;
+    problem.load.remove_mean = preset.steps.remove_mean;
+    problem.load.preemphasis = preset.steps.preemphasis;
+    problem.store.bands.resize(preset.values.mel.bands);
+    return problem;
+}
+
+FftProblem inverse_frames(std::uint64_t length) {
+    return {.axes = {{length / 2 + 1, length}},
+            .direction = Direction::inverse,
+            .real_axis = 0,
+            .window = std::vector(length, 1.0),
+            .store = {.overlap_hop = length / 4}};
+}
+
+}  // namespace
+
+std::vector<FftProblem> usual_problems() {
+    std::vector<FftProblem> problems;
+    const auto of_recordings = [&](FftProblem problem) {
+        for (const Scalar scalar : {Scalar::s16, Scalar::f32}) {
+            problem.load.scalar = scalar;
+            problems.push_back(problem);
+        }
+    };
+    for (const Recipe& preset : presets()) of_recordings(preset_frames(preset));
+    for (const std::uint64_t length : {512, 1024, 2048}) {
+        for (const StoreStage& store : {complex_bins, decibels, log_mel})
+            of_recordings(real_frames(length, store));
+        problems.push_back(inverse_frames(length));
+    }
+    // Pictures and psd, which differ only in the pool's program.
+    for (const std::uint64_t length : {2048, 8192, 32768}) of_recordings(real_frames(length, highest_power));
+    of_recordings(real_frames(4096, summed_power));
+    of_recordings(iq_frames(2048, highest_power));
+    of_recordings(iq_frames(4096, summed_power));
+    for (const std::uint64_t length : {256, 512, 1024, 2048, 4096})
+        problems.push_back({.axes = {{length, length}}});
+    return problems;
+}
+
+}  // namespace fftpipe

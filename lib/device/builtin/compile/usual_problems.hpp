@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "fftpipe/problem.hpp"
+
+namespace fftpipe {
+
+/// What people run all day, and so gets specialised programs. Each costs the build about a second.
+/// A program also serves any other window, hop, scale, filter bank and number of bands.
+std::vector<FftProblem> usual_problems();
+
+}  // namespace fftpipe

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+
+namespace fftpipe {
+
+/// Parallel loops that run one after the other, on a pool of threads that all queues share. The pool has at
+/// most `cores_allowed()` threads, and starts none until some loop is worth it. It outlasts `fork`.
+class WorkQueue {
+public:
+    struct Loop {
+        std::uint64_t count = 0;
+        /// This many iterations are worth waking a thread for.
+        std::uint64_t grain = 1;
+        /// Does the iterations from `first` up to `end`. It must not throw, and may be run again after
+        /// `fork`.
+        std::function<void(std::uint64_t first, std::uint64_t end)> body;
+    };
+
+    /// Drops what has not begun, and waits for the rest.
+    ~WorkQueue();
+
+    void push(Loop loop);
+    /// Returns at once. Work too small for a thread is left to `finish`.
+    void start();
+    /// The caller works too, until all loops are done.
+    void finish();
+
+private:
+    class Pool;
+
+    // The pool's mutex guards these.
+    std::deque<Loop> loops_;
+    std::uint64_t claimed_ = 0;  // iterations of the first loop
+    std::uint32_t threads_ = 0;  // that are in its body
+    std::condition_variable loop_done_;
+};
+
+}  // namespace fftpipe
