@@ -1,5 +1,6 @@
 // What is on disk stays, and keeps its meaning.
 #include <doctest/doctest.h>
+#include <spdlog/fmt/fmt.h>
 
 #include "cli/shell.hpp"
 
@@ -62,8 +63,8 @@ TEST_CASE_FIXTURE(Shell, "what version 0.1.0 stored still opens") {
     for (const std::string line : {"istft stft.npy", "istft stft.fftpipe", "ifft fft.npy",
                                    "ifft block.npy --layout interleaved", "ifft --precision f32 fft.csv"}) {
         CAPTURE(line);
-        CHECK(relative_error(numbers_of<float>(run("cd " + folder + "; fftpipe " + line + " --to raw").out),
-                             signal) < 1e-6);
+        const std::string samples = run(fmt::format("cd {}; fftpipe {} --to raw", folder, line)).out;
+        CHECK(relative_error(numbers_of<float>(samples), signal) < 1e-6);
     }
     run("cp -r " + folder + "features " + folder +
         "signal.f32 .; sed -i \"s|@FOLDER@|$PWD|\" features/manifest.jsonl");

@@ -85,9 +85,10 @@ TEST_CASE_FIXTURE(WavSamples, "GUANO gives the rate of a time-expanded recording
     for (const std::string fields : {"Samplerate: 80000\n", "TE: 10\n"}) {
         const std::string guano = riff_chunk("guan", "GUANO|Version: 1.0\n" + fields);
         const std::string header = stereo_wav_header(36 + bytes.size() + guano.size(), bytes.size());
-        check_clean(header + bytes + guano);
-        CHECK(read_input(header + bytes + guano).info.array.rate == 80000);
-        CHECK(read_input(header.substr(0, 36) + guano + header.substr(36) + bytes).info.array.rate == 80000);
+        std::string after = header + bytes, before = after;
+        check_clean(after.append(guano));
+        CHECK(read_input(after).info.array.rate == 80000);
+        CHECK(read_input(before.insert(36, guano)).info.array.rate == 80000);
     }
 }
 
