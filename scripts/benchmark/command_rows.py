@@ -15,31 +15,30 @@ CLIPS = 2000
 BATCH_NAME = f"{CLIPS} {CLIP_FORMAT} clips (3.3 h) to log-mel"
 
 
-def cold_and_warm(jobs: Jobs) -> Commands:
-    warm = jobs.picture(3, 800, 513)[OURS]
-    cache = jobs.samples.folder / "cache"
+def first_run(samples: Samples, job: Callable[[], Commands]) -> Commands:
+    """fftpipe starts each run with empty caches. Its peers keep theirs."""
+    commands = job()
+    ours = commands[OURS]
+    cache = samples.folder / "cache"
     variables = dict.fromkeys(["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"], str(cache))
-    return {OURS: replace(warm, removed=[*warm.removed, cache], environment=variables), "warm caches": warm}
+    return commands | {OURS: replace(ours, removed=[*ours.removed, cache], environment=variables)}
 
 
 def everyday_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
     jobs = Jobs(settings.fftpipe, samples, "cpu")
-    yield Contest(
-        "10 min WAV to log-mel", (Target("librosa", 20), Target(megabytes=200)), partial(jobs.log_mel, 600)
-    )
-    yield Contest("10 min WAV to 1600x513 PNG", (Target("sox", 3),), partial(jobs.picture, 600, 1600, 513))
-    yield Contest("3 s WAV to PNG", (Target("sox", 1 / 1.8),), partial(jobs.picture, 3, 800, 513))
-    yield Contest(BATCH_NAME, (Target("librosa", 4),), partial(jobs.batch, CLIPS))
+    cases: dict[str, tuple[tuple[Target, ...], Callable[[], Commands]]] = {
+        "3 s WAV to PNG": ((Target("sox", 2.5),), partial(jobs.picture, 3, 800, 513)),
+        "10 min WAV to log-mel": ((Target("librosa", 50), Target(megabytes=40)), partial(jobs.log_mel, 600)),
+        "10 min WAV to 1600x513 PNG": ((Target("sox", 6),), partial(jobs.picture, 600, 1600, 513)),
+        BATCH_NAME: ((Target("librosa", 4),), partial(jobs.batch, CLIPS)),
+    }
     draw = random.Random(settings.seed)
-    level = Target("NumPy", average="median", family="fft of a new length")
+    level = Target("NumPy", 6, average="median", family="fft of a new length")
     for seventh in range(7):
         length = round(10 ** (3 + 3 * (seventh + draw.random()) / 7))
-        yield Contest(
-            f"fft of a new length, {length}", (level,), partial(jobs.whole_fft, length, first_sight=True)
-        )
-    yield Contest(
-        "first run, empty caches", (Target("warm caches", seconds=2.5),), partial(cold_and_warm, jobs)
-    )
+        cases[f"fft of a new length, {length}"] = (level,), partial(jobs.whole_fft, length)
+    for name, (targets, job) in cases.items():
+        yield Contest(name, targets, partial(first_run, samples, job))
 
 
 def auto_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
@@ -56,7 +55,8 @@ def auto_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
         BATCH_NAME: lambda jobs: jobs.batch(CLIPS),
     }
     for name, job in cases.items():
-        yield Contest(name, (Target(BEST, 1 / 1.15),), partial(on_each_device, job))
+        instant = (Target(seconds=0.03),) if name.startswith("3 s") else ()
+        yield Contest(name, (Target(BEST, 1 / 1.15), *instant), partial(on_each_device, job))
 
 
 def variant(jobs: Jobs, seconds: int, words: str, source: str, output: str) -> Commands:

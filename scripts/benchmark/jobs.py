@@ -116,23 +116,15 @@ class Jobs:
             )
         return commands
 
-    def whole_fft(self, length: int, first_sight: bool = False) -> Commands:
-        """At `first_sight`, only a neighbouring length has been run before."""
+    def whole_fft(self, length: int) -> Commands:
         source, output = self.samples.signal(length), self.samples.folder / "out.npy"
-
-        def lines(signal: Path) -> dict[str, Words]:
-            return {OURS: self.ours("fft", signal, "-o", output)} | python_peers(
-                {"NumPy": "numpy_fft"}, [signal, output]
-            )
 
         def check() -> float:
             return relative_error(np.load(output), np.fft.fft(np.load(source)))
 
-        warm_ups = lines(self.samples.signal(length + 2)) if first_sight else {}
-        return {
-            name: Command(words, check, [output], warm_up=warm_ups.get(name, ()))
-            for name, words in lines(source).items()
-        }
+        lines = {OURS: self.ours("fft", source, "-o", output)}
+        lines |= python_peers({"NumPy": "numpy_fft"}, [source, output])
+        return {name: Command(words, check, [output]) for name, words in lines.items()}
 
     def raw_frames(self, megabytes: int) -> Commands:
         """The result is discarded, so that no disk is timed. Another run's first frames are checked."""

@@ -34,8 +34,6 @@ class Command:
     removed: Sequence[Path] = ()
     """Before each run: the output, and caches that are to be cold."""
     environment: dict[str, str] = field(default_factory=dict)
-    warm_up: Words = ()
-    """Runs in place of the command's own first run, and the command is then timed only once."""
 
 
 @dataclass
@@ -75,9 +73,9 @@ def run_once(words: Words, command: Command, timeout: float) -> tuple[float, byt
 
 
 def measure(command: Command, timeout: float) -> Measurement:
-    run_once(command.warm_up or command.words, command, timeout)
+    run_once(command.words, command, timeout)
     times = [run_once(command.words, command, timeout)[0]]
-    while not command.warm_up and (len(times) < 3 or (len(times) < 15 and sum(times) < 1)):
+    while len(times) < 3 or (len(times) < 15 and sum(times) < 1):
         times.append(run_once(command.words, command, timeout)[0])
     _, usage = run_once([sys.executable, "-S", "-c", MEMORY_PROBE, *command.words], command, timeout)
     error = command.check() if command.check else None
