@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 
 #include "fftpipe/error.hpp"
 

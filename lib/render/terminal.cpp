@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 
 namespace fftpipe::render {
 namespace {

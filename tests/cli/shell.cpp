@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 #include <sys/wait.h>
 
 #include <algorithm>

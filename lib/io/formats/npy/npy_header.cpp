@@ -1,6 +1,7 @@
 #include "io/formats/npy/npy_header.hpp"
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
