@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <new>
@@ -45,5 +43,5 @@ int main(int argc, char** argv) {
     const int status = run(argc, argv, command, console);
     std::fflush(stdout);
     // The output is finished, and tearing down an OpenCL runtime takes longer than many a job.
-    _exit(status);
+    std::quick_exit(status);
 }

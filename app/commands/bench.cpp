@@ -101,9 +101,7 @@ public:
         const Rows rows =
             task.rows(shape_.empty() ? frames_in(task, points_) : task.feeder->expected_frames().value_or(1));
 
-        Workload workload = endless_work;
-        workload.needs_f64 = problem.store.scalar == Scalar::f64;
-        device_ = open_device(invocation.device, workload);
+        device_ = open_device(invocation.device, endless_work_on(problem));
         require_room(problem, rows, device_->info());
         const std::unique_ptr<const Transform> transform = device_->prepare(problem);
         console.detail(describe(transform->plan()));

@@ -14,10 +14,11 @@ class DevicesCommand final : public Command {
         std::string lines;
         for (const DeviceInfo& device : list_devices()) {
             const DeviceLimits& limits = device.limits;
-            lines += fmt::format("{}  {}  {}\n   {} compute units, {:.1f} GiB, {}; {}, driver {}\n",
-                                 device.index, limits.gpu ? "gpu" : "cpu", device.name, limits.compute_units,
+            lines += fmt::format("{}  {}  {}\n   {} compute units, {:.1f} GiB, {}; {}, {}{}\n", device.index,
+                                 limits.gpu ? "gpu" : "cpu", device.name, limits.compute_units,
                                  static_cast<double>(limits.memory_bytes) / (1 << 30),
-                                 limits.f64 ? "f64" : "no f64", device.platform, device.driver);
+                                 limits.f64 ? "f64" : "no f64", device.platform,
+                                 device.kind == DeviceInfo::Kind::builtin ? "" : "driver ", device.driver);
         }
         OutputFile("-").write(lines);
         return 0;
@@ -27,10 +28,9 @@ class DevicesCommand final : public Command {
 }  // namespace
 
 CommandEntry devices_command() {
-    return {{"devices",
-             "List the OpenCL devices, with the indexes and names that --device takes",
-             {"fftpipe devices"}},
-            [] { return std::make_unique<DevicesCommand>(); }};
+    return {
+        {"devices", "List the devices, with the indexes and names that --device takes", {"fftpipe devices"}},
+        [] { return std::make_unique<DevicesCommand>(); }};
 }
 
 }  // namespace fftpipe

@@ -76,7 +76,7 @@ CommandEntry all_commands() {
 void declare_general_options(OptionList& options, Invocation& invocation) {
     options.group("General");
     options
-        .text("--device", "DEVICE", "auto, gpu, cpu, an index or a part of a name [FFTPIPE_DEVICE, or auto]",
+        .text("--device", "DEVICE", "auto, gpu, cpu, builtin, an index or a part of a name [FFTPIPE_DEVICE, or auto]",
               invocation.device)
         .choices = {"auto", "gpu", "cpu"};
     options.add("-v,--verbose", "", "Also report the device and the plan",

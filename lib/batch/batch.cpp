@@ -35,9 +35,11 @@ SharedDevice::Estimate estimate_workload(const JobDefinition& job, const std::ve
         try {
             const FileDestination unused(item.file.output);
             const Task task = job.start(FileEntry(item.file.input), unused, silent);
-            const Workload one = workload_of(task);
+            Workload workload = workload_of(task);
             const double factor = all_bytes / static_cast<double>(item.bytes);
-            return {task.problem, {one.flops * factor, one.bytes * factor, one.needs_f64}};
+            workload.flops *= factor;
+            workload.bytes *= factor;
+            return {task.problem, workload};
         } catch (const std::exception&) {
             continue;  // a worker reports it
         }

@@ -1,5 +1,6 @@
 find_package(OpenCL REQUIRED)
-fftpipe_layer(device fftpipe_plan OpenCL::OpenCL)
+fftpipe_layer(device fftpipe_plan fftpipe_reference ${CMAKE_DL_LIBS})
+target_include_directories(fftpipe_device SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 fftpipe_embed(fftpipe_device bench ${PROJECT_SOURCE_DIR}/kernels/copy.cl)
 
 # The sources in builtin/compile/ are a step of the build, and no part of the layer.

@@ -12,18 +12,24 @@ struct Workload {
     double flops = 0;
     double bytes = 0;
     bool needs_f64 = false;
-    /// The input's length is unknown, as a pipe's is, and the figures are those of its first chunk.
-    bool open_ended = false;
+    /// How many times longer the built-in device takes than a program that is compiled for the problem.
+    double builtin_slowdown = 1;
+    /// The problem asks for the group schedule, which only a driver's device has.
+    bool wants_groups = false;
 };
 
 /// So much work that only the speed of a device counts, and not its start-up.
 constexpr Workload endless_work{.flops = 1e15};
 
 Workload workload_of(const FftProblem& problem, const Rows& rows);
+Workload endless_work_on(const FftProblem& problem);
 
-/// The devices that `wanted` stands for and that can do the work, the fastest first. `wanted` is auto, gpu,
-/// cpu, an index, or a part of a name. Throws `DeviceError` if there is none.
+/// The devices to try in turn, the fastest first. `wanted` is auto, gpu or cpu, or else names one device:
+/// builtin, an index, or a part of a name. Throws `DeviceError` if there is none that can do the work.
 std::vector<DeviceInfo> rank_devices(std::vector<DeviceInfo> devices, const std::string& wanted,
                                      const Workload& workload);
+
+/// False if the built-in device is the choice, whatever others there are.
+bool needs_drivers(const DeviceInfo& builtin, const std::string& wanted, const Workload& workload);
 
 }  // namespace fftpipe

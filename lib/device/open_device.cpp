@@ -1,30 +1,52 @@
 #include "device/open_device.hpp"
 
+#include "device/builtin/builtin.hpp"
 #include "device/opencl/opencl.hpp"
 
 namespace fftpipe {
+namespace {
+
+DeviceInfo builtin_at(std::size_t index) {
+    DeviceInfo info = builtin_device_info();
+    info.index = index;
+    info.kind = DeviceInfo::Kind::builtin;
+    return info;
+}
+
+std::vector<DeviceInfo> candidates_for(const std::string& wanted, const Workload& workload) {
+    const DeviceInfo builtin = builtin_at(0);
+    if (!needs_drivers(builtin, wanted, workload)) return {builtin};
+    return rank_devices(list_devices(), wanted, workload);
+}
+
+std::shared_ptr<Device> open_listed(const DeviceInfo& info) {
+    return info.kind == DeviceInfo::Kind::builtin ? open_builtin_device(info) : open_opencl_device(info);
+}
+
+}  // namespace
 
 void tune_driver_environment() {
     tune_opencl_environment();
 }
 
 std::vector<DeviceInfo> list_devices() {
-    return opencl_devices();
+    std::vector<DeviceInfo> devices = opencl_devices();
+    devices.push_back(builtin_at(devices.size()));
+    return devices;
 }
 
-std::future<void> preload_drivers(const std::string&) {
+std::future<void> preload_drivers(const std::string& wanted) {
+    if (!needs_drivers({.limits = {.gpu = false}}, wanted, {})) return {};
     return std::async(std::launch::async, [] { opencl_devices(); });
 }
 
 OpenedDevice open_device(const std::string& wanted, const FftProblem& first, const Workload& workload,
                          Reporter& reporter) {
-    const std::shared_ptr<Device> device = open_device(wanted, workload);
-    reporter.detail("device " + std::to_string(device->info().index) + ": " + device->info().name);
-    return {device, device->prepare(first)};
+    return first_working_device(candidates_for(wanted, workload), open_listed, first, reporter);
 }
 
 std::shared_ptr<Device> open_device(const std::string& wanted, const Workload& workload) {
-    return open_opencl_device(rank_devices(list_devices(), wanted, workload).front());
+    return open_listed(candidates_for(wanted, workload).front());
 }
 
 }  // namespace fftpipe

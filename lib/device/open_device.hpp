@@ -3,8 +3,9 @@
 
 #include <future>
 
-#include "fftpipe/reporter.hpp"
 #include "device/choice.hpp"
+#include "device/fallback.hpp"
+#include "fftpipe/reporter.hpp"
 
 namespace fftpipe {
 
@@ -18,11 +19,6 @@ std::vector<DeviceInfo> list_devices();
 /// A hint that `open_device` will follow: starts loading the drivers that `wanted` is sure to need.
 /// Destroying the result waits for that.
 [[nodiscard]] std::future<void> preload_drivers(const std::string& wanted);
-
-struct OpenedDevice {
-    std::shared_ptr<Device> device;
-    std::shared_ptr<const Transform> transform;
-};
 
 /// Opens the best device for a job, with its `first` problem prepared. `wanted` is as `rank_devices` takes
 /// it. Throws `DeviceError` if no device works, and another `Error` if the problem is at fault.

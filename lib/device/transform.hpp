@@ -22,6 +22,13 @@ public:
     const FftProblem& problem() const { return plan_.problem; }
     const FftGpuPlan& plan() const { return plan_; }
 
+    /// Whether a program has just been compiled, and so is not yet known to give right answers.
+    virtual bool has_new_programs() const { return false; }
+    /// They have passed a check, and may be cached.
+    virtual void keep_programs() const {}
+    /// The largest work-group that the driver promises for all of the kernels.
+    virtual std::uint32_t group_limit() const { return std::numeric_limits<std::uint32_t>::max(); }
+
 protected:
     explicit Transform(FftGpuPlan plan) : plan_(std::move(plan)) {}
 

@@ -7,6 +7,7 @@
 
 #include "core/arithmetic.hpp"
 #include "plan/shape.hpp"
+#include "reference/impulses.hpp"
 
 namespace fftpipe::reference {
 namespace {
@@ -97,6 +98,10 @@ RowDft::RowDft(const FftProblem& problem, const Rows& rows, std::span<const std:
                                               : frame * rows.hop + channel * rows.channel_stride;
     const LoadStage& load = problem.load;
     const Numbers row{input.subspan(start * size_of(load.scalar) * (load.complex ? 2 : 1)), load.scalar};
+    if (const auto impulses = loaded_impulses(problem, row)) {
+        impulses_ = fitted(*impulses);
+        return;
+    }
     values_.reserve(size);
     for (std::uint64_t index = 0; index < size; ++index) {
         values_.emplace_back(load.complex ? complex_at(row, load.layout, shape_.back(), index) : row[index]);
@@ -148,9 +153,42 @@ void RowDft::count_mirrored_bins() {
     }
 }
 
+/// As the two steps above, for impulses.
+std::vector<RowDft::Impulse> RowDft::fitted(const std::map<std::uint64_t, Complex>& impulses) const {
+    std::vector<Impulse> result;
+    for (const auto& [index, value] : impulses) {
+        Impulse& impulse = result.emplace_back(Impulse{{}, value});
+        for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+            const std::uint64_t size = shape_[axis];
+            const std::uint64_t rotation = is_shifted(problem_, axis, Direction::inverse) ? size / 2 : 0;
+            const std::uint64_t place = (index / stride_of(shape_, axis) + size - rotation) % size;
+            const bool mirrored = has_real_result(problem_) && problem_.real_axis == axis && place != 0 &&
+                                  2 * place != problem_.axes[axis].length;
+            impulse.value *= place >= used_size(problem_, axis) ? 0 : mirrored ? 2 : 1;
+            impulse.place.push_back(place);
+        }
+    }
+    return result;
+}
+
+Complex RowDft::sum_of(const std::vector<Impulse>& impulses, const std::vector<Wave>& waves) const {
+    Complex total = 0;
+    for (const Impulse& impulse : impulses) {
+        Complex term = impulse.value;
+        for (std::size_t axis = 0; axis < waves.size(); ++axis) {
+            const std::uint64_t bin = waves[axis].bin;
+            const std::uint64_t place = impulse.place[axis];
+            term *=
+                problem_.axes[axis].length != 0 ? roots_[axis][bin * place] : Complex(bin == place ? 1 : 0);
+        }
+        total += term;
+    }
+    return total;
+}
+
 RowDft::Wave RowDft::wave_of(std::size_t axis, std::uint64_t bin) const {
     Wave wave{.bin = bin, .size = shape_[axis], .stride = stride_of(shape_, axis)};
-    if (problem_.axes[axis].length == 0) return wave;
+    if (problem_.axes[axis].length == 0 || impulses_) return wave;
     const std::uint64_t width = square_root_above(wave.size);
     for (std::uint64_t j = 0; j < width; ++j) {
         wave.fine.push_back(roots_[axis][bin * j]);
@@ -178,7 +216,8 @@ Complex RowDft::operator[](std::uint64_t position) const {
         waves[axis] = wave_of(axis, (position % size + rotation) % size);
         position /= size;
     }
-    const Complex value = sum_from(0, 0, waves) * (Real{norm_factor(problem_)} * problem_.store.gain);
+    const Complex sum = impulses_ ? sum_of(*impulses_, waves) : sum_from(0, 0, waves);
+    const Complex value = sum * (Real{norm_factor(problem_)} * problem_.store.gain);
     return has_real_result(problem_) ? value.real() : value;
 }
 

@@ -3,6 +3,8 @@
 
 #include <complex>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -42,6 +44,12 @@ public:
 
 private:
     struct Wave;
+    struct Impulse {
+        std::vector<std::uint64_t> place;
+        Complex value;
+    };
+    std::vector<Impulse> fitted(const std::map<std::uint64_t, Complex>& impulses) const;
+    Complex sum_of(const std::vector<Impulse>& impulses, const std::vector<Wave>& waves) const;
     Wave wave_of(std::size_t axis, std::uint64_t bin) const;
     Complex sum_from(std::size_t axis, std::uint64_t offset, const std::vector<Wave>& waves) const;
     void fit_to_lengths();
@@ -51,6 +59,8 @@ private:
     const FftProblem& problem_;
     std::vector<std::uint64_t> shape_;
     std::vector<std::complex<double>> values_;
+    /// In place of `values_`, for a row that impulses.hpp describes.
+    std::optional<std::vector<Impulse>> impulses_;
     std::vector<Roots> roots_;
 };
 

@@ -20,8 +20,9 @@ bool is_right(const FftProblem& problem, const Rows& rows, const Bytes& input, c
            reference::accuracy_bound(problem);
 }
 
-/// The device that the other tests use, as an application would find it.
+/// The device that the other tests use, as an application would find it. For the built-in one, any.
 cl::Device own_device() {
+    if (shared_context().device_name() == "builtin") return cl::Device::getDefault();
     std::vector<cl::Platform> platforms;
     cl::Platform::get(&platforms);
     for (const cl::Platform& platform : platforms) {

@@ -54,9 +54,12 @@ TEST_CASE("wrong usage has status 2, names the option, and needs no device") {
     }
 }
 
-TEST_CASE("without a device, the error says what to install") {
+TEST_CASE("without a driver the built-in device does the work, and a wish for a GPU says what it needs") {
     const Shell shell;
-    CHECK(mentions(shell.refused(without_opencl + "seq 8 | fftpipe fft", 1), "pocl"));
+    CHECK(shell.run(without_opencl + "fftpipe devices").out.starts_with("0  cpu  builtin\n"));
+    CHECK(mentions(shell.run(without_opencl + "seq 8 | fftpipe fft --device auto --schedule group").out,
+                   "0,36,0"));
+    CHECK(mentions(shell.refused(without_opencl + "seq 8 | fftpipe fft --device gpu", 1), "OpenCL driver"));
 }
 
 TEST_CASE("devices lists what --device takes, which wins over the environment") {

@@ -1,6 +1,9 @@
 // The OpenCL 1.2 bindings, for this folder only.
 #pragma once
 
+#define CL_TARGET_OPENCL_VERSION 120
+#include "device/opencl/loader.hpp"
+
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
@@ -8,12 +11,11 @@
 
 #include <CL/opencl.hpp>
 
-#include "core/setting.hpp"
 #include "device/device.hpp"
 
 namespace fftpipe {
 
-/// Runs `call`, and turns a failure of OpenCL into a `DeviceError`.
+/// Runs `call`, and turns a failure of OpenCL into a `DeviceFailure`.
 template <typename Call>
 decltype(auto) translating_errors(Call call) {
     try {
@@ -22,9 +24,9 @@ decltype(auto) translating_errors(Call call) {
         const cl_int code = error.err();
         const bool full = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ||
                           code == CL_INVALID_BUFFER_SIZE;
-        throw DeviceError(fmt::format("the OpenCL device {} ({} gave error {}); {}try another with {}",
-                                      full ? "ran out of memory" : "failed", error.what(), code,
-                                      full ? "use a shorter transform, or " : "", setting("device")));
+        throw DeviceFailure(fmt::format("the OpenCL device {} ({} gave error {})",
+                                        full ? "has no room for a transform this long" : "failed",
+                                        error.what(), code));
     }
 }
 

@@ -1,6 +1,8 @@
+#include <climits>
 #include <cstdlib>
+#include <string_view>
 
-#include "device/opencl/cache.hpp"
+#include "device/opencl/folders.hpp"
 #include "device/opencl/opencl.hpp"
 #include "device/opencl/opencl_device.hpp"
 
@@ -31,64 +33,87 @@ DeviceLimits limits_of(const cl::Device& device) {
         std::max<std::uint64_t>(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(), limits.cache_bytes);
     limits.buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     limits.memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
-    if (is_hopper(device) && std::getenv("FFTPIPE_STRICT_LIMITS") == nullptr) {
-        limits.local_bytes = hopper_local_bytes;
-        limits.cache_bytes = hopper_cache_bytes;
-    }
     return limits;
 }
 
 DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
-    return {index, device.getInfo<CL_DEVICE_NAME>(),
-            cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
-            device.getInfo<CL_DRIVER_VERSION>(), limits_of(device)};
+    DeviceInfo info{index, device.getInfo<CL_DEVICE_NAME>(),
+                    cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+                    device.getInfo<CL_DRIVER_VERSION>(), limits_of(device)};
+    if (info.name.starts_with("llvmpipe")) info.kind = DeviceInfo::Kind::emulated;
+    if (is_hopper(device) && std::getenv("FFTPIPE_STRICT_LIMITS") == nullptr) {
+        info.stated_limits = info.limits;
+        info.limits.local_bytes = hopper_local_bytes;
+        info.limits.cache_bytes = hopper_cache_bytes;
+    }
+    return info;
 }
 
-std::vector<cl_device_id> find_handles() {
-    std::vector<cl_device_id> found;
+// PoCL loads code from its own cache without a check, and never cleans it. Our cache has all that it needs,
+// so it gets a folder that lasts for one process. The variable is put into the environment before threads
+// start, and its value filled in only if drivers are loaded. While the value is no folder, PoCL lists no
+// device.
+constexpr std::string_view pocl_variable = "POCL_CACHE_DIR=";
+char pocl_setting[PATH_MAX] = "POCL_CACHE_DIR=/dev/null/none";
+
+void give_pocl_a_folder() {
+    char* const value = pocl_setting + pocl_variable.size();
+    if (std::getenv("POCL_CACHE_DIR") != value || process_folder().empty()) return;
+    const std::string& folder = process_folder().native();
+    value[folder.copy(value, sizeof pocl_setting - pocl_variable.size() - 1)] = '\0';
+}
+
+struct Inventory {
+    std::vector<cl_device_id> handles;
+    std::vector<DeviceInfo> devices;
+};
+
+/// False for a driver without its hardware, or too old to answer. That must not hide the other platforms.
+bool add_platform(const cl::Platform& platform, Inventory& found) {
+    try {
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        for (const cl::Device& device : devices) {
+            found.devices.push_back(describe_device(device, found.devices.size()));
+            found.handles.push_back(device());
+        }
+        return true;
+    } catch (const cl::Error&) {
+        return false;
+    }
+}
+
+Inventory take_inventory() {
+    if (!has_opencl_library()) return {};
+    give_pocl_a_folder();
     cl_uint count = 0;
     std::vector<cl::Platform> platforms;
     if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&platforms);
-    for (const cl::Platform& platform : platforms) {
-        // A driver that is installed without its hardware must not hide the other platforms.
-        if (clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
-        std::vector<cl::Device> devices;
-        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-        for (const cl::Device& device : devices) found.push_back(device());
-    }
-    if (found.empty()) {
-        throw DeviceError(
-            "no OpenCL device was found; install a runtime, such as PoCL for the CPU "
-            "(apt install pocl-opencl-icd) or your GPU's OpenCL driver");
-    }
+    Inventory found;
+    for (const cl::Platform& platform : platforms) add_platform(platform, found);
     return found;
 }
 
-const std::vector<cl_device_id>& handles() {
-    static const std::vector<cl_device_id> found = translating_errors(find_handles);
+const Inventory& inventory() {
+    static const Inventory found = translating_errors(take_inventory);
     return found;
 }
 
 }  // namespace
 
 void tune_opencl_environment() {
-    // PoCL lists no devices when it cannot write to its own cache.
-    if (!cache_folder().empty()) ::setenv("POCL_CACHE_DIR", (cache_folder() / "pocl").c_str(), 0);
+    if (std::getenv("POCL_CACHE_DIR") == nullptr) ::putenv(pocl_setting);
     // Our kernels fix their work-group size, so compiling each again for its first launch gains nothing.
     ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
 }
 
 std::vector<DeviceInfo> opencl_devices() {
-    std::vector<DeviceInfo> devices;
-    for (cl_device_id handle : handles())
-        translating_errors(
-            [&] { devices.push_back(describe_device(cl::Device(handle, true), devices.size())); });
-    return devices;
+    return inventory().devices;
 }
 
 std::unique_ptr<Device> open_opencl_device(const DeviceInfo& info) {
     return translating_errors([&] {
-        const cl::Device device(handles().at(info.index), true);
+        const cl::Device device(inventory().handles.at(info.index), true);
         return std::make_unique<OpenclDevice>(info, device, cl::Context(device));
     });
 }

@@ -12,7 +12,7 @@ namespace fftpipe {
 
 void tune_opencl_environment();
 
-/// The devices of all platforms. With none, throws a `DeviceError` that says what to install.
+/// The devices of all platforms. The first call loads their drivers.
 std::vector<DeviceInfo> opencl_devices();
 std::unique_ptr<Device> open_opencl_device(const DeviceInfo& info);
 

@@ -2,6 +2,7 @@
 
 #include "device/opencl/opencl.hpp"
 #include "embedded_bench.hpp"
+#include "plan/program_text.hpp"
 
 namespace fftpipe {
 namespace {
@@ -28,9 +29,11 @@ const cl::Buffer& memory_of(const Buffer& buffer) {
 }
 
 struct OpenclTransform final : Transform {
-    OpenclTransform(OpenclDevice& device, FftGpuPlan planned) : Transform(std::move(planned)) {
+    OpenclTransform(OpenclDevice& device, FftGpuPlan planned)
+        : Transform(std::move(planned)), handle(device.handle) {
         for (const Launch& launch : plan().launches) {
-            cl::Kernel& kernel = kernels.emplace_back(device.program(launch, problem()), "run");
+            programs.push_back(&device.programs.get(program_source(launch, problem())));
+            cl::Kernel& kernel = kernels.emplace_back(programs.back()->handle, "run");
             if (problem().store.scalar == Scalar::f64) {
                 kernel.setArg(parameter::factors, factors_for<double>(launch));
             } else {
@@ -43,6 +46,26 @@ struct OpenclTransform final : Transform {
         }
     }
 
+    bool has_new_programs() const override {
+        return std::ranges::any_of(programs, [](const Program* program) { return program->is_new.load(); });
+    }
+
+    void keep_programs() const override {
+        translating_errors([&] { std::ranges::for_each(programs, &Program::keep); });
+    }
+
+    // Asked only after a failure, since some drivers promise less than they run.
+    std::uint32_t group_limit() const override {
+        std::size_t limit = Transform::group_limit();
+        for (const cl::Kernel& kernel : kernels) {
+            translating_errors(
+                [&] { limit = std::min(limit, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(handle)); });
+        }
+        return limit;
+    }
+
+    const cl::Device handle;
+    std::vector<Program*> programs;
     /// One for each launch, with all arguments set but the input, the output and the rows.
     mutable std::vector<cl::Kernel> kernels;
     /// Held from setting a kernel's arguments until it is enqueued.
@@ -87,7 +110,8 @@ public:
     void copy(const Buffer& from, const Buffer& to) override {
         translating_errors([&] {
             const cl_uint run = gpu_ ? 1 : copy_unit / sizeof(cl_uint4);
-            if (copy_() == nullptr) copy_ = {device_.program(std::string(embedded_bench("copy.cl"))), "copy"};
+            if (copy_() == nullptr)
+                copy_ = {device_.programs.get(std::string(embedded_bench("copy.cl"))).handle, "copy"};
             copy_.setArg(0, memory_of(from));
             copy_.setArg(1, memory_of(to));
             copy_.setArg(2, run);
@@ -151,11 +175,22 @@ std::unique_ptr<Slot> OpenclDevice::make_slot() {
         [&] { return std::make_unique<OpenclSlot>(*this, cl::CommandQueue(context, handle)); });
 }
 
+FftGpuPlan OpenclDevice::plan(const FftProblem& problem) const {
+    if (info().kind != DeviceInfo::Kind::emulated || problem.schedule) return Device::plan(problem);
+    FftProblem as_on_a_gpu = problem;
+    as_on_a_gpu.schedule = Schedule::group;
+    return Device::plan(as_on_a_gpu);
+}
+
 std::unique_ptr<const Transform> OpenclDevice::build(FftGpuPlan plan) {
+    // It would kill the process.
+    if (info().kind == DeviceInfo::Kind::emulated && plan.schedule() == Schedule::serial)
+        throw DeviceFailure(info().name + " cannot run the serial schedule");
     return translating_errors([&] { return std::make_unique<OpenclTransform>(*this, std::move(plan)); });
 }
 
 std::shared_ptr<_cl_command_queue> retain_queue(cl_command_queue queue) {
+    if (!has_opencl_library()) throw DeviceError("a queue needs libOpenCL.so.1, which was not found");
     return translating_errors([&] {
         const auto owner = std::make_shared<cl::CommandQueue>(queue, true);
         if ((owner->getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/opencl/launch_gate.hpp"
+#include "device/opencl/programs.hpp"
 
 namespace fftpipe {
 
@@ -11,19 +12,15 @@ public:
         : Device(described), handle(std::move(device)), context(std::move(shared_context)) {}
 
     std::unique_ptr<Slot> make_slot() override;
-    /// From memory, else from the cache on disk, else from the compiler.
-    cl::Program program(const Launch& launch, const FftProblem& problem);
-    cl::Program program(const std::string& source);
+    FftGpuPlan plan(const FftProblem& problem) const override;
 
     const cl::Device handle;
     const cl::Context context;
+    Programs programs{context, handle};
     LaunchGate gate{info().platform == "Portable Computing Language"};
 
 private:
     std::unique_ptr<const Transform> build(FftGpuPlan plan) override;
-
-    std::mutex mutex_;
-    std::map<std::string, cl::Program> programs_;
 };
 
 }  // namespace fftpipe

@@ -11,10 +11,11 @@ namespace fftpipe {
 
 class Device;
 
-/// An OpenCL device and the programs built for it. Copies share them, and so may threads.
+/// A device and the programs built for it. Copies share them, and so may threads.
 class __attribute__((visibility("default"))) Context {
 public:
-    /// `device` is auto, gpu, cpu, an index or a part of a name. `auto` is a GPU if there is one.
+    /// `device` is auto, gpu, cpu, builtin, an index or a part of a name. `auto` is a GPU if there is one
+    /// that works, and else the built-in device.
     explicit Context(const std::string& device = "auto");
     /// Works in the context and on the device of the caller's in-order `queue`, which it retains.
     explicit Context(_cl_command_queue* queue);
