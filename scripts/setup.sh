@@ -22,10 +22,11 @@ install_missing() {
     "${apt_get[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
-# Installs what the build needs, and PoCL to run without a GPU. The arguments go to CMake.
+# Installs what the build needs: clang compiles the built-in device's kernels, and the package takes file and
+# dpkg-dev. The arguments go to CMake.
 set_up() {
-    install_missing cmake ninja-build make g++ pkg-config \
-        opencl-headers opencl-clhpp-headers ocl-icd-opencl-dev pocl-opencl-icd \
+    install_missing cmake ninja-build make g++ clang pkg-config file dpkg-dev \
+        opencl-headers opencl-clhpp-headers ocl-icd-opencl-dev \
         libcli11-dev libspdlog-dev nlohmann-json3-dev doctest-dev \
         libsndfile1-dev libflac-dev libogg-dev libsoxr-dev libisal-dev libstb-dev fonts-dejavu-core
     # The variable, unlike -G, leaves the generator of an existing build folder alone.
