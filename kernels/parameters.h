@@ -55,10 +55,10 @@ typedef struct {
 CONSTANT(GENERAL, launch.general)  // see base/general.cl
 
 // Numbers
-CONSTANT(REAL, f64 ? "double" : "float")      // the arithmetic
+CONSTANT(REAL, f64 ? "double" : "float")       // the arithmetic
 CONSTANT(REAL_IS_DOUBLE, f64)
 CONSTANT(INDEX, short_index ? "int" : "long")  // a position within a row
-CONSTANT(SERIAL, tile.serial)                // the schedule: serial for CPUs, else group
+CONSTANT(SERIAL, tile.serial)                  // the schedule: serial for CPUs, else group
 CONSTANT(LANES, tile.lanes)                    // numbers in a vector
 CONSTANT(S16, Scalar::s16) CONSTANT(F16, Scalar::f16) CONSTANT(F32, Scalar::f32)  // for INPUT_TYPE
 

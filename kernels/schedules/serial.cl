@@ -58,7 +58,8 @@ INLINE void give(const Args* args, const Tile* tile, Step step, index_t point, C
     }
 }
 
-// Whether the last pass can give its results as they come, out of order.
+// Whether the last pass can give its results as they come, out of order. A general program would
+// repeat the store stage for every radix.
 INLINE bool gives_directly(const Args* args, Step step) {
     return !GENERAL && (COLUMNS ? !TRANSPOSED || step == BEFORE_FILTER : LANE_RADIX == LANES);
 }
@@ -143,14 +144,15 @@ INLINE void give_transposed(const Args* args, const Tile* tile) {
     }
 }
 
-STAGE void run_passes(const Args* args, const Tile* tile, Step step) {
-    if (COLUMNS) first_pass_of_columns(args, tile, step);
-    if (!COLUMNS) first_pass_of_row(args, tile, step);
-        // The early passes finish one CACHED_BLOCK at a time, while it is in the first-level cache.
+// The early passes finish one CACHED_BLOCK at a time, while it is in the first-level cache.
 #define EARLY_PASS(radix, span, twiddles, previous, padding) \
     if (span * radix <= CACHED_BLOCK) pass(args, tile, step, begin, CACHED_BLOCK, radix, span, twiddles);
 #define LATE_PASS(radix, span, twiddles, previous, padding) \
     if (span * radix > CACHED_BLOCK) pass(args, tile, step, 0, LANE_SIZE, radix, span, twiddles);
+
+STAGE void run_passes(const Args* args, const Tile* tile, Step step) {
+    if (COLUMNS) first_pass_of_columns(args, tile, step);
+    if (!COLUMNS) first_pass_of_row(args, tile, step);
     for (index_t begin = 0; begin < LANE_SIZE; begin += CACHED_BLOCK) {
         PASSES(EARLY_PASS)
     }

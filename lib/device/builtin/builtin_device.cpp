@@ -35,10 +35,10 @@ BuiltinProgram find_program(const Launch& launch, const FftProblem& problem, con
     return program->run;
 }
 
-FftGpuPlan plan_builtin(FftProblem problem, const DeviceInfo& device) {
+FftGpuPlan plan_builtin(const FftProblem& given, const DeviceInfo& device) {
+    FftProblem problem = given;
     problem.schedule = Schedule::serial;
-    // That only saves compiles, at the price of a longer transform.
-    const bool one_off = std::exchange(problem.one_off, false);
+    problem.one_off = false;  // that only saves compiles, at the price of a longer transform
     FftGpuPlan plan = plan_fft(problem, device.limits);
     const auto mark_general = [&] {
         for (Launch& launch : plan.launches)
@@ -52,7 +52,7 @@ FftGpuPlan plan_builtin(FftProblem problem, const DeviceInfo& device) {
         plan = plan_fft(problem, limits);
         mark_general();
     }
-    plan.problem.one_off = one_off;
+    plan.problem = given;
     return plan;
 }
 

@@ -17,7 +17,7 @@ set(options -O2 -fPIC -fvisibility=hidden -w -r -nostdlib --ld-path=${CMAKE_LINK
 if(CMAKE_CROSSCOMPILING)
   list(APPEND options --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
 endif()
-set(opencl_options -cl-std=CL1.2 -cl-no-stdinc -include opencl-c-base.h)
+set(opencl_options -cl-std=CL1.2 -Xclang -cl-ext=+cl_khr_fp64 -cl-no-stdinc -include opencl-c-base.h)
 foreach(part RANGE ${last_part})
   list(APPEND argument_files ${CMAKE_CURRENT_BINARY_DIR}/part_${part}.txt)
   list(APPEND objects ${CMAKE_CURRENT_BINARY_DIR}/part_${part}.o)
