@@ -18,6 +18,13 @@ fftpipe_suite(device fftpipe_device)
 fftpipe_suite(engine fftpipe_device fftpipe_reference)
 
 fftpipe_suite(builtin fftpipe_device fftpipe_usual_problems fftpipe_reference)
+# The engine's suite again, at each of the built-in device's instruction sets. Only x86 has several.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  foreach(simd sse2 avx2 avx512)
+    add_test(NAME engine_${simd} COMMAND engine_tests --subcase-exclude=group)
+    set_tests_properties(engine_${simd} PROPERTIES ENVIRONMENT "FFTPIPE_DEVICE=builtin;FFTPIPE_SIMD=${simd}")
+  endforeach()
+endif()
 
 find_package(OpenCL REQUIRED)
 fftpipe_suite(api fftpipe::fftpipe fftpipe_reference OpenCL::OpenCL)
