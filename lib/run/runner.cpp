@@ -16,20 +16,25 @@ void Runner::wait_for_device(const Task& task) {
     }
 }
 
-void Runner::run(const JobDefinition& job, const Entry& input, const Destination& destination, Reporter& reporter) {
+void Runner::run(const JobDefinition& job, const Entry& input, const Destination& destination,
+                 Reporter& reporter) {
     job.format_for(destination);
     destination.refuse_replacing(input.files());
     if (!opened_.device) preloading_ = preload_drivers(wanted_);
     Task task = job.start(input, destination, reporter);
     Delivery delivery(task, reporter);
-    opening_ = std::async(std::launch::async, [this, &reporter, problem = task.problem, workload = workload_of(task)] {
-        if (opened_.device) return OpenedDevice{opened_.device, opened_.device->prepare(problem)};
-        return open_device(wanted_, problem, workload, reporter);
-    });
+    opening_ = std::async(std::launch::async,
+                          [this, &reporter, problem = task.problem, workload = workload_of(task)] {
+                              if (opened_.device)
+                                  return OpenedDevice{opened_.device, opened_.device->prepare(problem)};
+                              return open_device(wanted_, problem, workload, reporter);
+                          });
     const bool live = input.may_be_live();
     ChunkLoop loop(task, live ? Pace::prompt : Pace::full);
-    // A live input could keep us waiting, with an error of the device unreported.
-    if (!live) loop.read_ahead();
+    // Only a driver takes long enough for this. A live input could keep us waiting, with its error
+    // unreported.
+    if (!live && opening_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready)
+        loop.read_ahead();
     wait_for_device(task);
     const auto& [device, transform] = opened_;
     reporter.detail(describe(transform->plan()));

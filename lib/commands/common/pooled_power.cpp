@@ -13,10 +13,9 @@ void refuse_f16_powers(const JobOptions& options) {
         throw UsageError(spelled("powers span more than f16 can hold; use `precision` f32 or f64"));
 }
 
-Task begin_pooled_task(View signal, const Framing& framing, Pooling pooling, const TaskSetup& setup) {
+Task begin_pooled_task(View signal, const Framing& framing, const TaskSetup& setup) {
     Task task = begin_stft_task(std::move(signal), framing, setup);
     choose_value(task, value_called("power"));
-    task.problem.store.pooling = pooling;
     end_task(task, setup.reporter);
     return task;
 }
@@ -25,6 +24,12 @@ std::uint64_t largest_pool(const Framing& framing, std::uint32_t channels) {
     constexpr std::uint64_t most_samples = 1 << 17;
     const std::uint64_t samples = std::max(framing.length, framing.hop) * channels;
     return std::bit_floor(std::clamp<std::uint64_t>(most_samples / samples, 1, 32));
+}
+
+void pool_frames(Task& task, Pooling pooling, std::uint64_t frames) {
+    task.pool = frames;
+    // Pools of one would only be copied.
+    if (frames > 1) task.problem.store.pooling = pooling;
 }
 
 }  // namespace fftpipe

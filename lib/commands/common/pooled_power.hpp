@@ -7,11 +7,14 @@ namespace fftpipe {
 
 void refuse_f16_powers(const JobOptions& options);
 
-/// Powers as {pooled frame, channel, bin}. The caller sets the pool and adds what consumes them.
-Task begin_pooled_task(View signal, const Framing& framing, Pooling pooling, const TaskSetup& setup);
+/// Powers as {pooled frame, channel, bin}. The caller calls `pool_frames` and adds what consumes them.
+Task begin_pooled_task(View signal, const Framing& framing, const TaskSetup& setup);
 
 /// A power of two of frames: enough to spare the host, and few enough that a chunk holds several pools.
 std::uint64_t largest_pool(const Framing& framing, std::uint32_t channels);
+
+/// Has the device reduce each `frames` frames to one.
+void pool_frames(Task& task, Pooling pooling, std::uint64_t frames);
 
 /// Calls `take` with each run of `width` numbers, as a span of floats or doubles.
 template <typename Take>

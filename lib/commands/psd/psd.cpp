@@ -27,11 +27,14 @@ std::uint64_t covering_hop(std::unique_ptr<Source>& signal, std::uint64_t length
     return 20 * (after_first % half) <= samples ? half : after_first / ceil_div(after_first, half);
 }
 
-Framing segments_of(std::unique_ptr<Source>& signal, const PsdSettings& psd, std::uint64_t wanted, Reporter& reporter) {
+Framing segments_of(std::unique_ptr<Source>& signal, const PsdSettings& psd, std::uint64_t wanted,
+                    Reporter& reporter) {
     const std::uint64_t length = look_ahead(signal, wanted);
     const std::string name = signal->info().name;
     if (length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
-    if (psd.n > length) reporter.note(fmt::format("{}: it has only {} samples, so that is the segment's length", name, length));
+    if (psd.n > length)
+        reporter.note(
+            fmt::format("{}: it has only {} samples, so that is the segment's length", name, length));
     const std::uint64_t hop = psd.hop ? *psd.hop : psd.n ? length - length / 2 : covering_hop(signal, length);
     return framing_of({length, length, hop, psd.window, "none"});
 }
@@ -40,12 +43,14 @@ std::string psd_heading(const Welch& welch) {
     const ArrayInfo& signal = welch.signal->array;
     return fmt::format("{}_{}{}{}", welch.density() ? "density" : "power", welch.decibels() ? "db_re_" : "",
                        signal.full_scale ? "fs2" : "unit2",
-                       !welch.density() ? "" : signal.rate ? "_per_hz" : "_per_cycle_per_sample");
+                       !welch.density() ? ""
+                       : signal.rate    ? "_per_hz"
+                                        : "_per_cycle_per_sample");
 }
 
 /// Makes the powers of `task` one spectrum a channel, as numbers or as a plot.
 void add_average(Task& task, const Welch& welch, const Channels& channels, const TaskSetup& setup) {
-    task.pool = largest_pool(welch.framing, channels.count());
+    pool_frames(task, Pooling::sum, largest_pool(welch.framing, channels.count()));
     ArrayInfo& output = task.output;
     const Scalar precision = output.type.scalar;
     channels.shape(output, std::nullopt, welch.bins);
@@ -58,18 +63,21 @@ void add_average(Task& task, const Welch& welch, const Channels& channels, const
     }
     output.type.scalar = Scalar::f64;
     task.stages.push_back(average_powers(welch, precision, output, 0));
-    task.open_output = [welch, setup](const ArrayInfo&) { return open_psd_plot(setup.destination.open_file(), welch); };
+    task.open_output = [welch, setup](const ArrayInfo&) {
+        return open_psd_plot(setup.destination.open_file(), welch);
+    };
     output.numpy_order.clear();  // a plot is no array
 }
 
 Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const TaskSetup& setup) {
     View signal = signal_to_frame(std::move(source), psd.axis, setup);
     const Channels channels = signal.channels;
-    const std::uint64_t wanted = psd.n.value_or(psd.peaks ? finest_segment(channels.count()) : default_segment);
+    const std::uint64_t wanted =
+        psd.n.value_or(psd.peaks ? finest_segment(channels.count()) : default_segment);
     const Framing framing = segments_of(signal.source, psd, wanted, setup.reporter);
     // Tones need the phases, so for them the device neither squares nor pools.
     Task task = psd.peaks ? begin_stft_task(std::move(signal), framing, setup)
-                          : begin_pooled_task(std::move(signal), framing, Pooling::sum, setup);
+                          : begin_pooled_task(std::move(signal), framing, setup);
     // A segment that is the whole signal has a length that will not come again.
     task.problem.one_off = framing.length != wanted;
     // An offset would bury the slowest tones, but that of a complex signal is a carrier.
@@ -91,12 +99,15 @@ Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const Task
 
 void PsdSettings::describe(OptionList& options, JobSettings& shared) {
     options.group("Segments");
-    options.count("n", "N", "Samples in a segment [4096; for `peaks`, as many as the input allows]", n, {2, frame_lengths.highest});
-    options.count("hop", "N", "Samples from a segment to the next [half of n, or less to span a short input]", hop, frame_lengths);
+    options.count("n", "N", "Samples in a segment [4096; for `peaks`, as many as the input allows]", n,
+                  {2, frame_lengths.highest});
+    options.count("hop", "N", "Samples from a segment to the next [half of n, or less to span a short input]",
+                  hop, frame_lengths);
     describe_window(options, window);
     options.flag("detrend", "Subtract each segment's mean", detrend);
     options.group("Numbers");
-    options.word("scaling", "Power per hertz, or the power of a tone [density]", scaling, {"density", "spectrum"});
+    options.word("scaling", "Power per hertz, or the power of a tone [density]", scaling,
+                 {"density", "spectrum"});
     options.word("value", "Decibels, or plain power [db]", value, {"db", "power"});
     options.number("floor", "P", "The least power under a logarithm [none]", floor, Sign::not_negative);
     options.count("peaks", "K", "List the K strongest tones, with their peak amplitudes", peaks, {1, 10000});
@@ -107,17 +118,22 @@ void PsdSettings::describe(OptionList& options, JobSettings& shared) {
 }
 
 Job make_job(const PsdSettings& settings, const JobSettings& shared) {
-    JobDefinition job{.options = checked_options(settings, shared), .draws = true,
+    JobDefinition job{.options = checked_options(settings, shared),
+                      .draws = true,
                       .usual_format = settings.peaks ? OutputFormat::csv : OutputFormat::npy};
     job.options.output.on_pipe = OutputFormat::csv;
     job.options.layout = Layout::interleaved;
     refuse_f16_powers(job.options);
-    if (settings.value == "power" && (settings.plot.range || settings.floor)) throw UsageError(message("`range` and `floor` need `value` db"));
-    if (settings.peaks && settings.floor) throw UsageError(message("`floor` is for a spectrum, not for `peaks`"));
+    if (settings.value == "power" && (settings.plot.range || settings.floor))
+        throw UsageError(message("`range` and `floor` need `value` db"));
+    if (settings.peaks && settings.floor)
+        throw UsageError(message("`floor` is for a spectrum, not for `peaks`"));
     job.check_format = [settings](OutputFormat format) {
-        if (settings.peaks && format != OutputFormat::csv) throw UsageError(message("`peaks` writes CSV; use `output` FILE.csv or `to` csv"));
+        if (settings.peaks && format != OutputFormat::csv)
+            throw UsageError(message("`peaks` writes CSV; use `output` FILE.csv or `to` csv"));
         if (format != OutputFormat::png && styles_a_plot(settings.plot))
-            throw UsageError(message("`size`, `scale`, `range` and `title` are for the plot; use `output` FILE.png"));
+            throw UsageError(
+                message("`size`, `scale`, `range` and `title` are for the plot; use `output` FILE.png"));
     };
     job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
         return psd_task(std::move(source), settings, setup);

@@ -138,7 +138,7 @@ Task picture_task(std::unique_ptr<Source> source, const SpectrogramRequest& requ
     // So that the last frame is centred at or past the end.
     if (framing.padding == Padding::zeros) framing.extra_padding = std::min(framing.hop - 1, framing.length);
 
-    Task task = begin_pooled_task(std::move(signal), framing, Pooling::max, setup);
+    Task task = begin_pooled_task(std::move(signal), framing, setup);
     plan.signal = &task.source->info();
     apply_recipe(task, request, mel, setup.reporter);
     calibrate(task.problem);
@@ -151,8 +151,9 @@ Task picture_task(std::unique_ptr<Source> source, const SpectrogramRequest& requ
     // A column's frames can be pooled on the device only as far as the length is known.
     const std::uint64_t frames = task.output.dimensions.front().size;
     plan.least_frames = frames == unknown_size ? 1 : frames;
-    task.pool = plan.pool = std::min(render::LevelGrid::frames_per_column(plan.least_frames, plan.plot.width),
-                                     largest_pool(framing, plan.channels()));
+    plan.pool = std::min(render::LevelGrid::frames_per_column(plan.least_frames, plan.plot.width),
+                         largest_pool(framing, plan.channels()));
+    pool_frames(task, Pooling::max, plan.pool);
     task.open_output = [&destination = setup.destination, plan = std::move(plan)](const ArrayInfo& powers) {
         return std::make_unique<PictureSink>(destination.open_file(), plan, powers.type.scalar);
     };
