@@ -3,6 +3,7 @@
 #include <new>
 
 #include "device/open_device.hpp"
+#include "heap.hpp"
 #include "io/bytes/draft_file.hpp"
 #include "io/bytes/output_file.hpp"
 #include "shell/parser.hpp"
@@ -36,6 +37,7 @@ int run(int argc, char** argv, std::unique_ptr<fftpipe::Command>& command, fftpi
 }  // namespace
 
 int main(int argc, char** argv) {
+    fftpipe::start_heap_in_huge_pages();
     fftpipe::tune_driver_environment();
     fftpipe::remove_drafts_on_signals();
     fftpipe::Console console;
