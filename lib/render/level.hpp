@@ -21,6 +21,12 @@ inline Level level_of(double power) {
     return static_cast<Level>(std::clamp(bits - 1023 * levels_per_octave + unit_level, 0, 0xffff));
 }
 
+/// The same in 32-bit lanes, which vectorise. Subnormal powers count as none.
+inline Level level_of(float power) {
+    const int bits = std::bit_cast<int>(power) >> 17;
+    return static_cast<Level>(bits < levels_per_octave ? 0 : bits - 127 * levels_per_octave + unit_level);
+}
+
 inline Level level_of_decibels(double decibels) {
     return level_of(std::pow(10.0, decibels / 10));
 }

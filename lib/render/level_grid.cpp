@@ -69,6 +69,7 @@ LevelGrid::LevelGrid(const std::vector<double>& bin_positions, int channels, Siz
         cells_.back().end_bin = bin + 1;
         if (position >= 1) break;
     }
+    bin_levels_.resize(cells_.back().end_bin - first_bin_);
     levels_.reserve(column_size() * 2 * panel.width);
 }
 
@@ -85,12 +86,16 @@ void LevelGrid::add(std::span<const Real> powers, std::uint64_t frames) {
     Level* level = &levels_[levels_.size() - column_size()];
     const std::size_t bins = powers.size() / channels_;
     for (const Real* spectrum = powers.data(); spectrum != powers.data() + powers.size(); spectrum += bins) {
-        std::size_t bin = first_bin_;
+        Level* const levels = bin_levels_.data();
+        for (std::size_t i = 0; i < bin_levels_.size(); ++i) levels[i] = level_of(spectrum[first_bin_ + i]);
+        std::size_t bin = 0;
         for (const Cell& cell : cells_) {
-            Real greatest = spectrum[bin];
-            while (++bin < cell.end_bin) greatest = std::max(greatest, spectrum[bin]);
-            *level = std::max(*level, level_of(greatest));
-            ++level;
+            // Most cells have one bin or two, which this takes without a branch.
+            const std::size_t last = cell.end_bin - first_bin_ - 1;
+            Level greatest = std::max({*level, levels[bin], levels[last]});
+            while (++bin < last) greatest = std::max(greatest, levels[bin]);
+            bin = last + 1;
+            *level++ = greatest;
         }
     }
 }

@@ -59,7 +59,8 @@ private:
     std::vector<Cell> cells_;
     std::uint64_t frames_ = 0;
     std::uint64_t frames_per_column_;
-    std::vector<Level> levels_;  ///< by column, channel and cell
+    std::vector<Level> bin_levels_;  ///< of the spectrum in hand, from `first_bin_` on
+    std::vector<Level> levels_;      ///< by column, channel and cell
 };
 
 }  // namespace fftpipe::render

@@ -4,14 +4,15 @@
 #include <cstring>
 #include <future>
 
-#include "run/queue.hpp"
 #include "plan/shape.hpp"
+#include "run/queue.hpp"
 
 namespace fftpipe {
 namespace {
 
 constexpr std::uint64_t megabyte = 1 << 20;
 constexpr std::uint64_t early_chunk_bytes = 4 * megabyte;
+constexpr std::uint64_t least_chunk_bytes = 256 << 10;
 constexpr std::uint64_t early_frame_limit = 32 * megabyte;
 /// A CPU transforms up to this many frames side by side. Filling its lanes is worth a larger chunk.
 constexpr std::uint64_t lane_frames = 16;
@@ -76,10 +77,15 @@ Chunk ChunkLoop::fill(Slot& slot, std::uint64_t frames) {
     return chunk;
 }
 
-void ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery) {
+void ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes,
+                    Delivery& delivery) {
+    // A short job is cut finer, so that its stages overlap too and it touches less memory.
+    if (const auto expected = task_.feeder->expected_frames(); expected && !device.info().limits.gpu)
+        chunk_bytes =
+            std::min(chunk_bytes, std::max(bytes_of_chunk(task_, *expected + 1) / 8, least_chunk_bytes));
     const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes);
-    const auto slot_limit =
-        std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1, pace_ == Pace::lockstep ? 1 : most_slots);
+    const auto slot_limit = std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1,
+                                                      pace_ == Pace::lockstep ? 1 : most_slots);
     std::vector<std::unique_ptr<Slot>> slots;
     Queue<Slot*> idle;
     Queue<InFlight> in_flight;
