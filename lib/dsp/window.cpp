@@ -42,8 +42,8 @@ constexpr double largest_beta = 700;  // I0 overflows soon after
 using WindowShape = std::function<double(double)>;
 
 double cosine_weight(const CosineWindow& window, double position) {
-    double sum = 0;
-    for (std::size_t k = 0; k < window.terms.size() && window.terms[k] != 0; ++k) {
+    double sum = window.terms[0];
+    for (std::size_t k = 1; k < window.terms.size() && window.terms[k] != 0; ++k) {
         sum += (k % 2 == 0 ? 1 : -1) * window.terms[k] * std::cos(2 * std::numbers::pi * k * position);
     }
     // An inverse would divide by the rounding error that stands for Blackman's zero.

@@ -82,7 +82,7 @@ Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const Task
     task.problem.one_off = framing.length != wanted;
     // An offset would bury the slowest tones, but that of a complex signal is a carrier.
     task.problem.load.remove_mean = psd.detrend || (psd.peaks && !task.problem.load.complex);
-    const Welch welch{psd, &task.source->info(), framing, task.output.dimensions.back()};
+    const Welch welch{psd, &task.source->info(), framing, task.output.dimensions.back(), task.problem.window};
     if (!psd.peaks) {
         add_average(task, welch, channels, setup);
         return task;

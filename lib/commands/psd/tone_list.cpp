@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dsp/tones.hpp"
 #include "commands/common/pooled_power.hpp"
 #include "commands/psd/welch.hpp"
+#include "dsp/tones.hpp"
 
 namespace fftpipe {
 namespace {
@@ -25,10 +25,10 @@ public:
 
     void finish(const ArrayInfo&) override {
         const ArrayInfo& signal = welch_.signal->array;
-        const std::vector<double> window = window_of(welch_.framing);
+        const std::span<const double> window = welch_.window;
         const auto segments = static_cast<double>(welch_.segments());
-        const double fresh_share = std::min(
-            1.0, static_cast<double>(welch_.framing.hop) / static_cast<double>(window.size()));
+        const double fresh_share =
+            std::min(1.0, static_cast<double>(welch_.framing.hop) / static_cast<double>(window.size()));
         const FrequencyLimits limits = welch_.limits();
         std::string table =
             fmt::format("frequency_{},amplitude,amplitude_{}{}\n", signal.rate ? "hz" : "cycles_per_sample",
@@ -102,7 +102,8 @@ private:
                 "{}: it "
                 "is a pulse, a sweep, a band or several tones. {} may resolve it",
                 name, frequency_text(*tones.unresolved), unit, bin_width(), unit,
-                welch_.segments() > 1 ? message("A larger `n`") : "A longer record, or a steady part of it,"));
+                welch_.segments() > 1 ? message("A larger `n`")
+                                      : "A longer record, or a steady part of it,"));
         }
         if (tones.found.size() == wanted()) return;
         reporter_.note(

@@ -33,7 +33,7 @@ public:
 
     void finish(const ArrayInfo& whole) override {
         const ArrayInfo& signal = welch_.signal->array;
-        const std::vector<double> window = window_of(welch_.framing);
+        const std::span<const double> window = welch_.window;
         const double divisor = welch_.density() ? window_energy(window) * signal.rate.value_or(1)
                                                 : std::pow(window_sum(window), 2);
         const double least = std::max<double>(welch_.settings.floor.value_or(0),

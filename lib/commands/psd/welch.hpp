@@ -11,6 +11,8 @@ struct Welch {
     Framing framing;
     /// All of them, in rising frequency.
     Dimension bins;
+    /// The task's own, which may be too long to make twice.
+    std::span<const double> window;
 
     bool density() const { return settings.scaling != "spectrum"; }
     bool decibels() const { return settings.value != "power"; }
