@@ -35,6 +35,12 @@ std::vector<DeviceInfo> list_devices() {
     return devices;
 }
 
+bool repays_cpu_driver(const std::string& wanted, const Workload& workload) {
+    const DeviceInfo builtin = builtin_at(0);
+    return wanted != "builtin" && !needs_drivers(builtin, wanted, {}) &&
+           needs_drivers(builtin, "cpu", workload);
+}
+
 std::future<void> preload_drivers(const std::string& wanted) {
     if (!needs_drivers({.limits = {.gpu = false}}, wanted, {})) return {};
     return std::async(std::launch::async, [] { opencl_devices(); });

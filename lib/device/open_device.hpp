@@ -16,6 +16,9 @@ void tune_driver_environment();
 /// Loads all drivers.
 std::vector<DeviceInfo> list_devices();
 
+/// Whether `wanted` leaves the choice of a CPU device open, and this work would be done sooner by a driver's.
+bool repays_cpu_driver(const std::string& wanted, const Workload& workload);
+
 /// A hint that `open_device` will follow: starts loading the drivers that `wanted` is sure to need.
 /// Destroying the result waits for that.
 [[nodiscard]] std::future<void> preload_drivers(const std::string& wanted);

@@ -77,8 +77,8 @@ Chunk ChunkLoop::fill(Slot& slot, std::uint64_t frames) {
     return chunk;
 }
 
-void ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes,
-                    Delivery& delivery) {
+bool ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery,
+                    std::uint64_t most_frames) {
     // A short job is cut finer, so that its stages overlap too and it touches less memory.
     if (const auto expected = task_.feeder->expected_frames(); expected && !device.info().limits.gpu)
         chunk_bytes =
@@ -99,12 +99,13 @@ void ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t ch
     });
     {
         const Closer stop_writer(in_flight);
-        while (early_ || !task_.feeder->done()) {
+        while (early_ || (most_frames > 0 && !task_.feeder->done())) {
             if (idle.empty() && slots.size() < slot_limit)
                 idle.push(slots.emplace_back(device.make_slot()).get());
             const std::optional<Slot*> slot = idle.pop();
             if (!slot) break;
-            const Chunk chunk = fill(**slot, frames);
+            const Chunk chunk = fill(**slot, std::min(frames, most_frames));
+            most_frames -= std::min(chunk.frames, most_frames);
             if (chunk.rows.frames == 0) {
                 idle.push(*slot);
                 continue;
@@ -114,6 +115,7 @@ void ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t ch
         }
     }
     writer.get();
+    return !task_.feeder->done();
 }
 
 }  // namespace fftpipe

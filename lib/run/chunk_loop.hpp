@@ -24,8 +24,10 @@ public:
 
     /// Reads the first chunk now, for which no device is needed yet, unless a single frame is large.
     void read_ahead();
-    /// Reads on this thread and writes on another, until all is delivered. It does not finish `delivery`.
-    void run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery);
+    /// Reads on this thread and writes on another, until all is delivered or `most_frames` are, which must be
+    /// whole pools. Returns whether there is more. It does not finish `delivery`.
+    bool run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery,
+             std::uint64_t most_frames = unknown_size);
 
 private:
     struct EarlyChunk {

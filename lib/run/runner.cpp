@@ -1,6 +1,6 @@
 #include "run/runner.hpp"
 
-#include "run/chunk_loop.hpp"
+#include "core/arithmetic.hpp"
 
 namespace fftpipe {
 
@@ -14,6 +14,29 @@ void Runner::wait_for_device(const Task& task) {
     } catch (const Error& error) {
         throw Error(task.source->info().name + ": " + error.what());
     }
+}
+
+bool Runner::run_frames(ChunkLoop& loop, Delivery& delivery, std::uint64_t most_frames) const {
+    const auto& [device, transform] = opened_;
+    return loop.run(*device, *transform, chunk_bytes_for(device->info().limits), delivery, most_frames);
+}
+
+/// An input of unknown length starts as a small job. The move comes at a fixed frame, so that its bytes never
+/// depend on timing.
+void Runner::move_to_driver_if_long(const Task& task, ChunkLoop& loop, Delivery& delivery,
+                                    Reporter& reporter) {
+    const Workload endless = endless_work_on(task.problem);
+    if (opened_.device->info().kind != DeviceInfo::Kind::builtin || !repays_cpu_driver(wanted_, endless))
+        return;
+    std::uint64_t frames = task.pool;
+    while (!repays_cpu_driver(wanted_, workload_of(task.problem, task.rows(frames))))
+        frames += round_up(ceil_div(frames, 4), task.pool);
+    if (!run_frames(loop, delivery, frames)) return;
+    opening_ = std::async(std::launch::async, [problem = task.problem, endless, &reporter] {
+        return open_device("cpu", problem, endless, reporter);
+    });
+    // Meanwhile the driver starts, and may have to compile.
+    if (run_frames(loop, delivery, frames)) wait_for_device(task);
 }
 
 void Runner::run(const JobDefinition& job, const Entry& input, const Destination& destination,
@@ -36,9 +59,10 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
     if (!live && opening_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready)
         loop.read_ahead();
     wait_for_device(task);
-    const auto& [device, transform] = opened_;
-    reporter.detail(describe(transform->plan()));
-    loop.run(*device, *transform, chunk_bytes_for(device->info().limits), delivery);
+    reporter.detail(describe(opened_.transform->plan()));
+    if (!task.feeder->expected_frames() && !wanted_.empty())
+        move_to_driver_if_long(task, loop, delivery, reporter);
+    run_frames(loop, delivery);
     delivery.finish();
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "device/open_device.hpp"
+#include "run/chunk_loop.hpp"
 #include "run/job.hpp"
 
 namespace fftpipe {
@@ -13,14 +14,18 @@ namespace fftpipe {
 /// Destroying it waits for the start-up and tears the device down, which a process about to exit can spare.
 class Runner {
 public:
-    /// `device` is as `open_device` takes it.
+    /// `device` is as `open_device` takes it, and not empty.
     explicit Runner(std::string device) : wanted_(std::move(device)) {}
     explicit Runner(std::shared_ptr<Device> device) : opened_{std::move(device)} {}
 
-    void run(const JobDefinition& job, const Entry& input, const Destination& destination, Reporter& reporter);
+    void run(const JobDefinition& job, const Entry& input, const Destination& destination,
+             Reporter& reporter);
 
 private:
     void wait_for_device(const Task& task);
+    /// Returns as `ChunkLoop::run` does.
+    bool run_frames(ChunkLoop& loop, Delivery& delivery, std::uint64_t most_frames = unknown_size) const;
+    void move_to_driver_if_long(const Task& task, ChunkLoop& loop, Delivery& delivery, Reporter& reporter);
 
     const std::string wanted_;
     OpenedDevice opened_;

@@ -70,6 +70,24 @@ TEST_CASE("devices lists what --device takes, which wins over the environment") 
                    "\"launches\""));
 }
 
+TEST_CASE(
+    "a long pipe moves to a driver's programs, where the built-in ones are general, and loses nothing") {
+    const Shell shell;
+    // On the one core that the shell is on, since more cores take longer to repay a driver.
+    const std::string psd =
+        " < <(yes) | taskset -c $(cut -d' ' -f39 /proc/self/stat) fftpipe psd --from s16 -n 882 --hop 21 "
+        "--value power --to raw -v --device ";
+    const Outcome brief = shell.run("head -c 9000" + psd + "cpu"),
+                  moved = shell.run("head -c 4000000" + psd + "cpu");
+    const auto changes_device = [](const std::string& log) {
+        return log.find("device: ") != log.rfind("device: ");
+    };
+    CHECK(!changes_device(brief.err));
+    CHECK(changes_device(moved.err));
+    CHECK(relative_error(numbers_of<float>(moved.out), numbers_of<float>(brief.out)) < 1e-5);
+    CHECK(!changes_device(shell.run("head -c 4000000" + psd + "builtin").err));
+}
+
 TEST_CASE("the classic plan is a tile and outer passes") {
     const std::string plan = Shell().run("fftpipe plan -n 32768 --outer-radix 4 --json").out;
     CHECK(mentions(plan, "\"tile\""));

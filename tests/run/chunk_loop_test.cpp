@@ -5,12 +5,12 @@
 #include <cstdlib>
 
 #include "device/open_device.hpp"
-#include "fftpipe/error.hpp"
-#include "run/memory.hpp"
-#include "run/stages.hpp"
 #include "fftpipe/commands.hpp"
+#include "fftpipe/error.hpp"
 #include "reference/numbers.hpp"
 #include "run/job.hpp"
+#include "run/memory.hpp"
+#include "run/stages.hpp"
 
 namespace fftpipe::test {
 namespace {
@@ -19,6 +19,8 @@ struct Arrival {
     std::uint64_t chunk_bytes;
     Pace pace;
     bool read_ahead;
+    /// Frames after which the loop stops, and is run again.
+    std::uint64_t pause = unknown_size;
 };
 
 class FullDisk final : public SinkFilter {
@@ -35,7 +37,8 @@ std::vector<float> stereo_stft(const Arrival& arrival, const std::vector<Stage>&
     auto source = std::make_unique<MemorySignal>(numbers_of<float>(reference::random_input(noise, {}, 7)), 2,
                                                  arrival.pace == Pace::full, 333);
     const FileDestination unused("/dev/null");
-    Task task = make_job(StftSettings{.frames = {.n = 64}}).definition().start(std::move(source), unused, silent);
+    Task task =
+        make_job(StftSettings{.frames = {.n = 64}}).definition().start(std::move(source), unused, silent);
     std::vector<float> result;
     task.open_output = [&](const ArrayInfo&) { return std::make_unique<MemorySink>(result); };
     task.stages.insert(task.stages.end(), last_stages.begin(), last_stages.end());
@@ -43,7 +46,10 @@ std::vector<float> stereo_stft(const Arrival& arrival, const std::vector<Stage>&
     Delivery delivery(task, silent);
     ChunkLoop loop(task, arrival.pace);
     if (arrival.read_ahead) loop.read_ahead();
-    loop.run(*device, *device->prepare(task.problem), arrival.chunk_bytes, delivery);
+    const auto transform = device->prepare(task.problem);
+    std::uint64_t pauses = 0;
+    while (loop.run(*device, *transform, arrival.chunk_bytes, delivery, arrival.pause)) ++pauses;
+    CHECK(pauses == 313 / arrival.pause);
     const ArrayInfo whole = delivery.finish();
     CHECK(whole.numpy_shape() == std::vector<std::uint64_t>{2, 33, 313});
     CHECK(whole.parameters->signal_length == 5000);
@@ -53,8 +59,10 @@ std::vector<float> stereo_stft(const Arrival& arrival, const std::vector<Stage>&
 TEST_CASE("the result's bytes do not depend on the chunks") {
     const std::vector<float> in_one = stereo_stft({1 << 24, Pace::full, false});
     REQUIRE(in_one.size() == 2 * 33 * 313 * 2);
-    for (const Arrival& arrival : {Arrival{1, Pace::full, false}, Arrival{9000, Pace::full, false},
-                                   Arrival{9000, Pace::full, true}, Arrival{50000, Pace::prompt, true}, Arrival{9000, Pace::lockstep, false}}) {
+    for (const Arrival& arrival :
+         {Arrival{1, Pace::full, false}, Arrival{9000, Pace::full, false}, Arrival{9000, Pace::full, true},
+          Arrival{50000, Pace::prompt, true}, Arrival{9000, Pace::lockstep, false},
+          Arrival{9000, Pace::prompt, false, 100}}) {
         CHECK((stereo_stft(arrival) == in_one));
     }
 }
