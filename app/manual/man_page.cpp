@@ -15,8 +15,11 @@ constexpr std::string_view closing_sections = R"(.SH ENVIRONMENT
 .B FFTPIPE_DEVICE
 The default of \fB\-\-device\fR.
 .TP
+.B FFTPIPE_SIMD
+The widest instruction set that the built\-in device may use: sse2, avx2 or avx512.
+.TP
 .B XDG_CACHE_HOME
-Compiled kernels are kept in its folder \fIfftpipe\fR, by default \fI~/.cache/fftpipe\fR.
+Kernels that a driver has compiled are kept in its folder \fIfftpipe\fR, by default \fI~/.cache/fftpipe\fR.
 .TP
 .B TMPDIR
 Where work that needs a second pass keeps its data.
@@ -83,7 +86,7 @@ fftpipe \- {}
 .SH SYNOPSIS
 \fBfftpipe\fR \fICOMMAND\fR [\fIOPTION\fR...] [\fIINPUT\fR]
 .SH DESCRIPTION
-Transforms audio, arrays, text and raw samples on an OpenCL device.
+Transforms audio, arrays, text and raw samples on the CPU, or on a GPU through OpenCL.
 Data goes to standard output or to the file of \fB\-o\fR, and messages go to standard error.
 Defaults are shown in square brackets.
 {}.SH OPTIONS

@@ -54,8 +54,7 @@ std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes) {
 }
 
 Workload workload_of(const Task& task) {
-    const std::uint64_t frames =
-        task.feeder->expected_frames().value_or(frames_per_chunk(task, early_chunk_bytes));
+    const std::uint64_t frames = task.feeder->expected_frames().value_or(1);
     return workload_of(task.problem, task.rows(std::max<std::uint64_t>(frames, 1)));
 }
 

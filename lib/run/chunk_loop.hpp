@@ -14,7 +14,7 @@ std::uint64_t chunk_bytes_for(const DeviceLimits& limits);
 /// The frames in a chunk of about this size: whole pools, at least one, and no more than a short input needs.
 std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes);
 
-/// Of the whole input, or of one chunk where there is no telling its length.
+/// Of the whole input, or of one frame where there is no telling its length.
 Workload workload_of(const Task& task);
 
 /// Moves a task's chunks through a device. Reading, device work and writing overlap on a few reused slots.

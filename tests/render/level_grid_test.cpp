@@ -35,7 +35,9 @@ TEST_CASE("a level is within 0.04 dB of its power, far beyond the range of f32")
         const double decibels = step * 0.0371;
         REQUIRE(std::abs(decibels_of(level_of_decibels(decibels)) - decibels) < 0.04);
     }
-    CHECK(level_of(0) == 0);
+    CHECK((level_of(0.0) == 0 && level_of(0.0F) == 0));
+    for (const float power : {2e-38F, 3e-9F, 1.0F, 1.99F, 3e38F})
+        CHECK(level_of(power) == level_of(double{power}));
 }
 
 TEST_CASE("one loud value among many shows at its place and its full level") {
