@@ -143,10 +143,11 @@ CommandEntry batch_command() {
                   "find data -name '*.flac' | fftpipe batch stft --list - -o spectra/ --shard 0/8"}}};
     for (const JobCommandEntry& job : job_commands()) {
         const std::string& name = job.text.name;
-        entry.subcommands.push_back({{name,
-                                      "Run " + name + " on each input, and write .npy or what --to says",
-                                      {fmt::format("fftpipe batch {} {}in/ -o out/ --resume", name, job.batch_options)}},
-                                     [job] { return std::make_unique<BatchCommand>(job); }});
+        entry.subcommands.push_back(
+            {{name,
+              "Run " + name + " on each input, and write .npy or what --to says",
+              {fmt::format("fftpipe batch {} {}in/ -o out/ --resume", name, job.batch_options)}},
+             [job] { return std::make_unique<BatchCommand>(job); }});
     }
     return entry;
 }

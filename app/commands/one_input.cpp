@@ -16,18 +16,19 @@ public:
         options.text("INPUT", "PATH", "Audio, .npy, text, raw, SigMF or a stream from -p [standard input]",
                      path_);
         options.group("Output");
-        options.text("-o,--output", "PATH", "Its extension picks the format [standard output]",
-                     output_);
+        options.text("-o,--output", "PATH", "Its extension picks the format [standard output]", output_);
         options.flag("-p,--pipe", "Write a self-describing stream for the next fftpipe", stream_);
         command_->declare(options);
     }
 
     int run(const Invocation& invocation, Console& console) override {
-        if (stream_ && !command_->shared.to.empty()) throw UsageError("-p and --to both name a format; leave one out");
+        if (stream_ && !command_->shared.to.empty())
+            throw UsageError("-p and --to both name a format; leave one out");
         if (stream_) command_->shared.to = name_in(output_format_names, OutputFormat::stream);
         const Job job = command_->job();
         const FileDestination destination(output_);
-        if (job.definition().format_for(destination) == OutputFormat::csv && destination.is_terminal()) console.hide_progress();
+        if (job.definition().format_for(destination) == OutputFormat::csv && destination.is_terminal())
+            console.hide_progress();
         if (path_ == "-" && isatty(STDIN_FILENO) != 0) {
             console.note("no input was named, so reading numbers from the keyboard until Ctrl-D");
         }

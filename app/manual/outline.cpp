@@ -7,9 +7,9 @@ namespace {
 std::vector<Option> descriptions_of(const OptionList& list) {
     std::vector<Option> options(list.options().begin(), list.options().end());
     for (Option& option : options) {
- option.set = nullptr;
- option.check = nullptr;
-}
+        option.set = nullptr;
+        option.check = nullptr;
+    }
     return options;
 }
 

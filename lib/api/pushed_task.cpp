@@ -23,7 +23,8 @@ private:
     PushedTask& owner_;
 };
 
-PushedTask::PushedTask(std::shared_ptr<Device> device, const JobDefinition& job, SourceInfo input, Reporter* reporter)
+PushedTask::PushedTask(std::shared_ptr<Device> device, const JobDefinition& job, SourceInfo input,
+                       Reporter* reporter)
     : device_(std::move(device)),
       reporter_(reporter != nullptr ? *reporter : silent_),
       task_(job.start(std::make_unique<Inlet>(std::move(input), *this), destination_, reporter_)),
@@ -83,7 +84,8 @@ void PushedTask::work() {
     try {
         Delivery delivery(task_, reporter_);
         // So all that can be computed has been delivered when the input runs dry.
-        ChunkLoop(task_, Pace::lockstep).run(*device_, *transform_, chunk_bytes_for(device_->info().limits), delivery);
+        ChunkLoop(task_, Pace::lockstep)
+            .run(*device_, *transform_, chunk_bytes_for(device_->info().limits), delivery);
         delivery.finish();
     } catch (...) {
         failure_ = std::current_exception();

@@ -15,7 +15,8 @@ namespace fftpipe {
 /// thread of its own that takes turns with the caller's: only one of the two runs at a time.
 class PushedTask {
 public:
-    PushedTask(std::shared_ptr<Device> device, const JobDefinition& job, SourceInfo input, Reporter* reporter);
+    PushedTask(std::shared_ptr<Device> device, const JobDefinition& job, SourceInfo input,
+               Reporter* reporter);
     ~PushedTask();
 
     const ArrayInfo& output() const { return task_.output; }

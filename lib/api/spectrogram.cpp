@@ -9,7 +9,8 @@ namespace {
 
 SourceInfo pushed_signal(const SpectrogramSettings& settings) {
     if (settings.rate == 0) throw UsageError("set the rate of the samples, in hertz");
-    SourceInfo info{"the pushed signal", SourceKind::audio, signal_array({}, settings.channels, settings.rate)};
+    SourceInfo info{"the pushed signal", SourceKind::audio,
+                    signal_array({}, settings.channels, settings.rate)};
     info.array.full_scale = true;
     return info;
 }
@@ -22,7 +23,8 @@ struct Spectrogram::State {
 };
 
 Spectrogram::Spectrogram(const Context& context, const SpectrogramSettings& settings, Reporter* reporter)
-    : state_(new State{{context.device_, make_job(settings).definition(), pushed_signal(settings), reporter}, settings.channels}) {}
+    : state_(new State{{context.device_, make_job(settings).definition(), pushed_signal(settings), reporter},
+                       settings.channels}) {}
 
 Spectrogram::Spectrogram(Spectrogram&&) noexcept = default;
 Spectrogram& Spectrogram::operator=(Spectrogram&&) noexcept = default;

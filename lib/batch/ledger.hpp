@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "fftpipe/reporter.hpp"
 #include "batch/batch.hpp"
 #include "batch/manifest.hpp"
+#include "fftpipe/reporter.hpp"
 
 namespace fftpipe::batch {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
 #include "batch/shared_launch.hpp"
-#include "run/chunk_loop.hpp"
+#include "core/arithmetic.hpp"
 #include "plan/shape.hpp"
+#include "run/chunk_loop.hpp"
 
 namespace fftpipe::batch {
 namespace {

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "device/slot.hpp"
 #include "batch/file_run.hpp"
 #include "batch/shared_device.hpp"
+#include "device/slot.hpp"
 
 namespace fftpipe::batch {
 

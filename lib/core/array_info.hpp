@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "fftpipe/problem.hpp"
 #include "core/dimension.hpp"
+#include "fftpipe/problem.hpp"
 
 namespace fftpipe {
 

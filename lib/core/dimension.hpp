@@ -10,8 +10,8 @@ namespace fftpipe {
 /// `other` is an axis of a bare array, or one that a transform left alone.
 enum class Role { sample, frame, channel, bin, band, other };
 
-/// Entry i lies at (first + i) * step / divisions. That counts samples of the signal along time, and cycles per
-/// sample along frequency, so it holds whatever the rate turns out to be.
+/// Entry i lies at (first + i) * step / divisions. That counts samples of the signal along time, and cycles
+/// per sample along frequency, so it holds whatever the rate turns out to be.
 struct Grid {
     std::int64_t first = 0;
     /// 0 where it is not known.

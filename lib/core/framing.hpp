@@ -40,7 +40,9 @@ struct Framing {
     }
 
     /// The padded samples that must be there before this many frames are certain.
-    std::uint64_t span_of(std::uint64_t frames) const { return (frames - (drop_last_frame ? 0 : 1)) * hop + size(); }
+    std::uint64_t span_of(std::uint64_t frames) const {
+        return (frames - (drop_last_frame ? 0 : 1)) * hop + size();
+    }
 
     std::uint64_t frames_within(std::uint64_t padded_samples) const {
         return padded_samples < span_of(1) ? 0 : (padded_samples - span_of(1)) / hop + 1;

@@ -3,7 +3,9 @@
 namespace fftpipe {
 namespace {
 
-std::string (*setting_speller)(std::string_view) = [](std::string_view name) { return fmt::format("`{}`", name); };
+std::string (*setting_speller)(std::string_view) = [](std::string_view name) {
+    return fmt::format("`{}`", name);
+};
 
 }  // namespace
 

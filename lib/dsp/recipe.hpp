@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "fftpipe/commands.hpp"
 #include "dsp/mel.hpp"
+#include "fftpipe/commands.hpp"
 
 namespace fftpipe {
 

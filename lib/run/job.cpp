@@ -1,10 +1,10 @@
 #include "run/job.hpp"
 
-#include "signal/adapters.hpp"
-#include "run/stages.hpp"
-#include "run/range_checks.hpp"
-#include "plan/shape.hpp"
 #include "fftpipe/error.hpp"
+#include "plan/shape.hpp"
+#include "run/range_checks.hpp"
+#include "run/stages.hpp"
+#include "signal/adapters.hpp"
 
 namespace fftpipe {
 
@@ -22,7 +22,8 @@ Task JobDefinition::start(const Entry& input, const Destination& destination, Re
     return start(input.open(options.input, reporter), destination, reporter);
 }
 
-Task JobDefinition::start(std::unique_ptr<Source> source, const Destination& destination, Reporter& reporter) const {
+Task JobDefinition::start(std::unique_ptr<Source> source, const Destination& destination,
+                          Reporter& reporter) const {
     TaskSetup setup{options, destination, reporter};
     FormatRequest& output = setup.options.output;
     if (source->info().kind == SourceKind::text) output.on_pipe = OutputFormat::csv;

@@ -51,7 +51,9 @@ void record_signal_length(Task& task) {
 }
 
 Delivery::Delivery(const Task& task, Reporter& reporter)
-    : task_(task), reporter_(reporter), expected_frames_(task.feeder->expected_frames()),
+    : task_(task),
+      reporter_(reporter),
+      expected_frames_(task.feeder->expected_frames()),
       whole_(std::make_unique<ArrayInfo>(task.output)),
       sink_(std::make_unique<StepCounter>(task.open_output(task.output), *whole_)) {
     for (auto stage = task.stages.rbegin(); stage != task.stages.rend(); ++stage)
@@ -63,7 +65,8 @@ void Delivery::write(const Chunk& chunk, std::span<const std::byte> result) {
     frames_done_ += static_cast<double>(chunk.frames);
     reporter_.progress(
         task_.frame_seconds ? std::optional(frames_done_ * *task_.frame_seconds) : std::nullopt,
-        expected_frames_ ? std::optional(frames_done_ / (static_cast<double>(*expected_frames_) + 1)) : std::nullopt);
+        expected_frames_ ? std::optional(frames_done_ / (static_cast<double>(*expected_frames_) + 1))
+                         : std::nullopt);
 }
 
 ArrayInfo Delivery::finish() {

@@ -1,10 +1,10 @@
 // A job applied to one input: source -> feeder -> device -> stages -> output.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <vector>
-#include <atomic>
 
 #include "io/sink.hpp"
 #include "io/source.hpp"
@@ -39,14 +39,16 @@ struct Task {
 
     /// Of a chunk of this many frames.
     Rows rows(std::uint64_t frames) const;
-    /// Lays the next chunk into `buffer`, which holds `feeder->buffer_bytes(frames)`. All input goes this way.
+    /// Lays the next chunk into `buffer`, which holds `feeder->buffer_bytes(frames)`. All input goes this
+    /// way.
     Chunk next_chunk(std::span<std::byte> buffer, std::uint64_t frames, Pace pace);
 };
 
 /// Puts the source's length into the output's parameters: now if it is known, and else at the end.
 void record_signal_length(Task& task);
 
-/// The way from the device to a task's output, which it opens, and on which it reports progress. Without `finish`, it leaves nothing behind.
+/// The way from the device to a task's output, which it opens, and on which it reports progress. Without
+/// `finish`, it leaves nothing behind.
 class Delivery {
 public:
     Delivery(const Task& task, Reporter& reporter);

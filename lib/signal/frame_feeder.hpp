@@ -2,10 +2,10 @@
 
 #include <memory>
 
+#include "core/framing.hpp"
 #include "fftpipe/reporter.hpp"
 #include "io/source.hpp"
 #include "signal/feeder.hpp"
-#include "core/framing.hpp"
 
 namespace fftpipe {
 

@@ -51,9 +51,11 @@ public:
 private:
     std::uint64_t complete_until() const {
         if (done())
-            return std::min(framing_.span_of(frames_read_), framing_.padding_before() + length_(frames_read_));
+            return std::min(framing_.span_of(frames_read_),
+                            framing_.padding_before() + length_(frames_read_));
         // Samples before the next frame are complete, but those past this frame's centre may be padding.
-        return (frames_read_ - 1) * framing_.hop + std::min(framing_.hop, framing_.size() - framing_.padding_before());
+        return (frames_read_ - 1) * framing_.hop +
+               std::min(framing_.hop, framing_.size() - framing_.padding_before());
     }
 
     const std::unique_ptr<Feeder> spectra_;

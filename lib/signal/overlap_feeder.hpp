@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "signal/feeder.hpp"
 #include "core/framing.hpp"
+#include "signal/feeder.hpp"
 
 namespace fftpipe {
 

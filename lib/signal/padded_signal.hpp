@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "io/source.hpp"
 #include "core/framing.hpp"
+#include "io/source.hpp"
 
 namespace fftpipe {
 

@@ -7,8 +7,8 @@
 
 #include "arrays.hpp"
 #include "io/bytes/descriptor.hpp"
-#include "signal/selection.hpp"
 #include "io/entry.hpp"
+#include "signal/selection.hpp"
 
 namespace fftpipe::test {
 

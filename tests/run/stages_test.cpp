@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "commands/spectrogram/clip_finish.hpp"
 #include "fftpipe/error.hpp"
 #include "run/memory.hpp"
 #include "run/range_checks.hpp"
-#include "commands/spectrogram/clip_finish.hpp"
 
 namespace fftpipe::test {
 namespace {

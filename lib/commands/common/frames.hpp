@@ -12,12 +12,13 @@ constexpr CountRange frame_lengths{1, limits::frame_length};
 void describe_window(OptionList& options, std::optional<std::string>& window);
 
 /// The help gives the default length as `usual_length` puts it.
-void describe_frames(OptionList& options, std::optional<std::uint64_t>& n, std::optional<std::uint64_t>& win_length,
-                     std::optional<std::uint64_t>& hop, std::optional<std::string>& window,
-                     std::optional<std::string>& pad, const std::string& usual_length);
+void describe_frames(OptionList& options, std::optional<std::uint64_t>& n,
+                     std::optional<std::uint64_t>& win_length, std::optional<std::uint64_t>& hop,
+                     std::optional<std::string>& window, std::optional<std::string>& pad,
+                     const std::string& usual_length);
 
-/// What `given` leaves open is taken from `fallback`, and else is librosa's default. Throws `UsageError` for a
-/// window longer than the transform.
+/// What `given` leaves open is taken from `fallback`, and else is librosa's default. Throws `UsageError` for
+/// a window longer than the transform.
 Framing framing_of(const FrameSettings& given, const FrameSettings& fallback = {});
 
 /// One weight for each sample of a frame.
@@ -26,8 +27,8 @@ std::vector<double> window_of(const Framing& framing);
 /// `view_as_signal`, which without `axis` refuses an array that has more channels than samples.
 View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const TaskSetup& setup);
 
-/// Complex spectra as {frame, channel, bin}, in rising frequency. The caller may add to the problem's stages and
-/// adjust the output, and then calls `end_task`.
+/// Complex spectra as {frame, channel, bin}, in rising frequency. The caller may add to the problem's stages
+/// and adjust the output, and then calls `end_task`.
 Task begin_stft_task(View signal, const Framing& framing, const TaskSetup& setup);
 
 /// The settings `fmin` and `fmax`.

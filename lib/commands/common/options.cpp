@@ -28,7 +28,8 @@ std::uint64_t parse_count(const std::string& text, CountRange range) {
 void require_count(double count, CountRange range) {
     if (count != std::floor(count) || count < static_cast<double>(range.lowest))
         throw UsageError(fmt::format("expected a whole number of {} or more", range.lowest));
-    if (count > static_cast<double>(range.highest)) throw UsageError(fmt::format("the limit is {}", range.highest));
+    if (count > static_cast<double>(range.highest))
+        throw UsageError(fmt::format("the limit is {}", range.highest));
 }
 
 void require_sign(double number, Sign sign) {
@@ -38,7 +39,8 @@ void require_sign(double number, Sign sign) {
 }
 
 void require_word(const std::string& word, const std::vector<std::string>& words) {
-    if (std::ranges::count(words, word) == 0) throw UsageError(fmt::format("expected one of {}", fmt::join(words, ", ")));
+    if (std::ranges::count(words, word) == 0)
+        throw UsageError(fmt::format("expected one of {}", fmt::join(words, ", ")));
 }
 
 std::vector<std::string> split_list(const std::string& text, char separator) {
@@ -63,10 +65,14 @@ void OptionList::check() const {
     }
 }
 
-Option& OptionList::add(const std::string& name, const std::string& value_name, const std::string& help, OptionSetter set,
-                        std::function<void()> check) {
-    options_.push_back({.names = std::islower(name.front()) != 0 ? setting(name) : name, .value_name = value_name,
-                        .help = spelled(help), .set = std::move(set), .group = group_, .check = std::move(check)});
+Option& OptionList::add(const std::string& name, const std::string& value_name, const std::string& help,
+                        OptionSetter set, std::function<void()> check) {
+    options_.push_back({.names = std::islower(name.front()) != 0 ? setting(name) : name,
+                        .value_name = value_name,
+                        .help = spelled(help),
+                        .set = std::move(set),
+                        .group = group_,
+                        .check = std::move(check)});
     return options_.back();
 }
 

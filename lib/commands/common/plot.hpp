@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "commands/common/frames.hpp"
 #include "dsp/recipe.hpp"
 #include "io/source.hpp"
 #include "render/canvas.hpp"
 #include "render/plot_axis.hpp"
-#include "commands/common/frames.hpp"
 
 namespace fftpipe {
 

@@ -10,24 +10,34 @@ namespace fftpipe {
 
 void FftSettings::describe(OptionList& options, JobSettings& shared) {
     options.group("Transform");
-    options.count("n", "N", "Work in consecutive frames of N samples [the whole signal, or each row]", n, sample_counts);
+    options.count("n", "N", "Work in consecutive frames of N samples [the whole signal, or each row]", n,
+                  sample_counts);
     const auto set_lengths = [this](const std::string& text) {
-        for (const std::string& each : split_list(text)) length.push_back(each == "pow2" ? pow2 : parse_count(each));
+        for (const std::string& each : split_list(text))
+            length.push_back(each == "pow2" ? pow2 : parse_count(each));
     };
     const auto check = [this] {
-        for (const std::uint64_t each : length) require_count(static_cast<double>(each), {0, sample_counts.highest});
+        for (const std::uint64_t each : length)
+            require_count(static_cast<double>(each), {0, sample_counts.highest});
     };
-    options.add("length", "L[,M...]|pow2", "Zero-pad or crop each row to this length", set_lengths, check).choices = {"pow2"};
-    options.flag("real", inverse ? "From n/2 + 1 bins to a real signal, as irfft" : "Only the n/2 + 1 bins of a real signal, as rfft", real);
+    options.add("length", "L[,M...]|pow2", "Zero-pad or crop each row to this length", set_lengths, check)
+        .choices = {"pow2"};
+    options.flag("real",
+                 inverse ? "From n/2 + 1 bins to a real signal, as irfft"
+                         : "Only the n/2 + 1 bins of a real signal, as rfft",
+                 real);
     const auto set_axes = [this](const std::string& text) {
         all_axes = text == "all";
         if (all_axes) return;
         for (const std::string& each : split_list(text)) axis.push_back(parse_axis(each));
     };
-    options.add("axis", "A[,B...]|all", "The axes to transform [the last that is longer than 1]", set_axes).choices = {"all"};
+    options.add("axis", "A[,B...]|all", "The axes to transform [the last that is longer than 1]", set_axes)
+        .choices = {"all"};
     options.word("norm", "As in NumPy; none scales neither direction [backward]", norm, words_in(norm_names));
     describe_value(options, value, floor, "complex", "none");
-    options.flag("shift", inverse ? "The input has frequency 0 in the middle" : "Put frequency 0 in the middle", shift);
+    options.flag("shift",
+                 inverse ? "The input has frequency 0 in the middle" : "Put frequency 0 in the middle",
+                 shift);
     if (!inverse) describe_selection(options, shared);
 }
 
@@ -46,7 +56,8 @@ bool names_axes(const FftSettings& fft) {
 
 std::optional<int> single_axis(const FftSettings& fft) {
     if (fft.all_axes || fft.axis.size() > 1 || fft.length.size() > 1)
-        throw UsageError(message("`n` and the options that select part of a signal work along one `axis`, with one `length`"));
+        throw UsageError(message(
+            "`n` and the options that select part of a signal work along one `axis`, with one `length`"));
     return fft.axis.empty() ? std::nullopt : std::optional(fft.axis.front());
 }
 
@@ -55,7 +66,8 @@ std::vector<std::size_t> axes_of(const FftSettings& fft, const SourceInfo& input
     std::iota(found.begin(), found.end(), 0);
     for (const int axis : fft.axis) {
         const std::size_t index = numpy_axis(input, axis);
-        if (std::ranges::count(found, index) > 0) throw UsageError(message("`axis` names axis {} twice", index));
+        if (std::ranges::count(found, index) > 0)
+            throw UsageError(message("`axis` names axis {} twice", index));
         found.push_back(index);
     }
     if (found.empty()) found = {default_axis(input.array, role)};
@@ -64,7 +76,8 @@ std::vector<std::size_t> axes_of(const FftSettings& fft, const SourceInfo& input
 
 void check_lengths(const FftSettings& fft, std::size_t axis_count) {
     if (fft.length.size() <= 1 || fft.length.size() == axis_count) return;
-    throw UsageError(message("`length` has {} values for {} transformed {}", fft.length.size(), axis_count, axis_count == 1 ? "axis" : "axes"));
+    throw UsageError(message("`length` has {} values for {} transformed {}", fft.length.size(), axis_count,
+                             axis_count == 1 ? "axis" : "axes"));
 }
 
 std::uint64_t length_along(const FftSettings& fft, std::size_t index, std::uint64_t natural) {

@@ -14,11 +14,11 @@ using Spectra = std::vector<std::vector<double>>;
 
 std::string value_title(const Welch& welch) {
     const ArrayInfo& signal = welch.signal->array;
-    return fmt::format("{} ({}{}²{})", welch.density() ? "Density" : "Power", welch.decibels() ? "dB re " : "",
-                       signal.full_scale ? "FS" : "unit",
-                       !welch.density()  ? ""
-                       : signal.rate ? "/Hz"
-                                     : " per cycle/sample");
+    return fmt::format("{} ({}{}²{})", welch.density() ? "Density" : "Power",
+                       welch.decibels() ? "dB re " : "", signal.full_scale ? "FS" : "unit",
+                       !welch.density() ? ""
+                       : signal.rate    ? "/Hz"
+                                        : " per cycle/sample");
 }
 
 /// Spans the values in view, but not the depths of a few nulls.
@@ -44,19 +44,24 @@ render::PlotAxis value_axis(const Welch& welch, const Spectra& spectra,
 class PsdPlot final : public Sink {
 public:
     PsdPlot(OutputFile file, const Welch& welch)
-        : file_(std::move(file)), welch_(welch), size_(plot_size(*welch.signal, welch.settings.plot)),
-          view_(frequency_axis(*welch.signal, scale_of(welch.settings.plot, render::Scale::linear), welch.limits(),
-                               welch.signal->array.rate.value_or(1) / static_cast<double>(welch.framing.length))) {}
+        : file_(std::move(file)),
+          welch_(welch),
+          size_(plot_size(*welch.signal, welch.settings.plot)),
+          view_(frequency_axis(
+              *welch.signal, scale_of(welch.settings.plot, render::Scale::linear), welch.limits(),
+              welch.signal->array.rate.value_or(1) / static_cast<double>(welch.framing.length))) {}
 
     void write(std::span<const std::byte> values) override {
-        for_each_row(values, Scalar::f64, welch_.bins.size, [&](auto row) { spectra_.emplace_back(row.begin(), row.end()); });
+        for_each_row(values, Scalar::f64, welch_.bins.size,
+                     [&](auto row) { spectra_.emplace_back(row.begin(), row.end()); });
     }
 
     void finish(const ArrayInfo&) override {
         const ArrayInfo& signal = welch_.signal->array;
         const std::vector<double> frequencies = signal.positions(welch_.bins);
         render::Labels labels{.title = welch_.settings.plot.title.value_or("")};
-        labels.caption = fmt::format("{}  ·  {} averaged", caption_of(signal, welch_.framing), welch_.segments());
+        labels.caption =
+            fmt::format("{}  ·  {} averaged", caption_of(signal, welch_.framing), welch_.segments());
         labels.x = view_;
         labels.y = value_axis(welch_, spectra_, frequencies, view_);
         file_.write(render::encode_png(render::draw_line_plot(labels, size_, frequencies, spectra_)));

@@ -16,14 +16,16 @@ double rate_needed_by(const SourceInfo& input, const std::string& purpose) {
 void keep_frequencies(Task& task, FrequencyLimits limits) {
     rate_needed_by(task.source->info(), message("`fmin` and `fmax` need"));
     const std::uint64_t length = task.problem.axes.front().length;
-    const std::uint64_t first = crop_bins(task, limits) + length - (std::exchange(task.problem.shift, false) ? length / 2 : 0);
+    const std::uint64_t first =
+        crop_bins(task, limits) + length - (std::exchange(task.problem.shift, false) ? length / 2 : 0);
     for (std::uint64_t band = 0; band < task.output.dimensions.back().size; ++band)
         task.problem.store.bands.push_back({static_cast<std::uint32_t>((first + band) % length), {1}});
 }
 
 void add_finishing(Task& task, const ValueRecipe& values) {
     Dimension& bands = task.output.dimensions.back();
-    task.stages.push_back(finish_levels(values, task.rows(1).channels, bands.size, task.problem.store.scalar));
+    task.stages.push_back(
+        finish_levels(values, task.rows(1).channels, bands.size, task.problem.store.scalar));
     if (values.mfcc == 0) return;
     bands = {Role::band, values.mfcc};
     task.output.value_name = "mfcc";
@@ -31,8 +33,10 @@ void add_finishing(Task& task, const ValueRecipe& values) {
 
 void check_fit_for_preset(const SourceInfo& input, const Recipe& preset) {
     if (input.unscaled_integers) {
-        throw UsageError(message("{}: `preset` {} needs samples within ±1, and integer arrays have no full scale; "
-                        "save the array as floats", input.name, preset.name));
+        throw UsageError(
+            message("{}: `preset` {} needs samples within ±1, and integer arrays have no full scale; "
+                    "save the array as floats",
+                    input.name, preset.name));
     }
     rate_needed_by(input, "a preset needs");
 }
@@ -54,7 +58,8 @@ ValueChoice value_for(const SourceInfo& input, const SpectrogramRequest& request
 View signal_for(std::unique_ptr<Source> source, const SpectrogramRequest& request, TaskSetup setup) {
     // A preset mixes a recording's channels. The rows of an array may be separate clips.
     const ArrayInfo& array = source->info().array;
-    if (request.preset != nullptr && array.full_scale && is_signal(array)) setup.options.selection.mono = true;
+    if (request.preset != nullptr && array.full_scale && is_signal(array))
+        setup.options.selection.mono = true;
     return signal_to_frame(std::move(source), request.given.axis, setup);
 }
 
@@ -66,30 +71,36 @@ void apply_recipe(Task& task, const SpectrogramRequest& request, const MelBank& 
     if (bank.bands == 0) return;
 
     const SourceInfo& input = task.source->info();
-    if (input.array.type.complex) throw UsageError(input.name + ": mel bands need a real signal, and this is complex");
+    if (input.array.type.complex)
+        throw UsageError(input.name + ": mel bands need a real signal, and this is complex");
     const double rate = rate_needed_by(input, "mel bands need");
     if (bank.lowest < 0 || bank.lowest >= bank.highest.value_or(rate / 2))
-        throw UsageError(message("mel bands need an `fmin` from 0 to below {} Hz", bank.highest.value_or(rate / 2)));
+        throw UsageError(
+            message("mel bands need an `fmin` from 0 to below {} Hz", bank.highest.value_or(rate / 2)));
     const std::uint64_t length = task.problem.axes.front().length;
     const std::vector<Band>& bands = task.problem.store.bands = mel_bands(bank, rate, length);
     task.output.dimensions.back() = Dimension::bands(mel_centres(bank, rate));
 
     const auto empty = std::ranges::count_if(bands, [](const Band& band) { return band.weights.empty(); });
     const Recipe* const preset = request.preset;
-    const bool as_published = preset != nullptr && bank == preset->values.mel && rate == preset->rate && length == preset->frames.n;
+    const bool as_published =
+        preset != nullptr && bank == preset->values.mel && rate == preset->rate && length == preset->frames.n;
     if (empty == 0 || as_published) return;
-    reporter.settings_warning(message("at {} Hz, {} of {} mel bands are empty, as no bin falls in them; {}", rate, empty,
-                                 bands.size(), spelled(bank.highest > rate / 2 ? "lower `fmax`" : "lower `mel` or raise `n`")));
+    reporter.settings_warning(message(
+        "at {} Hz, {} of {} mel bands are empty, as no bin falls in them; {}", rate, empty, bands.size(),
+        spelled(bank.highest > rate / 2 ? "lower `fmax`" : "lower `mel` or raise `n`")));
 }
 
-Task features_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup) {
+Task features_task(std::unique_ptr<Source> source, const SpectrogramRequest& request,
+                   const TaskSetup& setup) {
     if (request.preset != nullptr) check_fit_for_preset(source->info(), *request.preset);
     const ValueChoice value = value_for(source->info(), request);
     Task task = begin_stft_task(signal_for(std::move(source), request, setup), request.framing(), setup);
     choose_value(task, value);
     const ValueRecipe& values = request.recipe.values;
     apply_recipe(task, request, values.mel, setup.reporter);
-    if (const FrequencyLimits limits{request.given.fmin, request.given.fmax}; limits.any() && values.mel.bands == 0)
+    if (const FrequencyLimits limits{request.given.fmin, request.given.fmax};
+        limits.any() && values.mel.bands == 0)
         keep_frequencies(task, limits);
     if (needs_finishing(values)) add_finishing(task, values);
     if (request.recipe.frames_first) task.output.transpose();

@@ -35,11 +35,14 @@ double sharp_window(const render::PlotAxis& axis, int rows, double rate) {
 }  // namespace
 
 Framing frames_for_picture(std::unique_ptr<Source>& signal, const FrameSettings& given, render::Size panel,
-                               const render::PlotAxis& frequencies) {
+                           const render::PlotAxis& frequencies) {
     const double sharp = sharp_window(frequencies, panel.height, signal->info().array.rate.value_or(1));
     const std::uint64_t longest = usual_length(sharp / 2);
     const std::uint64_t horizon = std::max<std::uint64_t>(
-        1 << 21, panel.width * std::min(given.n.value_or(given.win_length ? length_for(*given.win_length) : longest), longest_usual) / 2);
+        1 << 21, panel.width *
+                     std::min(given.n.value_or(given.win_length ? length_for(*given.win_length) : longest),
+                              longest_usual) /
+                     2);
     const std::uint64_t samples = look_ahead(signal, horizon);
     const bool is_long = samples == horizon;
     const double samples_per_pixel = static_cast<double>(samples) / panel.width;
@@ -55,7 +58,8 @@ Framing frames_for_picture(std::unique_ptr<Source>& signal, const FrameSettings&
     const std::uint64_t widest_hop = window / (given.window.value_or("hann") == "hann" ? 2 : 4);
 
     return framing_of(given, {length_for(window), window,
-                              std::max<std::uint64_t>(std::min(widest_hop, static_cast<std::uint64_t>(samples_per_pixel)), 1)});
+                              std::max<std::uint64_t>(
+                                  std::min(widest_hop, static_cast<std::uint64_t>(samples_per_pixel)), 1)});
 }
 
 }  // namespace fftpipe

@@ -9,6 +9,6 @@ namespace fftpipe {
 /// The framing that suits one panel of a picture, for all that `given` leaves open. It looks a bounded way
 /// ahead in `signal`, which it may replace.
 Framing frames_for_picture(std::unique_ptr<Source>& signal, const FrameSettings& given, render::Size panel,
-                               const render::PlotAxis& frequencies);
+                           const render::PlotAxis& frequencies);
 
 }  // namespace fftpipe

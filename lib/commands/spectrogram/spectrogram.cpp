@@ -18,23 +18,27 @@ void check_values(const ValueRecipe& values, const SpectrogramSettings& given) {
         throw UsageError(message("`top_db`, `mfcc` and `floor` work on levels, so they need `value` db"));
     const bool has_bands = values.mel.bands > 0 || given.fmin || given.fmax;
     if (has_bands && values.value != Value::magnitude && values.value != Value::power)
-        throw UsageError(message("`mel`, `fmin`, `fmax` and the presets need `value` magnitude, power or db"));
+        throw UsageError(
+            message("`mel`, `fmin`, `fmax` and the presets need `value` magnitude, power or db"));
     if (values.mel.bands == 0 && !(given.mel_scale.empty() && given.mel_norm.empty()))
         throw UsageError(message("`mel_scale` and `mel_norm` need the number of bands, as in `mel` 80"));
     if (values.mfcc > values.mel.bands)
-        throw UsageError(message("`mfcc` {} is more than the {} mel bands; raise `mel`", values.mfcc, values.mel.bands));
+        throw UsageError(
+            message("`mfcc` {} is more than the {} mel bands; raise `mel`", values.mfcc, values.mel.bands));
     if (given.fmin && given.fmax && *given.fmin >= *given.fmax)
         throw UsageError(message("`fmin` {} must be below `fmax` {}", *given.fmin, *given.fmax));
 }
 
 SpectrogramRequest request_of(const SpectrogramSettings& given) {
     SpectrogramRequest request{given};
-    if (!given.preset.empty()) request.recipe = *(request.preset = &*std::ranges::find(presets(), given.preset, &Recipe::name));
+    if (!given.preset.empty())
+        request.recipe = *(request.preset = &*std::ranges::find(presets(), given.preset, &Recipe::name));
     ValueRecipe& values = request.recipe.values;
     if (!given.value.empty()) {
         // It replaces a preset's own unit.
         const bool decibels = given.value == "db";
-        values = {.value = value_called(given.value).value, .mel = values.mel,
+        values = {.value = value_called(given.value).value,
+                  .mel = values.mel,
                   .logarithm = decibels ? std::optional(Logarithm{}) : std::nullopt,
                   .top_db = decibels ? values.top_db : std::nullopt};
     }
@@ -60,11 +64,16 @@ void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat fo
     if (!is_picture(format) || given.length || request.preset != nullptr) request.framing();
     if (!is_picture(format)) {
         if (!styles_a_plot(given.plot) && given.colormap.empty() && !given.bare) return;
-        throw UsageError(message("`size`, `scale`, `range`, `title`, `colormap` and `bare` are for pictures; use `output` FILE.png or `to` png"));
+        throw UsageError(
+            message("`size`, `scale`, `range`, `title`, `colormap` and `bare` are for pictures; use `output` "
+                    "FILE.png or `to` png"));
     }
-    if (given.top_db || given.floor) throw UsageError(message("`top_db` and `floor` are for numbers; a picture takes `range` DB"));
+    if (given.top_db || given.floor)
+        throw UsageError(message("`top_db` and `floor` are for numbers; a picture takes `range` DB"));
     if (given.mfcc || !given.mel_norm.empty() || !(given.value.empty() || given.value == "db"))
-        throw UsageError(message("a picture shows levels in dB; `mfcc`, `mel_norm` and `value` need `output` FILE.npy or `to` csv"));
+        throw UsageError(
+            message("a picture shows levels in dB; `mfcc`, `mel_norm` and `value` need `output` FILE.npy or "
+                    "`to` csv"));
 }
 
 Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& options, bool draws) {
@@ -100,7 +109,8 @@ void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
     options.number("fmin", "HZ", "The lowest frequency", fmin, Sign::any);
     options.number("fmax", "HZ", "The highest frequency [half the rate]", fmax, Sign::any);
     options.word("mel_scale", "[slaney]", mel_scale, words_in(mel_scale_names));
-    options.word("mel_norm", "Bands of equal area, or of equal height [slaney]", mel_norm, words_in(mel_norm_names));
+    options.word("mel_norm", "Bands of equal area, or of equal height [slaney]", mel_norm,
+                 words_in(mel_norm_names));
     options.count("mfcc", "K", "K cepstral coefficients of the mel bands, 128 by default", mfcc, band_counts);
     options.number("top_db", "D", "A floor D dB below the channel's maximum", top_db, Sign::not_negative);
     describe_plot(options, plot);
@@ -125,8 +135,14 @@ void StftSettings::describe(OptionList& options, JobSettings& shared) {
 
 Job make_job(const StftSettings& settings, const JobSettings& shared) {
     const auto& [n, win_length, hop, window, pad] = settings.frames;
-    return spectrogram_job({.length = n, .window_length = win_length, .hop = hop, .window = window, .pad = pad,
-                            .value = settings.value.empty() ? "complex" : settings.value, .floor = settings.floor, .axis = settings.axis},
+    return spectrogram_job({.length = n,
+                            .window_length = win_length,
+                            .hop = hop,
+                            .window = window,
+                            .pad = pad,
+                            .value = settings.value.empty() ? "complex" : settings.value,
+                            .floor = settings.floor,
+                            .axis = settings.axis},
                            checked_options(settings, shared), false);
 }
 

@@ -13,7 +13,9 @@ struct SpectrogramRequest {
     /// The preset or the defaults, with what was given in their place, but for the frames.
     Recipe recipe;
 
-    FrameSettings frames() const { return {given.length, given.window_length, given.hop, given.window, given.pad}; }
+    FrameSettings frames() const {
+        return {given.length, given.window_length, given.hop, given.window, given.pad};
+    }
     /// Of the numbers. A picture without a preset chooses its own.
     Framing framing() const;
 };
@@ -21,7 +23,8 @@ struct SpectrogramRequest {
 /// `signal_to_frame`, mixed as a preset asks.
 View signal_for(std::unique_ptr<Source> source, const SpectrogramRequest& request, TaskSetup setup);
 
-/// Has the device take the recipe's steps on each frame, and sum the bins into the bands of `bank`, if it has any.
+/// Has the device take the recipe's steps on each frame, and sum the bins into the bands of `bank`, if it has
+/// any.
 void apply_recipe(Task& task, const SpectrogramRequest& request, const MelBank& bank, Reporter& reporter);
 
 Task features_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup);
