@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/arithmetic.hpp"
 
@@ -91,7 +92,7 @@ double butterfly_cost(std::uint32_t radix) {
 
 Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t largest,
                          const std::function<bool(std::uint32_t)>& fits) {
-    for (unsigned count = fewest; count <= std::bit_width(length); ++count) {
+    for (unsigned count = fewest; std::cmp_less_equal(count, std::bit_width(length)); ++count) {
         Radices even = exactly(length, count, largest, fits);
         if (even.empty()) continue;
         for (std::uint32_t alignment = std::gcd(length, 16U); count > 1 && alignment > 1; alignment /= 2) {

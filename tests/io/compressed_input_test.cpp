@@ -94,7 +94,7 @@ TEST_CASE("a missing FLAC block or Ogg page is damage") {
         std::string file = written_by_ffmpeg(std::string("-f ") + format + " OUT");
         const std::size_t start = file.find(mark, file.size() / 2);
         CHECK(read_input(file.erase(start, file.find(mark, start + 1) - start)).failure() ==
-              Contains("missing"));
+              Contains("damaged"));
     }
 }
 

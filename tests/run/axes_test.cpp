@@ -33,7 +33,7 @@ TEST_CASE("cepstral coefficients are counted, whatever the rate") {
 }
 
 TEST_CASE("a message spells its own settings, and leaves users' text alone") {
-    spell_settings_with([](std::string_view name) { return "/" + std::string(name); });
+    spell_settings_with([](std::string_view name) { return fmt::format("/{}", name); });
     CHECK(message("{}: give `rate` HZ", "`a`{}.wav") == "`a`{}.wav: give /rate HZ");
 }
 
