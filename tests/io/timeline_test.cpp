@@ -55,8 +55,10 @@ TEST_CASE("damage is an error and a cut is not, where ffmpeg decodes") {
     for (const std::string format : {"wv", "tta", "adts", "mpegts", "webm"}) {
         CAPTURE(format);
         const std::string file = written_by_ffmpeg("-ar 48000 -f " + format + " OUT");
-        CHECK(read_input(std::string(file).replace(file.size() / 2, 4000, 4000, 'x')).failure() ==
-              Contains("damaged"));
+        const Reading damaged = read_input(std::string(file).replace(file.size() / 2, 4000, 4000, 'x'));
+        // Damage may pass for an element of Matroska that can be skipped, which leaves a gap.
+        if (format != "webm" || !damaged.warned("filled with silence"))
+            CHECK(damaged.failure() == Contains("damaged"));
         const Reading cut = read_input(file.substr(0, file.size() * 7 / 10));
         CHECK(cut.error == "");
         CHECK(cut.warned("ends early"));
@@ -67,6 +69,14 @@ TEST_CASE("damage is an error and a cut is not, where ffmpeg decodes") {
     const Reading cut = read_input(wma.substr(0, wma.size() * 7 / 10));
     CHECK(cut.error == "");
     CHECK(cut.warned("ends early"));
+}
+
+TEST_CASE("bytes between the frames of AAC are damage, unless they are a tag") {
+    const std::string part = written_by_ffmpeg("-t 1 -f adts OUT");
+    CHECK(read_input(part + std::string(500, 'x') + part).failure() == Contains("break off"));
+    const Reading tagged = read_input(part + "TAG" + std::string(125, ' ') + part + std::string(500, 'x'));
+    CHECK(tagged.error + tagged.warnings == "");
+    CHECK(tagged.values.size() == 2 * read_input(part).values.size());
 }
 
 TEST_CASE("AAC whose rate changes is refused, or converted part by part") {

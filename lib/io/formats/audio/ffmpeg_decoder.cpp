@@ -191,8 +191,11 @@ private:
     void finish() {
         const Complaints complaints = always_ends_in_error_ ? Complaints{} : log_.complaints();
         if (!succeeded_ && complaints.error.empty()) fail_as_stopped();
-        const bool cut = cut_ || complaints.cut;
         const bool stopped_short = log_.left_much_unread(context_.input.remaining().value_or(0));
+        const AdtsFaults faults = follow_adts_frames(context_.input);
+        if (faults.break_at)
+            context_.fail_as_damaged(fmt::format("its frames break off at byte {}", *faults.break_at));
+        const bool cut = cut_ || complaints.cut || faults.is_cut;
         if (doubt_.empty()) doubt_ = complaints.error;
         // After an error, the rest of the file may have been given up.
         if (!succeeded_ || (!doubt_.empty() && (!cut || stopped_short))) fail_here();

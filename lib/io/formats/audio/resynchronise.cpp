@@ -83,4 +83,23 @@ bool loses_transport_sync(ByteInput& input) {
     return is_lost;
 }
 
+AdtsFaults follow_adts_frames(ByteInput& input) {
+    constexpr std::size_t header_bytes = 7;
+    constexpr std::size_t run_bytes = std::size_t{4} << 13;
+    const auto next_frame_bytes = [&] {
+        const std::string_view header = input.peek(header_bytes);
+        return header.size() < header_bytes ? 0 : adts_frame_bytes(header);
+    };
+    AdtsFaults faults;
+    if (next_frame_bytes() == 0) return faults;
+    for (std::size_t size = 0; (size = next_frame_bytes()) >= header_bytes; skip_tags(input)) {
+        faults.is_cut = input.skip(size) < size;
+    }
+    for (const std::uint64_t end = input.position(); !faults.break_at && !input.at_end(); input.skip(1)) {
+        if (next_frame_bytes() > 0 && starts_run(input.peek(run_bytes), adts_frame_bytes))
+            faults.break_at = end;
+    }
+    return faults;
+}
+
 }  // namespace fftpipe::audio

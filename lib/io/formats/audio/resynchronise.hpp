@@ -16,4 +16,14 @@ std::optional<Signature> resynchronise(ByteInput& input);
 /// silently.
 bool loses_transport_sync(ByteInput& input);
 
+struct AdtsFaults {
+    /// The byte at which the frames break off, where more of them follow. ffmpeg passes over that silently.
+    std::optional<std::uint64_t> break_at;
+    bool is_cut = false;
+};
+
+/// Follows the frames of bare AAC from the input's position to the end of the file. Other formats have no
+/// faults.
+AdtsFaults follow_adts_frames(ByteInput& input);
+
 }  // namespace fftpipe::audio
