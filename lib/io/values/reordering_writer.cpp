@@ -28,7 +28,8 @@ void ReorderingWriter::write(std::span<const std::byte> steps) {
     if (Permutation(sizes_, order_, value_bytes_).moves_nothing()) return consumer_(steps);
     if (!partial_.empty()) {
         const std::size_t count = std::min(steps.size(), step_bytes_ - partial_.size());
-        partial_.insert(partial_.end(), steps.begin(), steps.begin() + count);
+        partial_.resize(partial_.size() + count);
+        std::ranges::copy(steps.first(count), partial_.end() - static_cast<std::ptrdiff_t>(count));
         steps = steps.subspan(count);
         if (partial_.size() < step_bytes_) return;
         write_permuted(partial_);
