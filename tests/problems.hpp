@@ -63,7 +63,7 @@ std::span<const std::byte> bytes_of(const std::vector<Number>& numbers) {
 template <typename Number>
 std::vector<Number> numbers_of(std::span<const std::byte> bytes) {
     std::vector<Number> numbers(bytes.size() / sizeof(Number));
-    std::memcpy(static_cast<void*>(numbers.data()), bytes.data(), bytes.size());
+    std::memcpy(static_cast<void*>(numbers.data()), bytes.data(), numbers.size() * sizeof(Number));
     return numbers;
 }
 
