@@ -13,7 +13,8 @@ struct Tile {
     bool stores;
 };
 
-INLINE bool exists(const Args* args, int frame) { return frame >= 0 && frame < (int)args->rows.frames; }
+// Here and in the ring, a negative number is huge once unsigned, which saves a comparison.
+INLINE bool exists(const Args* args, int frame) { return (uint)frame < (uint)args->rows.frames; }
 INLINE Complex window_at(const Args* args, index_t point) {
     return native_table(args->window, point, RING_SIZE);
 }
@@ -43,8 +44,8 @@ INLINE void tile_inputs(const Args* args, const Tile* tile, Complex* v, int radi
 }
 
 INLINE void tile_output(const Args* args, const Tile* tile, int lane, index_t point, Complex z) {
-    const int place = tile->head + point;
-    local Complex* waiting = tile->ring + (place < RING_SIZE ? place : place - RING_SIZE) / LANES;
+    const uint place = tile->head + point;
+    local Complex* waiting = tile->ring + LESSER(place, place - (uint)RING_SIZE) / LANES;
     const Complex earlier = point < RING_SIZE - HOP_POINTS ? *waiting : zero();
     const Complex sum = add(earlier, scale_parts(normalize(args, z), window_at(args, point)));
     if (point >= HOP_POINTS) {
@@ -64,13 +65,13 @@ INLINE void entry(Args* args) {
         for (int i = item.rank; i < RING_SIZE / LANES; i += ITEMS) tile.ring[i] = zero();
         for (int i = -OVERLAPS; i < (int)args->rows.step; ++i) {
             tile.frame = strip / channels * (int)args->rows.step + i;
-            tile.stores = i >= 0 && tile.frame < args->rows.frames + OVERLAPS;
+            tile.stores = i >= 0 && tile.frame < (int)args->rows.frames + OVERLAPS;
             // Frames before the first and after the last must reach the barriers too, and add nothing.
             args->scale = exists(args, tile.frame) ? frame_scale : 0;
             select_input(args, (exists(args, tile.frame) ? tile.frame : 0) * channels + tile.channel);
             SYNCHRONIZE();
             transform_tile(args, &tile, true);
-            tile.head = (tile.head + HOP_POINTS) % RING_SIZE;
+            tile.head = (uint)(tile.head + HOP_POINTS) % RING_SIZE;
         }
     }
 }

@@ -2,7 +2,7 @@
 // Stockham's, so no reordering follows, and local memory only serves the exchange between them.
 
 // After the last exchange, its memory holds the bins for a filter bank, then the upper bins to untangle.
-#define MIRRORS_START (2 * (TILES_PER_GROUP * BIN_STRIDE / 4 + 1))
+#define MIRRORS_START (BANDS ? 2 * (TILES_PER_GROUP * BIN_STRIDE / 4 + 1) : 0)
 #define WORKSPACE_SIZE \
     GREATER(TILES_PER_GROUP* TILE_STRIDE, MIRRORS_START + TILES_PER_GROUP * MIRROR_STRIDE + 1)
 
