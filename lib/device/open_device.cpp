@@ -1,5 +1,6 @@
 #include "device/open_device.hpp"
 
+#include "core/arithmetic.hpp"
 #include "device/builtin/builtin.hpp"
 #include "device/opencl/opencl.hpp"
 
@@ -35,10 +36,17 @@ std::vector<DeviceInfo> list_devices() {
     return devices;
 }
 
-bool repays_cpu_driver(const std::string& wanted, const Workload& workload) {
+std::optional<std::uint64_t> repeats_to_repay_cpu_driver(const std::string& wanted,
+                                                         const Workload& workload) {
+    constexpr std::uint64_t most_repeats = std::uint64_t{1} << 40;
     const DeviceInfo builtin = builtin_at(0);
-    return wanted != "builtin" && !needs_drivers(builtin, wanted, {}) &&
-           needs_drivers(builtin, "cpu", workload);
+    if (wanted == "builtin" || needs_drivers(builtin, wanted, {})) return std::nullopt;
+    Workload repeated = workload;
+    for (std::uint64_t repeats = 1; repeats < most_repeats; repeats += ceil_div(repeats, 4)) {
+        repeated.flops = workload.flops * static_cast<double>(repeats);
+        if (needs_drivers(builtin, "cpu", repeated)) return repeats;
+    }
+    return std::nullopt;
 }
 
 std::future<void> preload_drivers(const std::string& wanted) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <future>
+#include <optional>
 
 #include "device/choice.hpp"
 #include "device/fallback.hpp"
@@ -16,8 +17,9 @@ void tune_driver_environment();
 /// Loads all drivers.
 std::vector<DeviceInfo> list_devices();
 
-/// Whether `wanted` leaves the choice of a CPU device open, and this work would be done sooner by a driver's.
-bool repays_cpu_driver(const std::string& wanted, const Workload& workload);
+/// About how many times `workload` must come before a CPU's driver would have done it sooner than the
+/// built-in device. Nothing if it never would, or if `wanted` leaves no such choice.
+std::optional<std::uint64_t> repeats_to_repay_cpu_driver(const std::string& wanted, const Workload& workload);
 
 /// A hint that `open_device` will follow: starts loading the drivers that `wanted` is sure to need.
 /// Destroying the result waits for that.

@@ -1,7 +1,5 @@
 #include "run/runner.hpp"
 
-#include "core/arithmetic.hpp"
-
 namespace fftpipe {
 
 void Runner::wait_for_device(const Task& task) {
@@ -25,15 +23,13 @@ bool Runner::run_frames(ChunkLoop& loop, Delivery& delivery, std::uint64_t most_
 /// depend on timing.
 void Runner::move_to_driver_if_long(const Task& task, ChunkLoop& loop, Delivery& delivery,
                                     Reporter& reporter) {
-    const Workload endless = endless_work_on(task.problem);
-    if (opened_.device->info().kind != DeviceInfo::Kind::builtin || !repays_cpu_driver(wanted_, endless))
-        return;
-    std::uint64_t frames = task.pool;
-    while (!repays_cpu_driver(wanted_, workload_of(task.problem, task.rows(frames))))
-        frames += round_up(ceil_div(frames, 4), task.pool);
+    if (opened_.device->info().kind != DeviceInfo::Kind::builtin) return;
+    const auto pools = repeats_to_repay_cpu_driver(wanted_, workload_of(task.problem, task.rows(task.pool)));
+    if (!pools) return;
+    const std::uint64_t frames = *pools * task.pool;
     if (!run_frames(loop, delivery, frames)) return;
-    opening_ = std::async(std::launch::async, [problem = task.problem, endless, &reporter] {
-        return open_device("cpu", problem, endless, reporter);
+    opening_ = std::async(std::launch::async, [problem = task.problem, &reporter] {
+        return open_device("cpu", problem, endless_work_on(problem), reporter);
     });
     // Meanwhile the driver starts, and may have to compile.
     if (run_frames(loop, delivery, frames)) wait_for_device(task);

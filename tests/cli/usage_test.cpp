@@ -88,6 +88,12 @@ TEST_CASE(
     CHECK(!changes_device(shell.run("head -c 4000000" + psd + "builtin").err));
 }
 
+TEST_CASE("a pipe is transformed even if no length of it would repay a driver") {
+    const Outcome outcome =
+        Shell().run("head -c 400 /dev/zero | timeout 60 fftpipe fft --from f32 -n 1 --device cpu");
+    CHECK(numbers_of<float>(outcome.out) == std::vector<float>(200));
+}
+
 TEST_CASE("the classic plan is a tile and outer passes") {
     const std::string plan = Shell().run("fftpipe plan -n 32768 --outer-radix 4 --json").out;
     CHECK(mentions(plan, "\"tile\""));
