@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "batch/inputs.hpp"
 #include "core/setting.hpp"
 #include "io/bytes/output_file.hpp"
 
@@ -19,7 +20,7 @@ FileRun::FileRun(const JobDefinition& job, const Item& item, Ledger& ledger)
 Delivery& FileRun::delivery() {
     if (delivery_) return *delivery_;
     const std::string path = ledger_.output_path(item_.file);
-    create_folders(path.substr(0, path.rfind('/') + 1));
+    create_folders(folder_of(path));
     return delivery_.emplace(task_, *this);
 }
 

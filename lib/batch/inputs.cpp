@@ -110,10 +110,6 @@ private:
     std::deque<File> linked_;
 };
 
-std::string folder_of(const std::string& path) {
-    return path.substr(0, path.rfind('/') + 1);
-}
-
 /// The root that earlier runs gave these files, whose `output` is their absolute path, or else one that
 /// they gave other files, or else `common`. A list that grows or shrinks would otherwise move every output.
 std::string recorded_root(const std::vector<File>& files, const std::string& common,
@@ -187,6 +183,10 @@ std::string joined(const std::string& folder, std::string_view name) {
     if (!path.empty() && !path.ends_with('/')) path += '/';
     path += name;
     return path;
+}
+
+std::string folder_of(const std::string& path) {
+    return path.substr(0, path.rfind('/') + 1);
 }
 
 std::string absolute_path(const std::string& path) {

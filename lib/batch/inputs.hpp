@@ -39,6 +39,9 @@ std::vector<File> find_files(const Inputs& inputs, const std::string& output_fol
 /// `folder/name`, or `name` for an empty folder.
 std::string joined(const std::string& folder, std::string_view name);
 
+/// With its last slash, or empty for a bare name.
+std::string folder_of(const std::string& path);
+
 /// Without `.` and `..`. Links are not followed.
 std::string absolute_path(const std::string& path);
 

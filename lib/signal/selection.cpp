@@ -308,7 +308,7 @@ private:
 std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
                                       Reporter& reporter) {
     if (!cuts(selection)) tuning_at(signal->info(), 0, unknown_size, reporter);
-    if (!cuts(selection) && !selection.channel && !selection.mono && !selection.rate) return signal;
+    if (!selection.any()) return signal;
     const std::shared_ptr<Source> whole = std::move(signal);
     return std::make_unique<SelectedSource>(whole, select_part(whole, selection, reporter), selection,
                                             reporter);
