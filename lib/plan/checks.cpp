@@ -64,7 +64,7 @@ void check_stages(const FftProblem& problem) {
     require(store.overlap_hop == 0 || (!forward && store.value == Value::complex &&
                                        store.pooling == Pooling::none && store.layout == Layout::interleaved),
             "overlap-add needs the plain, interleaved result of an inverse transform");
-    require(store.scalar != Scalar::s16, "the output is f16, f32 or f64");
+    require(full_scale(store.scalar) == 1, "the output is f16, f32 or f64");
     require(problem.load.scalar != Scalar::f64 || store.scalar == Scalar::f64, "f64 input needs f64 output");
     require(level || (store.bands.empty() && !store.logarithm),
             "bands and logarithms need a magnitude or a power");
@@ -82,6 +82,8 @@ void check_stages(const FftProblem& problem) {
 }  // namespace
 
 void check_problem(const FftProblem& problem, const DeviceLimits& limits) {
+    require(!problem.filter && !problem.store.cross_spectra && size_of(problem.load.scalar) > 1,
+            "no kernel does this problem");
     check_axes(problem);
     check_stages(problem);
     if (problem.store.scalar == Scalar::f64 && !limits.f64) {

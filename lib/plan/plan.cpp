@@ -166,7 +166,7 @@ private:
     void add_store_stage(Operation& whole, std::size_t axis) const {
         const StoreStage& store = problem_.store;
         whole.scale = pending_scale_ * norm_factor(problem_) * store.gain;
-        if (problem_.load.scalar == Scalar::s16) whole.scale /= 32768;
+        whole.scale /= full_scale(problem_.load.scalar);
         whole.store.scaled = !whole.load.windowed && whole.scale != 1;
         whole.shape.hop = signed_size(store.overlap_hop);
         if (store.overlap_hop != 0) return;

@@ -15,6 +15,11 @@ inline Scalar precision_of(const FftProblem& problem) {
     return problem.store.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
 }
 
+/// The stored number that stands for 1.
+inline double full_scale(Scalar scalar) {
+    return scalar == Scalar::s16 ? 32768 : size_of(scalar) == 1 ? 128 : 1;
+}
+
 /// The shape of one output row, before any overlap-add.
 std::vector<std::uint64_t> output_shape(const FftProblem& problem);
 

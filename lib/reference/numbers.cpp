@@ -50,6 +50,8 @@ void fill_noise(std::span<std::byte> bytes, std::uint64_t seed, Convert convert)
 
 double Numbers::operator[](std::uint64_t index) const {
     if (scalar == Scalar::s16) return stored_at<std::int16_t>(bytes, index) / 32768.0;
+    if (scalar == Scalar::s8) return stored_at<std::int8_t>(bytes, index) / 128.0;
+    if (scalar == Scalar::u8) return (stored_at<std::uint8_t>(bytes, index) - zero) / 128;
     if (scalar == Scalar::f16) return value_of_half(stored_at<std::uint16_t>(bytes, index));
     return scalar == Scalar::f32 ? stored_at<float>(bytes, index) : stored_at<double>(bytes, index);
 }
@@ -57,6 +59,10 @@ double Numbers::operator[](std::uint64_t index) const {
 std::vector<std::byte> random_input(const FftProblem& problem, const Rows& rows, std::uint64_t seed) {
     std::vector<std::byte> input(input_bytes(problem, rows));
     switch (problem.load.scalar) {
+        case Scalar::s8:
+        case Scalar::u8:
+            fill_noise(input, seed, [](std::uint64_t bits) { return static_cast<std::uint8_t>(bits >> 56); });
+            break;
         case Scalar::s16:
             fill_noise(input, seed, [](std::uint64_t bits) { return static_cast<std::int16_t>(bits >> 48); });
             break;

@@ -14,6 +14,7 @@ namespace fftpipe::reference {
 struct Numbers {
     std::span<const std::byte> bytes;
     Scalar scalar = Scalar::f32;
+    double zero = 128;  ///< as in `LoadStage`
 
     std::uint64_t size() const { return bytes.size() / size_of(scalar); }
     double operator[](std::uint64_t index) const;

@@ -3,13 +3,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
 namespace fftpipe {
 
-/// How one number is stored. s16 stands for x / 32768.
-enum class Scalar { s16, f16, f32, f64 };
+/// How one number is stored. The integers are for input only: s16 stands for x / 32768, s8 for x / 128, and
+/// u8 for (x - `LoadStage::zero`) / 128.
+enum class Scalar { s16, f16, f32, f64, s8, u8 };
 
 /// Complex rows are re, im, re, im, or all real parts and then all imaginary parts.
 enum class Layout { interleaved, block };
@@ -29,6 +31,7 @@ enum class Value { FFTPIPE_VALUES(FFTPIPE_ENUMERATOR) };
 enum class Schedule { group, serial };
 
 constexpr std::size_t size_of(Scalar scalar) {
+    if (scalar == Scalar::s8 || scalar == Scalar::u8) return 1;
     return scalar == Scalar::f64 ? 8 : scalar == Scalar::f32 ? 4 : 2;
 }
 
@@ -57,6 +60,22 @@ struct Logarithm {
     bool operator==(const Logarithm&) const = default;
 };
 
+/// FIR filters, applied by overlap-save. A row is a block of a signal, and a few samples more than its result
+/// needs: np.convolve(row, taps, "valid")[:hop:decimation]. So rows `hop` apart give a signal without gaps.
+struct Filter {
+    /// One filter after the other, and a complex tap as re, im. Shared, since they may be many: problems are
+    /// equal only if this pointer is.
+    std::shared_ptr<const std::vector<double>> taps;
+    bool complex = false;
+    /// Channel c takes filter c % count.
+    std::uint32_t count = 1;
+    std::uint64_t decimation = 1;
+
+    /// The taps of one filter.
+    std::uint64_t length() const { return taps->size() / count / (complex ? 2 : 1); }
+    bool operator==(const Filter&) const = default;
+};
+
 struct LoadStage {
     /// f64 needs f64 output.
     Scalar scalar = Scalar::f32;
@@ -66,6 +85,8 @@ struct LoadStage {
     bool remove_mean = false;
     /// x[j] -= preemphasis * x[j - 1], and x[0] against itself.
     double preemphasis = 0;
+    /// The u8 that stands for 0: 128 in audio, and 127.5 from a radio.
+    double zero = 128;
 
     bool operator==(const LoadStage&) const = default;
 };
@@ -88,6 +109,9 @@ struct StoreStage {
     Layout layout = Layout::interleaved;
     /// f16, f32 or f64. The arithmetic is f64 for f64, else f32. What overflows becomes infinite.
     Scalar scalar = Scalar::f32;
+    /// Each row x has a partner y (see `Rows`), and the output is four rows of bins: |X|^2, |Y|^2, and the
+    /// real and the imaginary part of conj(X) Y. For powers that are summed, with no bands or logarithm.
+    bool cross_spectra = false;
 
     bool operator==(const StoreStage&) const = default;
 };
@@ -116,6 +140,10 @@ struct FftProblem {
     /// For a power of two: a tile of 1024, then radix-4 passes and at most one of radix 2.
     bool classic = false;
 
+    /// Takes the transform's place. The output is a signal with interleaved channels, real if the input and
+    /// the taps are. Of the stages, only the types, `gain` and a complex result's `value` apply.
+    std::optional<Filter> filter;
+
     bool operator==(const FftProblem&) const = default;
 };
 
@@ -127,10 +155,17 @@ struct Rows {
     std::uint32_t channels = 1;
     /// From a frame to the next. 0 stands for dense rows in the output's order.
     std::uint64_t hop = 0;
-    /// From a channel to the next, where `hop` is given.
+    /// From a channel to the next, where `hop` is given. With 0, all channels read the same input.
     std::uint64_t channel_stride = 0;
     /// Frames to a pooled frame. The last one may have fewer.
     std::uint64_t pool = 1;
+    /// For cross spectra, which need a `hop`: where the first channel's partner starts, and its own stride.
+    std::uint64_t partner_offset = 0;
+    std::uint64_t partner_stride = 0;
+    /// u8 may have no value for 0, so it cannot always be padded. Where `hop` is given, the u8 values of each
+    /// channel before `signal_begin` and from `signal_end` on count as 0. Other types ignore these.
+    std::uint64_t signal_begin = 0;
+    std::uint64_t signal_end = UINT64_MAX;
 };
 
 }  // namespace fftpipe
