@@ -9,9 +9,11 @@
 #include <future>
 #include <iterator>
 #include <random>
+#include <stdexcept>
+#include <string>
 
 #include "core/cores.hpp"
-#include "device/builtin/work_queue.hpp"
+#include "core/thread_pool.hpp"
 #include "scratch_folder.hpp"
 
 namespace fftpipe::test {
@@ -96,6 +98,59 @@ TEST_CASE("each iteration runs once") {
                 }});
     queue.finish();
     CHECK(std::ranges::all_of(runs, [](int count) { return count == 1; }));
+}
+
+TEST_CASE("a parallel loop may hold another, and throws for its first range that does") {
+    std::atomic<std::uint64_t> runs = 0;
+    parallel_for(50, 1, [&](std::uint64_t first, std::uint64_t end) {
+        parallel_for(1000 * (end - first), 10,
+                     [&](std::uint64_t from, std::uint64_t to) { runs += to - from; });
+    });
+    CHECK(runs == 50000);
+    const auto fail_from_700 = [](std::uint64_t first, std::uint64_t end) {
+        if (end > 700) throw std::runtime_error(std::to_string(std::max<std::uint64_t>(first, 700)));
+    };
+    CHECK_THROWS_WITH(parallel_for(1000, 1, fail_from_700), "700");
+}
+
+TEST_CASE("a backlog gives its jobs and their failures in order") {
+    std::vector<int> done(200);
+    Backlog backlog;
+    for (std::size_t pushed = 0, popped = 0; popped < 150; ++popped) {
+        for (; backlog.size() < 1 + popped % 9; ++pushed) {
+            backlog.push([&done, pushed] {
+                ++done[pushed];
+                if (pushed % 7 == 0) throw std::runtime_error(std::to_string(pushed));
+            });
+        }
+        if (popped % 7 == 0) {
+            CHECK_THROWS_WITH(backlog.pop(), std::to_string(popped).c_str());
+        } else {
+            backlog.pop();
+        }
+        CHECK(done[popped] == 1);
+    }
+}
+
+TEST_CASE("a job that is alone starts no thread") {
+    CHECK(holds_in_a_child([] {
+        const std::size_t before = threads_in_process();
+        Backlog backlog;
+        backlog.push([] {});
+        backlog.pop();
+        return threads_in_process() == before;
+    }));
+}
+
+TEST_CASE("a thread with its own core leaves the pool one fewer") {
+    CHECK(holds_in_a_child([] {
+        const WorkQueue::OwnCore core;
+        const std::size_t before = threads_in_process();
+        WorkQueue queue;
+        queue.push({1000000, 1, [](std::uint64_t, std::uint64_t) {}});
+        queue.start();
+        return threads_in_process() - before == cores_allowed() - 1;
+    }));
 }
 
 TEST_CASE("work that is under way at a fork finishes on both sides") {

@@ -7,10 +7,10 @@
 
 #include "core/arithmetic.hpp"
 #include "core/cores.hpp"
+#include "core/work_queue.hpp"
 #include "device/builtin/builtin.hpp"
 #include "device/builtin/instruction_sets.hpp"
 #include "device/builtin/programs.hpp"
-#include "device/builtin/work_queue.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {

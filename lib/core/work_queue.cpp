@@ -1,4 +1,4 @@
-#include "device/builtin/work_queue.hpp"
+#include "core/work_queue.hpp"
 
 #include <pthread.h>
 
@@ -7,12 +7,19 @@
 #include <new>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "core/arithmetic.hpp"
 #include "core/cores.hpp"
 
 namespace fftpipe {
+namespace {
+
+/// Whether the pool counts this thread as awake.
+thread_local bool has_core = false;
+
+}  // namespace
 
 /// All members are for the holder of `mutex`.
 class WorkQueue::Pool {
@@ -30,25 +37,47 @@ public:
         return *pool;
     }
 
+    std::size_t cores() {
+        if (cores_ == 0) cores_ = cores_allowed();
+        return cores_;
+    }
+
+    /// Returns what to give to `leave_core`.
+    bool take_core() {
+        if (!has_core) ++awake_;
+        return std::exchange(has_core, true);
+    }
+
+    void leave_core(bool had_one) {
+        has_core = had_one;
+        if (!has_core) --awake_;
+        recruit();
+    }
+
     void start(WorkQueue& queue) {
-        if (!queue.loops_.empty() && std::ranges::count(started_, &queue) == 0) started_.push_back(&queue);
+        if (!queue.loops_.empty() && std::ranges::count(started_, &queue) == 0)
+            started_.insert(std::ranges::upper_bound(started_, queue.need_, {}, &WorkQueue::need_), &queue);
         recruit();
     }
 
     void forget(WorkQueue& queue) { std::erase(started_, &queue); }
 
     void finish(WorkQueue& queue, Lock& lock) {
-        ++awake_;
+        const bool had_core = take_core();
+        ++on_their_way_;  // the caller takes a share itself
         start(queue);
+        --on_their_way_;
         while (!queue.loops_.empty()) {
             if (unclaimed(&queue) > 0) {
                 run_a_share(queue, lock);
-            } else {
-                queue.loop_done_.wait(lock);
+                continue;
             }
+            --awake_;
+            recruit();
+            queue.loop_done_.wait(lock);
+            ++awake_;
         }
-        --awake_;
-        recruit();
+        leave_core(had_core);
     }
 
     std::mutex mutex;
@@ -62,7 +91,7 @@ private:
     void run_a_share(WorkQueue& queue, Lock& lock) {
         const Loop& loop = queue.loops_.front();
         const std::uint64_t first = queue.claimed_;
-        const std::uint64_t share = std::max(ceil_div(unclaimed(&queue), 2 * cores_), loop.grain / 8);
+        const std::uint64_t share = std::max(ceil_div(unclaimed(&queue), 2 * cores()), loop.grain / 8);
         const std::uint64_t end = queue.claimed_ = std::min(first + share, loop.count);
         ++queue.threads_;
         lock.unlock();
@@ -77,10 +106,9 @@ private:
     }
 
     void recruit() {
-        if (cores_ == 0) cores_ = cores_allowed();
         std::uint64_t wanted = 0;
         for (const WorkQueue* queue : started_) wanted += unclaimed(queue) / queue->loops_.front().grain;
-        for (; wanted > 0 && awake_ < cores_; --wanted, ++awake_) {
+        for (; wanted > on_their_way_ && awake_ < cores(); ++on_their_way_, ++awake_) {
             if (asleep_ > 0) {
                 --asleep_;
                 ++wake_ups_;
@@ -96,11 +124,13 @@ private:
     }
 
     [[noreturn]] void work() {
+        has_core = true;
         for (Lock lock(mutex);;) {
-            const auto queue = std::ranges::find_if(started_, unclaimed);
-            if (queue != started_.end() && awake_ <= cores_) {
+            --on_their_way_;
+            while (awake_ <= cores_) {
+                const auto queue = std::ranges::find_if(started_, unclaimed);
+                if (queue == started_.end()) break;
                 run_a_share(**queue, lock);
-                continue;
             }
             --awake_;
             ++asleep_;
@@ -114,16 +144,18 @@ private:
     void begin_in_child() {
         for (WorkQueue* queue : started_) queue->claimed_ = queue->threads_ = 0;
         started_.clear();
-        cores_ = awake_ = asleep_ = wake_ups_ = 0;
+        cores_ = asleep_ = wake_ups_ = on_their_way_ = 0;
+        awake_ = has_core ? 1 : 0;
         new (&wake_) std::condition_variable;
         mutex.unlock();
     }
 
-    std::vector<WorkQueue*> started_;  // and not yet empty, the oldest first
+    std::vector<WorkQueue*> started_;  // and not yet empty: by their need, and then the oldest first
     std::size_t cores_ = 0;
-    std::size_t awake_ = 0;  // the pool's threads, and the callers of `finish`
+    std::size_t awake_ = 0;  // the pool's threads, and those in `finish` or with an `OwnCore`
     std::size_t asleep_ = 0;
-    std::size_t wake_ups_ = 0;  // that no sleeper has taken yet
+    std::size_t wake_ups_ = 0;      // that no sleeper has taken yet
+    std::size_t on_their_way_ = 0;  // threads that were started or woken, and have not yet looked for work
     std::condition_variable wake_;
 };
 
@@ -149,6 +181,21 @@ void WorkQueue::start() {
 void WorkQueue::finish() {
     Pool::Lock lock(Pool::shared().mutex);
     Pool::shared().finish(*this, lock);
+}
+
+std::size_t WorkQueue::cores() {
+    const Pool::Lock lock(Pool::shared().mutex);
+    return Pool::shared().cores();
+}
+
+WorkQueue::OwnCore::OwnCore() {
+    const Pool::Lock lock(Pool::shared().mutex);
+    had_one_ = Pool::shared().take_core();
+}
+
+WorkQueue::OwnCore::~OwnCore() {
+    const Pool::Lock lock(Pool::shared().mutex);
+    Pool::shared().leave_core(had_one_);
 }
 
 }  // namespace fftpipe

@@ -20,6 +20,10 @@ public:
         std::function<void(std::uint64_t first, std::uint64_t end)> body;
     };
 
+    /// Threads take work `ahead` of its need only when there is none that is needed `now`.
+    enum class Need { now, ahead };
+
+    explicit WorkQueue(Need need = Need::now) : need_(need) {}
     /// Drops what has not begun, and waits for the rest.
     ~WorkQueue();
 
@@ -29,9 +33,25 @@ public:
     /// The caller works too, until all loops are done.
     void finish();
 
+    /// `cores_allowed()`, as the pool found it.
+    static std::size_t cores();
+
+    /// While this lasts, its thread counts as one of the pool's, so the pool leaves it a core.
+    class OwnCore {
+    public:
+        OwnCore();
+        OwnCore(const OwnCore&) = delete;
+        OwnCore& operator=(const OwnCore&) = delete;
+        ~OwnCore();
+
+    private:
+        bool had_one_;
+    };
+
 private:
     class Pool;
 
+    const Need need_;
     // The pool's mutex guards these.
     std::deque<Loop> loops_;
     std::uint64_t claimed_ = 0;  // iterations of the first loop
