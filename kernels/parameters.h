@@ -14,7 +14,7 @@
     X(real, real_twiddles)    /* exp(-pi i k / points), to tangle and untangle a real signal */            \
     X(real, window)           /* at load, times the scale; or that of an overlap-add */                    \
     X(real, chirp)            /* Bluestein's exp(-pi i k^2 / points) */                                    \
-    X(real, filter)           /* a convolution's conj(np.fft.fft(taps, n)) / n */                          \
+    X(real, filter)           /* a convolution's conj(np.fft.fft(taps, n)) / n, for each filter */         \
     X(real, band_weights)     /* of a filter bank */                                                       \
     X(int, band_index)        /* where each band's weights and bins start */                               \
     X(int, digit_reversal)    /* the place of each input before in-place passes */
@@ -27,6 +27,10 @@ typedef struct {
     count_t step;         // frames to a pool, or to a strip of a synthesis
     count_t bands;        // the output_size of a filter bank, which is thus never compiled in
     count_t nontemporal;  // the output is too large to stay in the cache
+    count_t signal_begin, signal_end;        // outside these, the u8 values of a channel are padding
+    count_t partner_offset, partner_stride;  // of the second signal of cross spectra
+    count_t filters;                         // that the channels take in turn
+    count_t kept, decimation;                // overlap-save stores result[:kept * decimation:decimation]
 } RowRange;
 
 // The sizes of one row, in values. On a slower axis they include the axes after it.
@@ -61,10 +65,13 @@ CONSTANT(INDEX, short_index ? "int" : "long")  // a position within a row
 CONSTANT(SERIAL, tile.serial)                  // the schedule: serial for CPUs, else group
 CONSTANT(LANES, tile.lanes)                    // numbers in a vector
 CONSTANT(S16, Scalar::s16) CONSTANT(F16, Scalar::f16) CONSTANT(F32, Scalar::f32)  // for INPUT_TYPE
+CONSTANT(S8, Scalar::s8) CONSTANT(U8, Scalar::u8)
 
 // The load stage, in the order of its steps
 PARAMETER(INPUT_TYPE, load.format.scalar)
 PARAMETER(INPUT_BYTES, size_of(load.format.scalar))         // of one number
+PARAMETER(TWICE_ZERO, load.format.scalar == Scalar::u8 ? 2 * problem.load.zero : 0)  // of the u8 that stands for 0
+PARAMETER(PARTNERED, load.partnered)                        // every other row is of the second signal
 PARAMETER(INPUT_IS_COMPLEX, load.format.complex)
 PARAMETER(INPUT_IS_BLOCK, load.format.block)                // all real parts, then all imaginary parts
 PARAMETER(PREFETCH_BYTES, launch.prefetch_bytes)            // how far ahead a CPU asks for the input, or 0
@@ -72,6 +79,7 @@ PARAMETER(LOAD_ROTATED, load.rotated)                       // np.fft.ifftshift
 PARAMETER(LOAD_PACKED, load.form == LoadForm::packed)       // x[0::2] + 1j * x[1::2] of a real signal
 PARAMETER(LOAD_TANGLED, load.form == LoadForm::tangled)     // a half spectrum, for a packed np.fft.irfft
 PARAMETER(LOAD_MIRRORED, load.form == LoadForm::mirrored)   // a half spectrum, completed by symmetry
+PARAMETER(LOAD_HALVES, load.form == LoadForm::halves)       // two blocks of a real signal, as first + 1j * second
 PARAMETER(REMOVE_MEAN, load.remove_mean)                    // x - x.mean()
 PARAMETER(PREEMPHASIS, load.preemphasis)                    // x[j] - preemphasis * x[j - 1]
 PARAMETER(WINDOWED, load.windowed)                          // x * window
@@ -122,6 +130,9 @@ PARAMETER(POOL_MAX, launch.kernel == Kernel::pool && problem.store.pooling == Po
 PARAMETER(RING_SIZE, launch.kernel == Kernel::synthesis ? launch.shape.points : 0)  // of a fused overlap-add
 PARAMETER(STORE_ROTATED, store.rotated)                     // np.fft.fftshift
 PARAMETER(STORE_PACKED, store.packed)                       // each point is two samples of a real signal
+PARAMETER(STORE_VALID, store.valid)                         // the valid results of overlap-save, channels interleaved
+PARAMETER(STORE_HALVES, store.halves)                       // the real parts are one block, the imaginary ones the next
+PARAMETER(DECIMATED, store.decimated)                       // only every rows.decimation-th is stored
 PARAMETER(OUTPUT_IS_HALF, store.format.scalar == Scalar::f16)  // else it is REAL
 PARAMETER(OUTPUT_BYTES, size_of(store.format.scalar))       // of one number
 PARAMETER(OUTPUT_IS_COMPLEX, store.format.complex)

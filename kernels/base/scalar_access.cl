@@ -12,15 +12,18 @@ INLINE Complex native_table(const global real* table, index_t i, index_t size) {
 }
 
 INLINE reals read_reals(const Args* args, const global char* row, index_t i, index_t count) {
-    return i >= 0 && i < count ? read_number(INPUT_TYPE, row, i) : 0;
+    const Bounds bounds = bounds_of(args, row, count);
+    return i >= bounds.low && i < bounds.high ? read_number(INPUT_TYPE, INPUT_ZERO, row, i) : 0;
 }
 
 INLINE Complex read_pairs(const Args* args, index_t i, index_t count, bool aligned) {
     const global char* row = args->input;
-    if (!aligned || count % 2 != 0)
+    if (!aligned || count % 2 != 0 || is_padded(args))
         return complex_of(read_reals(args, row, i, count), read_reals(args, row, i + 1, count));
     if (i < 0 || i >= count) return zero();
 #define TO_PAIR(pair) broadcast(JOIN(convert_, JOIN(REAL, 2))(pair))
+    if (INPUT_TYPE == S8) return TO_PAIR(*(const global char2*)(row + i));
+    if (INPUT_TYPE == U8) return subtract(TO_PAIR(*(const global uchar2*)(row + i)), broadcast(INPUT_ZERO));
     if (INPUT_TYPE == S16) return TO_PAIR(*(const global short2*)((const global short*)row + i));
     if (INPUT_TYPE == F32) return TO_PAIR(*(const global float2*)((const global float*)row + i));
     if (INPUT_TYPE != F16) return broadcast(*(const global real2*)((const global real*)row + i));

@@ -1,6 +1,8 @@
 // The serial schedule's access to tables and stored rows, with the rules of scalar_access.cl.
 
-typedef WIDE(short) __attribute__((aligned(2))) unaligned_shorts;
+typedef WIDE(char) __attribute__((aligned(1))) unaligned_chars;
+typedef WIDE(uchar) __attribute__((aligned(1))) unaligned_uchars;
+typedef WIDE(short) __attribute__((aligned(1))) unaligned_shorts;
 typedef WIDE(int) __attribute__((aligned(2))) unaligned_ints;
 typedef WIDE(float) __attribute__((aligned(4))) unaligned_floats;
 
@@ -17,17 +19,31 @@ INLINE Complex native_table(const global real* table, index_t first, index_t siz
 
 INLINE reals read_vector(const Args* args, const global char* place) {
     if (INPUT_TYPE == F32) return TO_REALS(*(const global unaligned_floats*)place);
+    if (INPUT_TYPE == S8) return TO_REALS(*(const global unaligned_chars*)place);
+    if (INPUT_TYPE == U8) return TO_REALS(*(const global unaligned_uchars*)place) - INPUT_ZERO;
     if (INPUT_TYPE != S16 && INPUT_TYPE != F16) return *(const global unaligned_reals*)place;
     // Halves go through a register, since PoCL 7 takes a vector of them in memory to be aligned.
     const WIDE(short) bits = *(const global unaligned_shorts*)place;
     return INPUT_TYPE == S16 ? TO_REALS(bits) : TO_REALS(WIDE(vload_half)(0, (const half*)&bits));
 }
 
+// Shifts part the two integers of a pair, with no shuffle.
+INLINE Complex read_integer_pairs(const Args* args, const global char* place) {
+    if (INPUT_TYPE == S16) {
+        const WIDE(int) pairs = *(const global unaligned_ints*)place;
+        return complex_of(TO_REALS(pairs << 16 >> 16), TO_REALS(pairs >> 16));
+    }
+    const WIDE(int) pairs = __builtin_convertvector(*(const global unaligned_shorts*)place, WIDE(int));
+    if (INPUT_TYPE == S8) return complex_of(TO_REALS(pairs << 24 >> 24), TO_REALS(pairs >> 8));
+    return complex_of(TO_REALS(pairs & 255) - INPUT_ZERO, TO_REALS(pairs >> 8 & 255) - INPUT_ZERO);
+}
+
 // The edges are out of line, so that the rare case does not bloat every butterfly.
-static __attribute__((noinline, cold)) void read_edge(int type, const global char* row, index_t first,
-                                                      index_t count, int numbers, real* into) {
+static __attribute__((noinline, cold)) void read_edge(int type, real zero, const global char* row,
+                                                      index_t first, index_t low, index_t high, int numbers,
+                                                      real* into) {
     for (int i = 0; i < numbers; ++i)
-        into[i] = first + i >= 0 && first + i < count ? read_number(type, row, first + i) : 0;
+        into[i] = first + i >= low && first + i < high ? read_number(type, zero, row, first + i) : 0;
 }
 
 static __attribute__((noinline, cold)) void write_edge(bool in_f16, global char* row, index_t first,
@@ -45,26 +61,25 @@ INLINE const global char* prefetching(const Args* args, const global char* place
 }
 
 INLINE reals read_reals(const Args* args, const global char* row, index_t first, index_t count) {
-    if (first >= 0 && first + LANES <= count)
+    const Bounds bounds = bounds_of(args, row, count);
+    if (first >= bounds.low && first + LANES <= bounds.high)
         return read_vector(args, prefetching(args, row + first * INPUT_BYTES));
-    if (first <= -LANES || first >= count) return (reals)0;
+    if (first + LANES <= bounds.low || first >= bounds.high) return (reals)0;
     reals edge;
-    read_edge(INPUT_TYPE, row, first, count, LANES, (real*)&edge);
+    read_edge(INPUT_TYPE, INPUT_ZERO, row, first, bounds.low, bounds.high, LANES, (real*)&edge);
     return edge;
 }
 
 INLINE Complex read_pairs(const Args* args, index_t first, index_t count, bool aligned) {
-    if (first >= 0 && first + 2 * LANES <= count) {
+    const Bounds bounds = bounds_of(args, args->input, count);
+    if (first >= bounds.low && first + 2 * LANES <= bounds.high) {
         const global char* place = prefetching(args, input_from(args, first));
-        if (INPUT_TYPE != S16)
-            return unzip_pairs(read_vector(args, place), read_vector(args, place + LANES * INPUT_BYTES));
-        // Two shifts part the samples of a pair, with no shuffle.
-        const WIDE(int) pairs = *(const global unaligned_ints*)place;
-        return complex_of(TO_REALS(pairs << 16 >> 16), TO_REALS(pairs >> 16));
+        if (INPUT_TYPE == S16 || INPUT_BYTES == 1) return read_integer_pairs(args, place);
+        return unzip_pairs(read_vector(args, place), read_vector(args, place + LANES * INPUT_BYTES));
     }
-    if (first <= -2 * LANES || first >= count) return zero();
+    if (first + 2 * LANES <= bounds.low || first >= bounds.high) return zero();
     reals edge[2];
-    read_edge(INPUT_TYPE, args->input, first, count, 2 * LANES, (real*)edge);
+    read_edge(INPUT_TYPE, INPUT_ZERO, args->input, first, bounds.low, bounds.high, 2 * LANES, (real*)edge);
     return unzip_pairs(edge[0], edge[1]);
 }
 

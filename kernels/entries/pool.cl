@@ -11,10 +11,7 @@ INLINE reals pooled(const Args* args, reals a, reals b) {
 INLINE void entry(Args* args) {
     const index_t width = args->shape.output_size;
     const Slice slice = slice_of(args, width);
-    const count_t first_frame = slice.row / args->rows.channels * args->rows.step;
-    const count_t frames = LESSER(args->rows.step, args->rows.frames - first_frame);
-    select_input(args, first_frame * args->rows.channels + slice.row % args->rows.channels);
-    select_output(args, slice.row);
+    const count_t frames = select_pool(args, slice.row);
     for (index_t k = slice.first + get_local_id(0); k < slice.end; k += ITEMS * LANES * VECTORS) {
         reals results[VECTORS];
         for (count_t frame = 0; frame < frames; ++frame) {

@@ -15,6 +15,7 @@ INLINE void entry(Args* args) {
     for (int i = get_local_id(0); i < SIDE * SIDE; i += ITEMS) {
         const index_t x = left + i / SIDE, y = top + i % SIDE;
         if (x >= width || y >= height) continue;
+        MOVE_IF_SIZE_OF(uchar);
         MOVE_IF_SIZE_OF(ushort);
         MOVE_IF_SIZE_OF(uint);
         MOVE_IF_SIZE_OF(uint2);

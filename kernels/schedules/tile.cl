@@ -24,7 +24,7 @@ typedef enum { ONLY, BEFORE_FILTER, AFTER_FILTER } Step;
 // Conjugating first makes the second forward transform an inverse one.
 INLINE Complex filtered(const Args* args, index_t point, Complex z) {
     const index_t place = COLUMNS ? args->column + point * args->shape.columns : point;
-    return multiply(conjugate(z), interleaved_table(args->filter, place));
+    return multiply(conjugate(z), interleaved_table(args->filter + 2 * args->filter_start, place));
 }
 
 // A row's convolution is longer than its result, and ends here. That of an outer pass goes on.

@@ -2,9 +2,10 @@
 
 INLINE Complex read_stored(const Args* args, index_t first, index_t count) {
     if (INPUT_IS_COMPLEX && !INPUT_IS_BLOCK) return read_pairs(args, 2 * first, 2 * count, true);
-    const global char* imaginary = input_from(args, args->shape.input_size);
+    const global char* imaginary =
+        input_from(args, LOAD_HALVES ? valid_results(args) : args->shape.input_size);
     return complex_of(read_reals(args, args->input, first, count),
-                      INPUT_IS_BLOCK ? read_reals(args, imaginary, first, count) : (reals)0);
+                      INPUT_IS_BLOCK || LOAD_HALVES ? read_reals(args, imaginary, first, count) : (reals)0);
 }
 
 // The row from `first` on, unshifted, cropped and padded with zeros.
@@ -88,6 +89,14 @@ INLINE Complex load_vector(const Args* args, index_t point) {
 
 // v[r] = the vector from `first + r * stride`: the inputs of a butterfly.
 INLINE void load_vectors(const Args* args, Complex* v, int radix, index_t first, index_t stride) {
+    // One branch around all the loads spares them the checks for padding.
+    if (!GENERAL && INPUT_TYPE == U8 && !args->padded) {
+        Args inside = *args;
+        inside.padded = false;
+        UNROLL
+        for (int r = 0; r < radix; ++r) v[r] = load_vector(&inside, first + r * stride);
+        return;
+    }
     UNROLL_STAGES
     for (int r = 0; r < radix; ++r) v[r] = load_vector(args, first + r * stride);
 }

@@ -31,7 +31,9 @@ STAGE void store_vector(const Args* args, index_t first, Complex z, index_t low,
         return;
     }
     z.x = compress(args, z.x);
-    if (STORE_ROTATED) {
+    if (STORE_VALID) {
+        write_valid(args, first, z, low, high);
+    } else if (STORE_ROTATED) {
         const index_t ahead = args->shape.output_rotation, size = args->shape.output_size,
                       back = ahead - size;
         write_values(args, first + ahead, z, low + ahead, LESSER(high + ahead, size));

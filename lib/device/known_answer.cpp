@@ -21,8 +21,13 @@ Rows rows_to_check(const FftGpuPlan& plan) {
     const FftProblem& problem = plan.problem;
     const std::uint64_t frame_bytes = input_bytes(problem, {}) + output_bytes(problem, {.frames = 2});
     const std::uint64_t affordable = std::max<std::uint64_t>((256 << 10) / frame_bytes, 1);
-    return {.frames = std::min<std::uint64_t>(plan.launches.front().tile.per_group + 1, affordable),
-            .pool = problem.store.pooling == Pooling::none ? 1U : 2U};
+    Rows rows{.frames = std::min<std::uint64_t>(plan.launches.front().tile.per_group + 1, affordable),
+              .pool = problem.store.pooling == Pooling::none ? 1U : 2U};
+    if (problem.filter || problem.store.cross_spectra) {
+        rows.hop = problem.axes.front().input_size;
+        rows.partner_offset = rows.frames * rows.hop;
+    }
+    return rows;
 }
 
 /// A problem's own scale can put its results past either end of the output's type.

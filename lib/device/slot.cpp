@@ -45,6 +45,8 @@ void Slot::enqueue(const Transform& transform, const Rows& rows, const Buffer& f
     const FftGpuPlan& plan = transform.plan();
     if (rows.channels == 0 || rows.pool == 0) throw UsageError("rows need a channel, and a pool a frame");
     if (rows.hop != 0 && plan.problem.axes.size() > 1) throw UsageError("a hop needs a single axis");
+    if (rows.hop == 0 && (plan.problem.filter || plan.problem.store.cross_spectra))
+        throw UsageError("filters and cross spectra need a hop");
     const std::uint64_t at_once = frames_at_once(plan, rows, limits_);
     const std::size_t last = plan.launches.size() - 1;
     for (std::size_t i = 0; i < std::min(last, scratch_.size()); ++i)

@@ -9,16 +9,18 @@ namespace fftpipe {
 namespace {
 
 /// A convolution's filter is a spectrum. The kernels compute it, as they do every other.
-std::unique_ptr<Buffer> spectrum_of(const Buffer& values, std::uint64_t length, const FftGpuPlan& plan,
+std::unique_ptr<Buffer> spectrum_of(const Buffer& values, const Table& table, const FftGpuPlan& plan,
                                     Device& device, Slot& slot) {
+    const std::uint64_t length = table.transform_length;
+    const Rows rows{.frames = table.transforms};
     FftProblem problem{
         .axes = {{length, length}}, .one_off = plan.problem.one_off, .schedule = plan.schedule()};
     problem.load.scalar = problem.store.scalar = precision_of(plan.problem);
     const std::unique_ptr<const Transform> transform = device.prepare(problem);
     std::unique_ptr<Buffer> spectrum = slot.make_buffer(values.bytes, Slot::Use::device);
-    slot.write(*spectrum, length * 2 * size_of(problem.store.scalar),
+    slot.write(*spectrum, output_bytes(problem, rows),
                [](std::span<std::byte> padding) { std::ranges::fill(padding, std::byte{}); });
-    slot.enqueue(*transform, {}, values, *spectrum);
+    slot.enqueue(*transform, rows, values, *spectrum);
     slot.finish();
     return spectrum;
 }
@@ -34,8 +36,7 @@ std::array<const Buffer*, table_slots> Transform::tables_for(const Launch& launc
         if (buffer) return buffer.get();
         buffer = slot->make_buffer(table->bytes, Slot::Use::device);
         slot->write(*buffer, 0, table->fill);
-        if (table->transform_length != 0)
-            buffer = spectrum_of(*buffer, table->transform_length, plan_, device, *slot);
+        if (table->transform_length != 0) buffer = spectrum_of(*buffer, *table, plan_, device, *slot);
         return buffer.get();
     });
     slot->finish();

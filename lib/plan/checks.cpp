@@ -3,9 +3,12 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
+#include "plan/blocks.hpp"
+#include "plan/factors.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -65,6 +68,8 @@ void check_stages(const FftProblem& problem) {
                                        store.pooling == Pooling::none && store.layout == Layout::interleaved),
             "overlap-add needs the plain, interleaved result of an inverse transform");
     require(full_scale(store.scalar) == 1, "the output is f16, f32 or f64");
+    require(problem.load.zero >= 0 && problem.load.zero <= 255 && std::fmod(problem.load.zero, 0.5) == 0,
+            "the zero of u8 is a whole or a half number from 0 to 255");
     require(problem.load.scalar != Scalar::f64 || store.scalar == Scalar::f64, "f64 input needs f64 output");
     require(level || (store.bands.empty() && !store.logarithm),
             "bands and logarithms need a magnitude or a power");
@@ -79,13 +84,37 @@ void check_stages(const FftProblem& problem) {
     }
 }
 
+void check_filter(const FftProblem& problem, const Filter& filter) {
+    FftProblem plain{
+        .load = {.scalar = problem.load.scalar, .complex = problem.load.complex, .zero = problem.load.zero},
+        .store = {.gain = problem.store.gain, .value = problem.store.value, .scalar = problem.store.scalar},
+        .filter = filter};
+    require(is_smooth(problem.axes.front().length), "a filter needs a smooth length");
+    choose_blocks(plain, problem.axes.front().length);
+    require(problem.axes == plain.axes, "the blocks do not suit the filter");
+    require(problem.load == plain.load && problem.store == plain.store &&
+                problem.direction == Direction::forward && !problem.real_axis && !problem.shift &&
+                problem.window.empty(),
+            "a filter takes no other steps");
+    require(!filters_reals(problem) || problem.store.value == Value::complex,
+            "only a complex result has a magnitude, a power or a phase");
+}
+
+void check_cross_spectra(const FftProblem& problem) {
+    const StoreStage& store = problem.store;
+    require(problem.axes.size() == 1 && problem.direction == Direction::forward &&
+                store.value == Value::power && store.pooling != Pooling::max && store.bands.empty() &&
+                !store.logarithm && store.scalar != Scalar::f16,
+            "cross spectra are plain sums of powers along one axis, in f32 or f64");
+}
+
 }  // namespace
 
 void check_problem(const FftProblem& problem, const DeviceLimits& limits) {
-    require(!problem.filter && !problem.store.cross_spectra && size_of(problem.load.scalar) > 1,
-            "no kernel does this problem");
     check_axes(problem);
     check_stages(problem);
+    if (problem.filter) check_filter(problem, *problem.filter);
+    if (problem.store.cross_spectra) check_cross_spectra(problem);
     if (problem.store.scalar == Scalar::f64 && !limits.f64) {
         throw Error("this device has no f64 arithmetic; choose another with " + setting("device") +
                     ", or use " + setting("precision", "f32"));
@@ -104,6 +133,7 @@ void check_problem(const FftProblem& problem, const DeviceLimits& limits) {
 
 void check_memory(const FftGpuPlan& plan, const DeviceLimits& limits) {
     const std::uint64_t point_bytes = 2 * size_of(precision_of(plan.problem));
+    const std::uint64_t filters = plan.problem.filter ? plan.problem.filter->count : 1;
     std::uint64_t tables = 0;
     for (const Launch& launch : plan.launches) {
         if (static_cast<double>(launch.convolution) > max_row_values) {
@@ -111,13 +141,14 @@ void check_memory(const FftGpuPlan& plan, const DeviceLimits& limits) {
                 "a length with a prime factor above 13 is limited to 2^30; use {}, or frames ({})",
                 setting("length", "pow2"), setting("n")));
         }
-        tables = std::max(tables, (launch.shape.chirp_size + launch.convolution) * point_bytes);
+        tables = std::max(tables, (launch.shape.chirp_size + filters * launch.convolution) * point_bytes);
     }
     const auto buffers = {input_bytes(plan.problem, {}), output_bytes(plan.problem, {}),
                           plan.scratch_bytes(0), plan.scratch_bytes(1)};
     double total = static_cast<double>(tables);
     for (const std::uint64_t bytes : buffers) total += static_cast<double>(bytes);
-    require_room(static_cast<double>(std::max(buffers)), total, limits);
+    require_room(static_cast<double>(std::max(std::max(buffers), plan.problem.filter ? tables : 0)), total,
+                 limits);
 }
 
 }  // namespace fftpipe

@@ -36,6 +36,8 @@ std::string describe_launch(const Launch& launch) {
     line += !tile.serial ? fmt::format("{} a work-group, {} work-items each", tile.per_group, tile.items)
                          : fmt::format("{} lanes", tile.lanes);
     if (launch.shape.chirp_size != 0) line += fmt::format(", Bluestein over {}", launch.convolution);
+    if (launch.convolves && launch.shape.chirp_size == 0)
+        line += fmt::format(", overlap-save in blocks of {}", launch.convolution);
     return line;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "plan/blocks.hpp"
+#include "plan/shape.hpp"
 
 namespace fftpipe {
 namespace {
@@ -27,6 +29,8 @@ std::uint64_t tiles_per_row(const Launch& launch) {
         case Kernel::bands:
         case Kernel::pool:
             return ceil_div(shape.output_size, shape.slice);
+        case Kernel::cross_pool:
+            return ceil_div(shape.points, shape.slice);
         case Kernel::transpose:
             return ceil_div(shape.columns, TRANSPOSE_SQUARE) *
                    ceil_div(shape.input_size / shape.columns, TRANSPOSE_SQUARE);
@@ -40,6 +44,24 @@ std::uint64_t strip_length(const Launch& launch, std::uint64_t frames, std::uint
                            const DeviceLimits& limits) {
     const std::uint64_t strips = limits.compute_units * launch.tile.per_group * (limits.gpu ? 12 : 4);
     return std::max(ceil_div(frames, strips), 2 * overlaps + 1);
+}
+
+/// Far beyond any buffer, yet a kernel can still compute with it.
+constexpr std::uint64_t endless = std::uint64_t{1} << 60;
+
+parameters::count_t count(std::uint64_t value) {
+    return static_cast<parameters::count_t>(std::min(value, endless));
+}
+
+/// The values of a launch's output for each of its rows.
+std::uint64_t stored_values(const Launch& launch, const FftProblem& problem) {
+    return launch.store.valid ? output_shape(problem).front() : launch.shape.output_size;
+}
+
+void describe_filter(RowRange& range, const Filter& filter, const FftProblem& problem) {
+    range.filters = filter.count;
+    range.kept = count(output_shape(problem).front() / (filters_reals(problem) ? 2 : 1));
+    range.decimation = count(filter.decimation);
 }
 
 }  // namespace
@@ -62,10 +84,10 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, s
     const Launch& launch = plan.launches[index];
     const std::uint64_t rows_per_frame = rows.channels * launch.repeat;
     const bool framed = index == 0 && rows.hop != 0;
-    const bool reduces = launch.kernel == Kernel::pool || launch.shape.hop != 0;
-    const std::uint64_t channels = framed || reduces ? rows.channels : 1;
+    const bool reduces = launch.pools() || launch.shape.hop != 0;
+    const std::uint64_t channels = framed || reduces || plan.problem.filter ? rows.channels : 1;
 
-    std::uint64_t step = launch.kernel == Kernel::pool ? rows.pool : 1;
+    std::uint64_t step = launch.pools() && plan.problem.store.pooling != Pooling::none ? rows.pool : 1;
     std::uint64_t tiles = ceil_div(frames, step) * rows_per_frame * tiles_per_row(launch);
     if (launch.kernel == Kernel::overlap_add) {
         const std::uint64_t samples = (frames - 1) * launch.shape.hop + launch.shape.input_size;
@@ -79,20 +101,24 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, s
 
     const std::uint64_t input_step = framed ? rows.hop : rows_per_frame * launch.shape.input_size;
     const bool last = index + 1 == plan.launches.size();
-    const std::uint64_t written = (last ? rows.frames : frames) * rows_per_frame * launch.shape.output_size *
-                                  launch.store.format.bytes();
-    const auto count = [](std::uint64_t value) { return static_cast<parameters::count_t>(value); };
-    return {{.tiles = count(tiles),
-             .frames = count(frames),
-             .channels = count(channels),
-             .input_offset = count(index == 0 ? first * input_step : 0),
-             .frame_stride = count(framed ? rows.hop : channels * launch.shape.input_size),
-             .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
-             .output_offset = count(last ? first / step * rows_per_frame * launch.shape.output_size : 0),
-             .step = count(step),
-             .bands = launch.shape.output_size,
-             .nontemporal = written > limits.cache_bytes / 2},
-            ceil_div(tiles, launch.tile.per_group)};
+    const std::uint64_t output_step = rows_per_frame * stored_values(launch, plan.problem);
+    const std::uint64_t written = (last ? rows.frames : frames) * output_step * launch.store.format.bytes();
+    RowRange range{.tiles = count(tiles),
+                   .frames = count(frames),
+                   .channels = count(channels),
+                   .input_offset = count(index == 0 ? first * input_step : 0),
+                   .frame_stride = count(framed ? rows.hop : channels * launch.shape.input_size),
+                   .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
+                   .output_offset = count(last ? first / step * output_step : 0),
+                   .step = count(step),
+                   .bands = launch.shape.output_size,
+                   .nontemporal = written > limits.cache_bytes / 2,
+                   .signal_begin = count(framed ? rows.signal_begin : 0),
+                   .signal_end = count(framed ? rows.signal_end : endless),
+                   .partner_offset = count(rows.partner_offset),
+                   .partner_stride = count(rows.partner_stride)};
+    if (plan.problem.filter) describe_filter(range, *plan.problem.filter, plan.problem);
+    return {range, ceil_div(tiles, launch.tile.per_group)};
 }
 
 }  // namespace fftpipe

@@ -18,7 +18,18 @@ using count_t = std::int64_t;
 using parameters::RowRange;
 using parameters::Shape;
 
-enum class Kernel { rows, synthesis, folded, columns, pointwise, bands, pool, overlap_add, transpose };
+enum class Kernel {
+    rows,
+    synthesis,
+    folded,
+    columns,
+    pointwise,
+    bands,
+    pool,
+    cross_pool,
+    overlap_add,
+    transpose
+};
 
 /// Its file in kernels/entries/.
 std::string_view name_of(Kernel kernel);
@@ -33,7 +44,7 @@ struct Format {
 };
 
 /// How the stored values become a complex sequence.
-enum class LoadForm { plain, packed, tangled, mirrored };
+enum class LoadForm { plain, packed, tangled, mirrored, halves };
 
 struct LoadSteps {
     Format format;
@@ -45,6 +56,7 @@ struct LoadSteps {
     bool conjugated = false;
     bool chirp = false;
     bool filter = false;
+    bool partnered = false;
 
     bool operator==(const LoadSteps&) const = default;
 };
@@ -62,6 +74,9 @@ struct StoreSteps {
     bool logarithm = false;
     bool rotated = false;
     bool packed = false;
+    bool valid = false;
+    bool halves = false;
+    bool decimated = false;
 
     bool operator==(const StoreSteps&) const = default;
 };
@@ -73,7 +88,7 @@ struct Operation {
     Shape shape{};
     /// Its rows in one row of the problem.
     std::uint64_t repeat = 1;
-    /// Applied by the window if there is one, else by a scaled store.
+    /// Applied by the window or an FIR filter if there is one, else by a scaled store.
     double scale = 1;
     /// The values of a row that a filter bank sums.
     std::uint64_t bins = 0;
@@ -121,6 +136,7 @@ struct Launch : Operation {
     /// Its program takes the flags and the tile as arguments, and the shape too.
     bool general = false;
 
+    bool pools() const { return kernel == Kernel::pool || kernel == Kernel::cross_pool; }
     bool has_lane_twiddles() const { return twiddled && tile.serial && shape.inner == 1; }
 };
 

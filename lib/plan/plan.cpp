@@ -6,6 +6,7 @@
 
 #include "core/arithmetic.hpp"
 #include "plan/axis.hpp"
+#include "plan/blocks.hpp"
 #include "plan/checks.hpp"
 #include "plan/factors.hpp"
 #include "plan/shape.hpp"
@@ -24,8 +25,8 @@ public:
           target_{limits,
                   problem.schedule.value_or(limits.gpu ? Schedule::group : Schedule::serial),
                   {precision_of(problem)},
-                  problem.one_off && problem.axes.size() == 1,
-                  problem.classic},
+                  problem.one_off && problem.axes.size() == 1 && !problem.filter,
+                  problem.classic && !problem.filter},
           format_{problem.load.scalar, problem.load.complex,
                   problem.load.complex && problem.load.layout == Layout::block},
           output_{problem.store.scalar, has_complex_output(problem),
@@ -34,6 +35,35 @@ public:
     }
 
     std::vector<Launch> plan() {
+        if (problem_.filter) {
+            overlap_save(*problem_.filter);
+        } else {
+            transform_axes();
+        }
+        if (!target_.limits.gpu && target_.schedule == Schedule::serial)
+            std::ranges::for_each(launches_, add_cache_hints);
+        return std::move(launches_);
+    }
+
+private:
+    bool forward() const { return problem_.direction == Direction::forward; }
+
+    void overlap_save(const Filter& filter) {
+        const bool halves = filters_reals(problem_);
+        Operation whole = copy_of(1, problem_.axes.front().length);
+        whole.convolution = problem_.axes.front().length;
+        whole.scale = problem_.store.gain / full_scale(problem_.load.scalar);
+        if (halves) whole.load.form = LoadForm::halves;
+        whole.store = {.format = output_,
+                       .convolved = true,
+                       .value = problem_.store.value,
+                       .valid = true,
+                       .halves = halves,
+                       .decimated = filter.decimation > 1};
+        launches_ = plan_axis(whole, target_);
+    }
+
+    void transform_axes() {
         const std::vector<std::size_t> axes = axis_order();
         if (format_.block && axes.front() + 1 != sizes_.size()) change_layout({format_.scalar});
         for (const std::size_t axis : axes) transform(axis, axis == axes.back());
@@ -42,15 +72,13 @@ public:
         } else if (problem_.store.overlap_hop != 0) {
             reduce(Kernel::overlap_add);
         }
-        if (problem_.store.pooling != Pooling::none) reduce(Kernel::pool);
+        if (problem_.store.cross_spectra) {
+            reduce(Kernel::cross_pool);
+        } else if (problem_.store.pooling != Pooling::none) {
+            reduce(Kernel::pool);
+        }
         if (format_ != output_) change_layout(output_);
-        if (!target_.limits.gpu && target_.schedule == Schedule::serial)
-            std::ranges::for_each(launches_, add_cache_hints);
-        return std::move(launches_);
     }
-
-private:
-    bool forward() const { return problem_.direction == Direction::forward; }
 
     /// A real signal is the first to go in, and the last to come out.
     std::vector<std::size_t> axis_order() const {
@@ -99,8 +127,11 @@ private:
         Launch launch = target_.untiled(copy_of(1, sizes_.back()), kernel);
         launch.shared = true;
         launch.shape.hop = signed_size(problem_.store.overlap_hop);
-        if (target_.schedule == Schedule::group && kernel == Kernel::pool)
-            launch.shape.slice = launch.tile.items;
+        if (kernel == Kernel::cross_pool) {
+            launch.shape.input_size *= 2;
+            launch.shape.output_size *= 4;
+        }
+        if (target_.schedule == Schedule::group && launch.pools()) launch.shape.slice = launch.tile.items;
         format_ = launch.store.format = output_;
         launches_.push_back(launch);
     }
@@ -114,6 +145,8 @@ private:
 
         Operation whole = one_axis(axis, strided ? inner : 1);
         whole.repeat = moved ? outer * inner : outer;
+        whole.load.partnered = problem_.store.cross_spectra;
+        if (whole.load.partnered) whole.repeat = 2;
         if (last) add_store_stage(whole, axis);
         const std::vector<Launch> launches = plan_axis(whole, target_);
         launches_.insert(launches_.end(), launches.begin(), launches.end());
@@ -169,7 +202,7 @@ private:
         whole.scale /= full_scale(problem_.load.scalar);
         whole.store.scaled = !whole.load.windowed && whole.scale != 1;
         whole.shape.hop = signed_size(store.overlap_hop);
-        if (store.overlap_hop != 0) return;
+        if (store.overlap_hop != 0 || store.cross_spectra) return;
         if (whole.store.format.complex) whole.store.value = store.value;
         whole.store.format = output_;
         whole.store.format.block = output_.block && axis + 1 == sizes_.size();

@@ -60,9 +60,10 @@ std::vector<std::string> files_of(const Launch& launch) {
     std::vector<std::string> files{"base/numbers.cl", "base/general.cl", "parameters.h", "base/complex.cl",
                                    "base/arguments.cl"};
     if (serial) files.emplace_back("base/shuffles.cl");
-    files.insert(files.end(), {serial ? "base/vector_access.cl" : "base/scalar_access.cl", "stages/load.cl",
-                               "stages/values.cl", "stages/filter_bank.cl", "stages/store.cl",
-                               "stages/untangle.cl", "stages/signal.cl"});
+    files.insert(files.end(),
+                 {serial ? "base/vector_access.cl" : "base/scalar_access.cl", "stages/load.cl",
+                  "stages/values.cl", "stages/filter_bank.cl", "stages/overlap_save.cl", "stages/store.cl",
+                  "stages/untangle.cl", "stages/signal.cl", "stages/cross_spectra.cl"});
     if (launch.tile.size == 0) {
         files.emplace_back("schedules/slices.cl");
     } else {
@@ -80,8 +81,9 @@ std::string kernel_file(const std::string& path) {
 }  // namespace
 
 std::string_view name_of(Kernel kernel) {
-    return std::array{"rows",  "synthesis", "folded",      "columns",  "pointwise",
-                      "bands", "pool",      "overlap_add", "transpose"}[static_cast<std::size_t>(kernel)];
+    return std::array{
+        "rows",  "synthesis", "folded",     "columns",     "pointwise",
+        "bands", "pool",      "cross_pool", "overlap_add", "transpose"}[static_cast<std::size_t>(kernel)];
 }
 
 ProgramDefines program_defines(const Launch& launch, const FftProblem& problem) {

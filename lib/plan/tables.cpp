@@ -40,7 +40,8 @@ public:
         if (launch_.load.form == LoadForm::tangled)
             at(TableSlot::real_twiddles) = radix2_twiddles(points, points);
         if (launch_.load.chirp || launch_.store.chirp) at(TableSlot::chirp) = chirp();
-        if (launch_.convolves || launch_.load.filter) at(TableSlot::filter) = chirp_filter();
+        if (launch_.convolves || launch_.load.filter)
+            at(TableSlot::filter) = problem_.filter ? fir_filters(*problem_.filter) : chirp_filter();
         if (launch_.store.bands) {
             BandLayout layout = lay_out_bands(problem_.store.bands, launch_.bins, tile_);
             at(TableSlot::band_index) =
@@ -205,29 +206,45 @@ private:
                              [=](auto put) { put_chirp(UnitRoots<Wide>(2 * n), n, 0, n, put); });
     }
 
-    /// The filter of any convolution. `generate` puts conj(taps[-k % length]) for each k, and a device
-    /// transforms those. The scale is that of the convolution's inverse transform.
+    /// The filters of any convolution. `generate` puts conj(taps[-k % length]) for each k of each, and a
+    /// device transforms those. The scale is that of the convolution's inverse transform.
     template <typename Generate>
-    Table filter_spectrum(Sizes identity, Generate generate) const {
+    Table filter_spectrum(Sizes identity, std::uint64_t count, Generate generate) const {
         const std::uint64_t length = launch_.convolution;
         identity.push_back(length);
-        Table table = complex_table({TableSlot::filter, std::move(identity)}, length, false, [=](auto put) {
-            generate([&, scale = Wide(1) / length](Root tap) { put(tap * scale); });
-        });
+        Table table = complex_table(
+            {TableSlot::filter, std::move(identity)}, count * length, false,
+            [=](auto put) { generate([&, scale = Wide(1) / length](Root tap) { put(tap * scale); }); });
         table.transform_length = length;
+        table.transforms = count;
         return table;
     }
 
     /// Bluestein's taps are conj(chirp), on both sides of 0.
     Table chirp_filter() const {
         const std::uint64_t n = launch_.shape.chirp_size;
-        return filter_spectrum({n}, [n, length = launch_.convolution](auto put) {
+        return filter_spectrum({n}, 1, [n, length = launch_.convolution](auto put) {
             const UnitRoots<Wide> root(2 * n);
             const std::uint64_t wrapped = std::min(n - 1, length - n);
             put_chirp(root, n, 0, n, put);
             for (std::uint64_t k = n; k < length - wrapped; ++k) put(Root{});
             // The chirp has the period 2n, so this is k from -wrapped to -1.
             put_chirp(root, n, 2 * n - wrapped, wrapped, put);
+        });
+    }
+
+    /// Each is advanced by its length less 1, which brings the results that do not wrap around to the front.
+    Table fir_filters(const Filter& filter) const {
+        return filter_spectrum({}, filter.count, [&filter, &launch = launch_](auto put) {
+            const std::uint64_t taps = filter.length();
+            const std::uint64_t parts = filter.complex ? 2 : 1;
+            for (std::uint64_t index = 0; index < filter.count; ++index) {
+                for (std::uint64_t k = taps; k-- > 0;) {
+                    const double* tap = &(*filter.taps)[(index * taps + k) * parts];
+                    put(Root(tap[0], filter.complex ? -tap[1] : 0) * Wide(launch.scale));
+                }
+                for (std::uint64_t k = taps; k < launch.convolution; ++k) put(Root{});
+            }
         });
     }
 

@@ -29,8 +29,9 @@ struct Table {
     std::size_t bytes = 0;
     /// Writes all of the bytes. The launch and the problem must still exist.
     std::function<void(std::span<std::byte>)> fill;
-    /// If not 0, the kernel wants the forward transform of this many of the complex values.
+    /// If not 0, the kernel wants the forward transforms of rows of this many of the complex values.
     std::uint64_t transform_length = 0;
+    std::uint64_t transforms = 1;
 };
 
 std::array<std::optional<Table>, table_slots> tables_of(const Launch& launch, const FftProblem& problem);

@@ -114,7 +114,7 @@ Discrepancy compare(const FftProblem& problem, const Rows& rows, std::span<const
 double accuracy_bound(const FftProblem& problem) {
     const bool powers_of_two = std::ranges::all_of(
         problem.axes, [](const Axis& axis) { return axis.length == 0 || std::has_single_bit(axis.length); });
-    const double single = powers_of_two ? 4e-7 : 1e-6;
+    const double single = powers_of_two && !problem.filter ? 4e-7 : 1e-6;
     const Scalar scalar = problem.store.scalar;
     const double bound = scalar == Scalar::f64 ? 3e-15 : scalar == Scalar::f16 ? 1e-3 : single;
     return problem.store.value == Value::power ? 2 * bound : bound;  // squaring doubles a relative error

@@ -39,12 +39,6 @@ std::uint64_t stride_of(const std::vector<std::uint64_t>& shape, std::size_t axi
 
 }  // namespace
 
-Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t width, std::uint64_t index) {
-    if (layout == Layout::interleaved) return {numbers[2 * index], numbers[2 * index + 1]};
-    const std::uint64_t real_part = 2 * index - index % width;
-    return {numbers[real_part], numbers[real_part + width]};
-}
-
 Roots::Roots(std::uint64_t order, Direction direction) : order_(order) {
     const Real turn = (direction == Direction::forward ? -2 : 2) * std::numbers::pi_v<Real> / order;
     const std::uint64_t size = square_root_above(order);
@@ -86,26 +80,18 @@ struct RowDft::Wave {
     }
 };
 
-RowDft::RowDft(const FftProblem& problem, const Rows& rows, std::span<const std::byte> input,
-               std::uint64_t frame, std::uint32_t channel)
-    : problem_(problem) {
+RowDft::RowDft(const FftProblem& problem, const StoredRow& row) : problem_(problem) {
     for (const Axis& axis : problem.axes) {
         shape_.push_back(axis.input_size);
         roots_.emplace_back(std::max<std::uint64_t>(axis.length, 1), problem.direction);
     }
     const std::uint64_t size = product(shape_);
-    const std::uint64_t start = rows.hop == 0 ? (frame * rows.channels + channel) * size
-                                              : frame * rows.hop + channel * rows.channel_stride;
-    const LoadStage& load = problem.load;
-    const Numbers row{input.subspan(start * size_of(load.scalar) * (load.complex ? 2 : 1)), load.scalar};
-    if (const auto impulses = loaded_impulses(problem, row)) {
+    if (const auto impulses = loaded_impulses(problem, row.numbers())) {
         impulses_ = fitted(*impulses);
         return;
     }
     values_.reserve(size);
-    for (std::uint64_t index = 0; index < size; ++index) {
-        values_.emplace_back(load.complex ? complex_at(row, load.layout, shape_.back(), index) : row[index]);
-    }
+    for (std::uint64_t index = 0; index < size; ++index) values_.emplace_back(row[index]);
     apply_frame_steps();
     fit_to_lengths();
     if (has_real_result(problem)) count_mirrored_bins();

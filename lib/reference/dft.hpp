@@ -8,15 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "reference/numbers.hpp"
+#include "reference/stored_row.hpp"
 
 namespace fftpipe::reference {
-
-using Real = long double;
-using Complex = std::complex<Real>;
-
-/// Complex value `index` of a buffer. The block layout splits each `width` values into their two parts.
-Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t width, std::uint64_t index);
 
 /// The powers of one root of unity, each the product of two table entries.
 class Roots {
@@ -33,8 +27,7 @@ private:
 /// One row of the input after the load stage, ready to give any value of its transform.
 class RowDft {
 public:
-    RowDft(const FftProblem& problem, const Rows& rows, std::span<const std::byte> input, std::uint64_t frame,
-           std::uint32_t channel);
+    RowDft(const FftProblem& problem, const StoredRow& row);
 
     /// The value at a flat `position` of the row's result, with the shift, the norm and the gain.
     Complex operator[](std::uint64_t position) const;

@@ -56,6 +56,8 @@ std::optional<std::map<std::uint64_t, Complex>> stored_impulses(const FftProblem
 }  // namespace
 
 bool suits_impulses(const FftProblem& problem) {
+    // A byte of 0 is not always a value of 0, and the others have no dense rows.
+    if (size_of(problem.load.scalar) == 1 || problem.filter || problem.store.cross_spectra) return false;
     const std::uint64_t terms = RowDft::terms(problem);
     return terms > 4096 && values_in_row(problem) <= 4 * terms;
 }

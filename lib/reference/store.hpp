@@ -14,7 +14,7 @@ struct Expected {
 };
 
 /// The output of a problem, as `frames()` frames of `width(frame)` values for each channel.
-/// A frame of an overlap-add is one hop of samples.
+/// A frame of an overlap-add is one hop of samples, and that of a filter the samples of one block.
 class ExactOutput {
 public:
     ExactOutput(const FftProblem& problem, const Rows& rows, std::span<const std::byte> input);
@@ -33,6 +33,9 @@ private:
     std::uint64_t pool() const;
     std::uint64_t added_samples() const;
     Expected stored(const RowDft& row, std::uint64_t position) const;
+    Expected cross_spectrum(const RowDft& row, const RowDft& partner, std::uint64_t position) const;
+    std::vector<Expected> filtered(const Filter& filter, std::uint64_t frame, std::uint32_t channel,
+                                   const std::vector<std::uint64_t>& positions) const;
     std::vector<Expected> pooled(std::uint64_t frame, std::uint32_t channel,
                                  const std::vector<std::uint64_t>& positions) const;
     std::vector<Expected> overlap_added(std::uint64_t frame, std::uint32_t channel,

@@ -56,7 +56,7 @@ private:
             std::vector<std::complex<float>> results;
             const FftProblem& problem = transform.problem();
             for (std::int64_t frame = 0; frame < work.rows.frames; ++frame) {
-                const reference::RowDft row(problem, {}, input_, frame, 0);
+                const reference::RowDft row(problem, reference::StoredRow(problem, {}, input_, frame, 0));
                 for (std::uint64_t bin = 0; bin < problem.axes[0].length; ++bin)
                     results.emplace_back(row[bin]);
             }

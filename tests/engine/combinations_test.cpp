@@ -2,23 +2,12 @@
 #include <doctest/doctest.h>
 
 #include <array>
-#include <random>
 
 #include "engine/harness.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe::test {
 namespace {
-
-class Dice {
-public:
-    explicit Dice(std::uint64_t seed) : random_(seed) {}
-    std::uint64_t from(std::uint64_t low, std::uint64_t high) { return low + random_() % (high - low + 1); }
-    bool one_in(std::uint64_t count) { return from(1, count) == 1; }
-
-private:
-    std::mt19937_64 random_;
-};
 
 FftProblem draw_transform(Dice& dice) {
     const std::uint64_t rank = dice.one_in(3) ? dice.from(2, 3) : 1;
@@ -33,7 +22,8 @@ FftProblem draw_transform(Dice& dice) {
         problem.axes.push_back({size, axis == certain || dice.one_in(2) ? length : 0});
     }
     problem.load.complex = problem.real_axis ? problem.direction == Direction::inverse : !dice.one_in(3);
-    problem.load.scalar = std::array{Scalar::s16, Scalar::f16, Scalar::f32}[dice.from(0, 2)];
+    problem.load.scalar =
+        std::array{Scalar::s16, Scalar::f16, Scalar::f32, Scalar::s8, Scalar::u8}[dice.from(0, 4)];
     problem.store.scalar = dice.one_in(4) ? Scalar::f64 : Scalar::f32;
     if (dice.one_in(4)) problem.load.layout = Layout::block;
     if (dice.one_in(4)) problem.store.layout = Layout::block;

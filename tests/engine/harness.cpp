@@ -10,6 +10,7 @@
 #include <numbers>
 
 #include "device/open_device.hpp"
+#include "plan/blocks.hpp"
 #include "plan/shape.hpp"
 #include "reference/numbers.hpp"
 
@@ -24,7 +25,7 @@ std::shared_ptr<Device> wanted_device() {
 }
 
 const char* scalar_name(Scalar scalar) {
-    return std::array{"s16", "f16", "f32", "f64"}[static_cast<std::size_t>(scalar)];
+    return std::array{"s16", "f16", "f32", "f64", "s8", "u8"}[static_cast<std::size_t>(scalar)];
 }
 
 bool is_prime_length(std::uint64_t length) {
@@ -45,6 +46,10 @@ Device& engine_device() {
 std::string name_of(const FftProblem& problem, const Rows& rows) {
     std::string name = problem.direction == Direction::inverse ? "i" : "";
     name += problem.real_axis ? "rfft" : "fft";
+    if (problem.store.cross_spectra) name += " for cross spectra";
+    if (problem.filter)
+        name = fmt::format("{} filters of {} taps, decimated by {},", problem.filter->count,
+                           problem.filter->length(), problem.filter->decimation);
     for (const Axis& axis : problem.axes) name += fmt::format(" [{} to {}]", axis.input_size, axis.length);
     name += fmt::format(", {} to {}, {} frames of {} channels", scalar_name(problem.load.scalar),
                         scalar_name(problem.store.scalar), rows.frames, rows.channels);
@@ -130,6 +135,31 @@ FftProblem istft(std::uint64_t length, std::uint64_t hop) {
     FftProblem problem = inverse_of(stft(length));
     problem.store.overlap_hop = hop;
     return problem;
+}
+
+FftProblem filtering(const FilterShape& shape, const LoadStage& load) {
+    std::vector<double> taps(shape.taps * shape.count * (shape.complex ? 2 : 1));
+    for (std::size_t i = 0; i < taps.size(); ++i)
+        taps[i] = static_cast<double>(reference::random_bits(shape.taps, i) % 2001) / 1000 - 1;
+    FftProblem problem{.load = load,
+                       .filter = Filter{std::make_shared<const std::vector<double>>(std::move(taps)),
+                                        shape.complex, shape.count, shape.decimation}};
+    if (load.scalar == Scalar::f64) problem.store.scalar = Scalar::f64;
+    if (shape.length == 0) choose_blocks(problem);
+    if (shape.length != 0) choose_blocks(problem, shape.length);
+    return problem;
+}
+
+Rows blocks(const FftProblem& problem, std::uint64_t frames, std::uint32_t channels) {
+    const std::uint64_t hop = block_hop(problem);
+    return {frames, channels, hop, (frames - 1) * hop + problem.axes.front().input_size + 3};
+}
+
+FftProblem cross_spectra(FftProblem frames) {
+    frames.store.value = Value::power;
+    frames.store.pooling = Pooling::sum;
+    frames.store.cross_spectra = true;
+    return frames;
 }
 
 std::uint64_t seeded_length(LengthKind kind, unsigned bits, std::uint64_t seed) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <random>
 #include <string>
 
 #include "device/device.hpp"
@@ -36,6 +37,30 @@ std::vector<Band> widening_bands(std::uint32_t count, std::uint32_t bins);
 /// A windowed real transform and the overlap-add that undoes it.
 FftProblem stft(std::uint64_t length, Value value = Value::complex);
 FftProblem istft(std::uint64_t length, std::uint64_t hop);
+
+struct FilterShape {
+    std::uint64_t taps = 1;
+    bool complex = false;
+    std::uint32_t count = 1;
+    std::uint64_t decimation = 1;
+    std::uint64_t length = 0;  ///< of the transforms, or 0 for the usual one
+};
+
+/// Filters of seeded taps, and the rows of their blocks with a plane for each channel.
+FftProblem filtering(const FilterShape& shape, const LoadStage& load = {.complex = false});
+Rows blocks(const FftProblem& problem, std::uint64_t frames, std::uint32_t channels = 1);
+
+FftProblem cross_spectra(FftProblem frames);
+
+class Dice {
+public:
+    explicit Dice(std::uint64_t seed) : random_(seed) {}
+    std::uint64_t from(std::uint64_t low, std::uint64_t high) { return low + random_() % (high - low + 1); }
+    bool one_in(std::uint64_t count) { return from(1, count) == 1; }
+
+private:
+    std::mt19937_64 random_;
+};
 
 enum class LengthKind { power_of_two, smooth, prime };
 

@@ -74,6 +74,26 @@ TEST_CASE("istft 30 at an odd hop") {
     check_problem(istft(30, 7), {.frames = 6, .channels = 2});
 }
 
+TEST_CASE("cu8 frames of 64 with padding at both ends") {
+    FftProblem problem = fft(64);
+    problem.load = {.scalar = Scalar::u8, .zero = 127.5};
+    check_problem(problem, {.frames = 5, .hop = 32, .signal_begin = 31, .signal_end = 170});
+}
+
+TEST_CASE("one channel of s16 into two filters of 9 taps") {
+    const FftProblem problem =
+        filtering({.taps = 9, .count = 2, .length = 64}, {.scalar = Scalar::s16, .complex = false});
+    Rows rows = blocks(problem, 3, 2);
+    rows.channel_stride = 0;
+    check_problem(problem, rows);
+}
+
+TEST_CASE("cross spectra of 64") {
+    check_problem(
+        cross_spectra(stft(64)),
+        {.frames = 7, .channels = 2, .hop = 32, .pool = 3, .partner_offset = 256, .partner_stride = 257});
+}
+
 // With 32 KB of local memory, these take a folded tile, an untangling pass and a convolving pass.
 
 TEST_CASE("fft 4096") {
@@ -88,6 +108,11 @@ TEST_CASE("bands of stft 16384") {
 
 TEST_CASE("fft 2053") {
     check_problem(fft(2053), {});
+}
+
+TEST_CASE("complex taps over outer passes, decimated by 3") {
+    const FftProblem problem = filtering({.taps = 900, .complex = true, .decimation = 3, .length = 8192});
+    check_problem(problem, blocks(problem, 1));
 }
 
 TEST_SUITE_END();

@@ -36,8 +36,8 @@ TEST_CASE("the sum over a row's impulses is the sum over all of its values") {
         REQUIRE(reference::loaded_impulses(problem, {sparse, Scalar::f64}));
         REQUIRE(!reference::loaded_impulses(problem, {bytes_of(dense), Scalar::f64}));
 
-        const reference::RowDft by_impulses(problem, {}, sparse, 0, 0);
-        const reference::RowDft by_values(problem, {}, bytes_of(dense), 0, 0);
+        const reference::RowDft by_impulses(problem, {problem, {}, sparse, 0, 0});
+        const reference::RowDft by_values(problem, {problem, {}, bytes_of(dense), 0, 0});
         for (const std::uint64_t position : {1, 2, 77, 1500, 2999}) {
             CHECK(std::abs(by_impulses[position] - by_values[position]) <
                   1e-13 * std::abs(by_values[position]));

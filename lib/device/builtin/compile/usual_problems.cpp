@@ -62,8 +62,13 @@ std::vector<FftProblem> usual_problems() {
     // Pictures and psd, which differ only in the pool's program.
     for (const std::uint64_t length : {2048, 8192, 32768}) of_recordings(real_frames(length, highest_power));
     of_recordings(real_frames(4096, summed_power));
-    of_recordings(iq_frames(2048, highest_power));
-    of_recordings(iq_frames(4096, summed_power));
+    for (FftProblem problem : {iq_frames(2048, highest_power), iq_frames(4096, summed_power)}) {
+        of_recordings(problem);
+        problem.load = {.scalar = Scalar::u8, .zero = 127.5};
+        problems.push_back(problem);
+        problem.load = {.scalar = Scalar::s8};
+        problems.push_back(problem);
+    }
     for (const std::uint64_t length : {256, 512, 1024, 2048, 4096})
         problems.push_back({.axes = {{length, length}}});
     return problems;

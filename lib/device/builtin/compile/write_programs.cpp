@@ -30,8 +30,9 @@ Sources sources_for(const InstructionSet& set) {
             embedded_builtin("library.cl"), entry_source(launch, problem), embedded_builtin("main.cl"));
     };
     for (const Scalar precision : {Scalar::f32, Scalar::f64}) {
-        for (const Kernel kernel : {Kernel::rows, Kernel::columns, Kernel::pointwise, Kernel::bands,
-                                    Kernel::pool, Kernel::overlap_add, Kernel::transpose}) {
+        for (const Kernel kernel :
+             {Kernel::rows, Kernel::columns, Kernel::pointwise, Kernel::bands, Kernel::pool,
+              Kernel::cross_pool, Kernel::overlap_add, Kernel::transpose}) {
             const Tile tile{.size = kernel == Kernel::rows || kernel == Kernel::columns,
                             .serial = true,
                             .lanes = native_lanes(size_of(precision), set.limits())};
