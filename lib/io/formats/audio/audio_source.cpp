@@ -71,7 +71,7 @@ private:
     std::size_t produce(std::span<std::byte> buffer) override {
         while (silent_frames_ == 0) {
             if (const std::size_t bytes = decoder_->read(buffer); bytes > 0) {
-                require_finite(buffer.first(bytes));
+                if (!decoder_->info().is_finite) require_finite(buffer.first(bytes));
                 return bytes;
             }
             if (const auto gap = decoder_->resume()) {
@@ -88,7 +88,11 @@ private:
         return frames * format_.frame_bytes();
     }
 
-    std::uint64_t pass_over(std::uint64_t frames) override { return decoder_->skip(frames); }
+    std::uint64_t pass_over(std::uint64_t frames) override {
+        const std::uint64_t silent = std::min(frames, silent_frames_);
+        silent_frames_ -= silent;
+        return silent + decoder_->skip(frames - silent);
+    }
 
     void fill_gap(std::uint64_t frames) {
         const double seconds = static_cast<double>(frames) / format_.rate;

@@ -1,6 +1,8 @@
 // An audio input is one or more parts, such as joined MP3s or the links of a chained Ogg. Each has a decoder.
 #pragma once
 
+#include <spdlog/fmt/fmt.h>
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -13,6 +15,15 @@
 
 namespace fftpipe::audio {
 
+struct Format {
+    std::uint32_t rate = 0;
+    std::uint32_t channels = 0;
+    Scalar scalar = Scalar::f32;
+
+    std::size_t frame_bytes() const { return channels * size_of(scalar); }
+    bool operator==(const Format&) const = default;
+};
+
 struct Context {
     ByteInput& input;
     Reporter& reporter;
@@ -24,15 +35,11 @@ struct Context {
         input.fail("the audio is damaged (" + std::string(evidence) +
                    "). Get a sound copy, or convert what is left of it with ffmpeg");
     }
-};
-
-struct Format {
-    std::uint32_t rate = 0;
-    std::uint32_t channels = 0;
-    Scalar scalar = Scalar::f32;
-
-    std::size_t frame_bytes() const { return channels * size_of(scalar); }
-    bool operator==(const Format&) const = default;
+    /// For damage after `frames` of the part.
+    [[noreturn]] void fail_as_damaged(std::uint64_t frames, const Format& format,
+                                      std::string_view cause) const {
+        fail_as_damaged(fmt::format("at {:.1f} s: {}", static_cast<double>(frames) / format.rate, cause));
+    }
 };
 
 struct PartInfo {
@@ -40,6 +47,8 @@ struct PartInfo {
     std::optional<std::uint64_t> frames;
     /// Whether `frames` is certain, and no part follows.
     bool exact = false;
+    /// Whether the decoder makes sure that no sample is NaN or infinite.
+    bool is_finite = false;
 };
 
 class Decoder {

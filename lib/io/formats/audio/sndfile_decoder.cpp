@@ -1,5 +1,3 @@
-#include <spdlog/fmt/fmt.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -148,8 +146,7 @@ private:
     }
 
     [[noreturn]] void fail_here(std::string_view cause) const {
-        context_.fail_as_damaged(
-            fmt::format("at {:.1f} s: {}", static_cast<double>(frames_done_) / part_.format.rate, cause));
+        context_.fail_as_damaged(frames_done_, part_.format, cause);
     }
 
     void reorder_channels(std::span<std::byte> bytes) const {

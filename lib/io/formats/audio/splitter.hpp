@@ -32,7 +32,6 @@ public:
     }
 };
 
-std::unique_ptr<Splitter> flac_splitter();
 std::unique_ptr<Splitter> mpeg_splitter();
 std::unique_ptr<Splitter> ogg_splitter();
 
