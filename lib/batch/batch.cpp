@@ -5,6 +5,7 @@
 
 #include "batch/worker.hpp"
 #include "core/cores.hpp"
+#include "core/work_queue.hpp"
 #include "run/chunk_loop.hpp"
 
 namespace fftpipe::batch {
@@ -50,14 +51,16 @@ SharedDevice::Estimate estimate_workload(const JobDefinition& job, const std::ve
 /// Hands the files out to workers, and passes on the first error that stops one.
 void work_through(const std::vector<const Item*>& order, std::size_t workers, const JobDefinition& job,
                   SharedDevice& device, Ledger& ledger, Observer& observer) {
-    const std::uint64_t dominant_bytes = ledger.totals().bytes / (2 * workers);
+    const auto all_bytes = static_cast<double>(ledger.totals().bytes + 1);
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         try {
+            const WorkQueue::OwnCore core;
             Worker worker(device, workers);
             for (std::size_t index = next++; index < order.size(); index = next++) {
                 const Item& item = *order[index];
-                worker.take(std::make_shared<FileRun>(job, item, ledger), item.bytes >= dominant_bytes);
+                worker.take(std::make_shared<FileRun>(job, item, ledger),
+                            static_cast<double>(item.bytes) / all_bytes);
             }
             worker.flush();
         } catch (...) {

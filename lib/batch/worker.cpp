@@ -30,13 +30,14 @@ Worker::Worker(SharedDevice& device, std::size_t workers)
       most_held_(held_limit(workers)),
       inputs_(std::make_unique_for_overwrite<std::byte[]>(inputs_capacity)) {}
 
-void Worker::take(const std::shared_ptr<FileRun>& file, bool dominant) {
+void Worker::take(const std::shared_ptr<FileRun>& file, double share) {
     if (!file->is_running()) return;
     const Feeder& feeder = *file->task().feeder;
     const std::uint64_t frames = frames_per_chunk(file->task(), full_launch_bytes);
     const std::uint64_t bytes = feeder.buffer_bytes(frames);
+    const bool dominant = share * static_cast<double>(2 * workers_) >= 1;
     if (bytes > inputs_capacity || (dominant && feeder.expected_frames() > chunks_worth_a_loop * frames))
-        return run_alone(*file);
+        return run_alone(*file, share);
     do {
         if (inputs_used_ + bytes > inputs_capacity) flush();
         file->attempt([&] { hold_chunk(file, frames); });
@@ -54,12 +55,12 @@ void Worker::hold_chunk(const std::shared_ptr<FileRun>& file, std::uint64_t fram
     held_.push_back({file, chunk, input, task.feeder->done()});
 }
 
-void Worker::run_alone(FileRun& file) {
+void Worker::run_alone(FileRun& file, double share) {
     Device& device = device_.get();
     file.attempt([&] {
         const auto transform = device_.transform_for(file.task().problem);
-        const std::uint64_t chunk_bytes =
-            std::max(full_launch_bytes, chunk_bytes_for(device.info().limits) / workers_);
+        const auto whole_chunk = static_cast<double>(chunk_bytes_for(device.info().limits));
+        const auto chunk_bytes = std::max(full_launch_bytes, static_cast<std::uint64_t>(whole_chunk * share));
         ChunkLoop(file.task(), Pace::full).run(device, *transform, chunk_bytes, file.delivery());
     });
     file.finish();

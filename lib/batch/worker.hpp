@@ -16,8 +16,9 @@ class Worker {
 public:
     Worker(SharedDevice& device, std::size_t workers);
 
-    /// A `dominant` file is a large part of the batch: if it is long, its own chunks overlap on more threads.
-    void take(const std::shared_ptr<FileRun>& file, bool dominant);
+    /// `share` is the file's part of the batch. If that is large and the file long, its own chunks overlap on
+    /// more threads. Any file gets the cores of workers that have ended.
+    void take(const std::shared_ptr<FileRun>& file, double share);
     /// Completes all that was taken.
     void flush();
 
@@ -31,7 +32,7 @@ private:
     };
 
     void hold_chunk(const std::shared_ptr<FileRun>& file, std::uint64_t frames);
-    void run_alone(FileRun& file);
+    void run_alone(FileRun& file, double share);
     void launch(const std::vector<HeldChunk*>& group);
 
     SharedDevice& device_;

@@ -3,8 +3,14 @@
 #include <algorithm>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 namespace fftpipe {
+
+std::uint64_t items_at_once(std::size_t item_bytes) {
+    const std::size_t cores = std::min<std::size_t>(pool_cores(), 32);
+    return std::max<std::uint64_t>((cores == 1 ? cache_block_bytes : cores * (2 << 20)) / item_bytes, 1);
+}
 
 void parallel_for(std::uint64_t count, std::uint64_t grain,
                   const std::function<void(std::uint64_t first, std::uint64_t end)>& body) {
@@ -25,6 +31,30 @@ void parallel_for(std::uint64_t count, std::uint64_t grain,
                 }});
     queue.finish();
     if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_copy(std::span<const std::byte> from, std::byte* to) {
+    for_each_block(from.size(), 1, [&](std::uint64_t first, std::uint64_t end) {
+        std::copy_n(from.data() + first, end - first, to + first);
+    });
+}
+
+void make_in_order(std::uint64_t count,
+                   const std::function<std::span<const std::byte>(std::uint64_t, Scratch&)>& make,
+                   const std::function<void(std::span<const std::byte>)>& use) {
+    struct Piece {
+        Scratch memory;
+        std::span<const std::byte> made;
+    };
+    std::vector<Piece> pieces(std::min<std::uint64_t>(count, 2 * pool_cores() - 1));
+    Backlog backlog;
+    for (std::uint64_t used = 0; used < count; ++used) {
+        for (std::uint64_t next = used + backlog.size(); next < std::min(used + pieces.size(), count); ++next)
+            backlog.push(
+                [&, next, &piece = pieces[next % pieces.size()]] { piece.made = make(next, piece.memory); });
+        backlog.pop();
+        use(pieces[used % pieces.size()].made);
+    }
 }
 
 void Backlog::push(std::function<void()> job) {

@@ -18,6 +18,8 @@ namespace {
 
 /// Whether the pool counts this thread as awake.
 thread_local bool has_core = false;
+/// Whether that is by an `OwnCore`.
+thread_local bool owns_core = false;
 
 }  // namespace
 
@@ -81,6 +83,7 @@ public:
     }
 
     std::mutex mutex;
+    std::size_t owned_cores = 0;
 
 private:
     static std::uint64_t unclaimed(const WorkQueue* queue) {
@@ -146,6 +149,7 @@ private:
         started_.clear();
         cores_ = asleep_ = wake_ups_ = on_their_way_ = 0;
         awake_ = has_core ? 1 : 0;
+        owned_cores = owns_core ? 1 : 0;
         new (&wake_) std::condition_variable;
         mutex.unlock();
     }
@@ -185,17 +189,22 @@ void WorkQueue::finish() {
 
 std::size_t WorkQueue::cores() {
     const Pool::Lock lock(Pool::shared().mutex);
-    return Pool::shared().cores();
+    const std::size_t all = Pool::shared().cores();
+    return all - std::min(all - 1, Pool::shared().owned_cores - (owns_core ? 1 : 0));
 }
 
 WorkQueue::OwnCore::OwnCore() {
     const Pool::Lock lock(Pool::shared().mutex);
-    had_one_ = Pool::shared().take_core();
+    Pool::shared().take_core();
+    ++Pool::shared().owned_cores;
+    owns_core = true;
 }
 
 WorkQueue::OwnCore::~OwnCore() {
     const Pool::Lock lock(Pool::shared().mutex);
-    Pool::shared().leave_core(had_one_);
+    owns_core = false;
+    --Pool::shared().owned_cores;
+    Pool::shared().leave_core(false);
 }
 
 }  // namespace fftpipe

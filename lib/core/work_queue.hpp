@@ -33,19 +33,17 @@ public:
     /// The caller works too, until all loops are done.
     void finish();
 
-    /// `cores_allowed()`, as the pool found it.
+    /// `cores_allowed()`, less those that other threads own, and at least 1.
     static std::size_t cores();
 
-    /// While this lasts, its thread counts as one of the pool's, so the pool leaves it a core.
+    /// While this lasts, its thread counts as one of the pool's, so the pool leaves it a core. A thread has
+    /// one at most.
     class OwnCore {
     public:
         OwnCore();
         OwnCore(const OwnCore&) = delete;
         OwnCore& operator=(const OwnCore&) = delete;
         ~OwnCore();
-
-    private:
-        bool had_one_;
     };
 
 private:

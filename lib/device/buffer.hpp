@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <span>
 
+#include "core/scratch.hpp"
+
 namespace fftpipe {
 
 /// Memory that a device's kernels read and write.
@@ -16,10 +18,12 @@ struct Buffer {
     std::span<std::byte> host;
 };
 
-/// A CPU's buffer. A large one is in huge pages: faulting in small ones can take longer than the transform.
+/// A CPU's buffer.
 struct HostBuffer final : Buffer {
     explicit HostBuffer(std::size_t size);
-    ~HostBuffer() override;
+
+private:
+    Scratch memory_;
 };
 
 }  // namespace fftpipe

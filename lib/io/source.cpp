@@ -1,6 +1,19 @@
 #include "io/source.hpp"
 
+#include <algorithm>
+
+#include "core/thread_pool.hpp"
+
 namespace fftpipe {
+
+std::span<const std::byte> read_some(Source& source, Scratch& memory, std::uint64_t steps) {
+    const ArrayInfo& array = source.info().array;
+    const std::size_t step = array.step_bytes();
+    const std::span<std::byte> buffer =
+        memory.take(step * std::max<std::uint64_t>(
+                               std::min({steps, array.dimensions.front().size, items_at_once(step)}), 1));
+    return buffer.first(source.read(buffer));
+}
 
 ArrayInfo signal_array(SampleType type, std::uint64_t channels, std::optional<double> rate) {
     ArrayInfo array;

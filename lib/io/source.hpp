@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/array_info.hpp"
+#include "core/scratch.hpp"
 #include "fftpipe/error.hpp"
 #include "fftpipe/reporter.hpp"
 
@@ -59,6 +60,9 @@ public:
     /// number.
     virtual std::uint64_t skip(std::uint64_t /*steps*/) { return 0; }
 };
+
+/// One read into `memory`, of up to `steps` steps and no more than is worth handling at once.
+std::span<const std::byte> read_some(Source& source, Scratch& memory, std::uint64_t steps = unknown_size);
 
 /// A real or complex {sample, channel} signal of unknown length. Its NumPy shape is (channels, samples), or
 /// (samples,) for one channel.

@@ -13,7 +13,6 @@
 namespace fftpipe {
 namespace {
 
-constexpr std::size_t source_piece_bytes = 256 << 10;
 /// Keeps an endless pipe from filling the disk. No device holds a longer transform.
 constexpr std::uint64_t most_spooled_values = std::uint64_t{1} << 31;
 
@@ -26,15 +25,14 @@ public:
 
 private:
     std::size_t produce(std::span<std::byte> buffer) override {
-        if (wide_.size() < 2 * buffer.size()) wide_.resize(2 * buffer.size());
-        const std::size_t bytes = source_->read({wide_.data(), 2 * buffer.size()});
-        convert_numbers({wide_.data(), bytes}, Scalar::f64, buffer.data(), Scalar::f32);
-        if (bytes == 0) mutable_info().array.parameters = source_->info().array.parameters;
-        return bytes / 2;
+        const auto values = read_some(*source_, wide_, buffer.size() / info().array.step_bytes());
+        convert_numbers(values, Scalar::f64, buffer.data(), Scalar::f32);
+        if (values.empty()) mutable_info().array.parameters = source_->info().array.parameters;
+        return values.size() / 2;
     }
 
     std::unique_ptr<Source> source_;
-    std::vector<std::byte> wide_;
+    Scratch wide_;
 };
 
 class PlainSignal final : public CountedSource {
@@ -56,16 +54,15 @@ class ReplayedSource final : public CountedSource {
 public:
     ReplayedSource(std::unique_ptr<Source> source, std::uint64_t steps)
         : CountedSource(source->info()), source_(std::move(source)), step_(info().array.step_bytes()) {
-        std::vector<std::byte> piece((source_piece_bytes / step_ + 1) * step_);
+        Scratch piece;
         while (steps_kept() < steps) {
-            const std::size_t wanted = std::min(piece.size() / step_, steps - steps_kept()) * step_;
-            const std::size_t bytes = source_->read({piece.data(), wanted});
-            if (bytes == 0) {
+            const auto values = read_some(*source_, piece, steps - steps_kept());
+            if (values.empty()) {
                 mutable_info().array.dimensions.front().size = steps_kept();
                 mutable_info().array.parameters = source_->info().array.parameters;
                 break;
             }
-            kept_.append({piece.data(), bytes});
+            kept_.append(values);
         }
     }
 

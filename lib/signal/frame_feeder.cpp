@@ -6,15 +6,13 @@
 #include <cstring>
 
 #include "core/setting.hpp"
+#include "core/thread_pool.hpp"
 #include "fftpipe/error.hpp"
 #include "io/values/permutation.hpp"
 #include "signal/padded_signal.hpp"
 
 namespace fftpipe {
 namespace {
-
-/// Several channels pass through a buffer of this size, which stays in the cache.
-constexpr std::size_t interleaved_bytes = 512 << 10;
 
 /// The usual case, with strides that the compiler knows and so can vectorise.
 template <std::size_t Bytes>
@@ -91,16 +89,19 @@ private:
         const std::size_t room = planes.bytes - filled;
         if (planes_ == 1) return signal_.read({planes[0] + filled, room});
         const std::size_t step = sample_bytes_ * planes_;
-        const std::size_t samples = std::min(room / sample_bytes_, interleaved_bytes / step + 1);
-        if (interleaved_.size() < samples * step) interleaved_.resize(samples * step);
-        const std::size_t count = signal_.read({interleaved_.data(), samples * step}) / step;
-        std::byte* const first = planes[0] + filled;
+        const std::size_t samples = std::min(room / sample_bytes_, items_at_once(step));
+        const std::span<std::byte> interleaved = interleaved_.take(samples * step);
+        const std::size_t count = signal_.read(interleaved) / step;
         if (planes_ == 2 && (sample_bytes_ == 2 || sample_bytes_ == 4)) {
-            (sample_bytes_ == 2 ? split_stereo<2> : split_stereo<4>)(interleaved_.data(), count, first,
-                                                                     planes[1] + filled);
+            for_each_block(count, step, [&](std::uint64_t first, std::uint64_t end) {
+                const std::size_t at = filled + first * sample_bytes_;
+                (sample_bytes_ == 2 ? split_stereo<2> : split_stereo<4>)(interleaved.data() + first * step,
+                                                                         end - first, planes[0] + at,
+                                                                         planes[1] + at);
+            });
         } else {
             copy_strided({{planes_, sample_bytes_, planes.bytes}, {count, step, sample_bytes_}},
-                         sample_bytes_, interleaved_.data(), first);
+                         sample_bytes_, interleaved.data(), planes[0] + filled);
         }
         return count * sample_bytes_;
     }
@@ -153,7 +154,7 @@ private:
     const std::uint32_t planes_;
     const std::size_t sample_bytes_;
     Reporter& reporter_;
-    std::vector<std::byte> interleaved_;
+    Scratch interleaved_;
     /// The samples that the next chunk starts with, plane by plane.
     std::vector<std::byte> overlap_;
     /// Or the bytes to pass over before it starts, where the hop is longer than a frame.

@@ -1,57 +1,32 @@
 #include "signal/resample.hpp"
 
-#include <soxr.h>
-#include <spdlog/fmt/fmt.h>
-
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <exception>
-#include <mutex>
+#include <vector>
 
 #include "core/setting.hpp"
+#include "core/thread_pool.hpp"
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
 #include "io/limits.hpp"
 #include "io/values/numbers.hpp"
-#include "signal/signal_reader.hpp"
+#include "signal/resampler.hpp"
 
 namespace fftpipe {
 namespace {
 
-using Soxr = std::unique_ptr<soxr, void (*)(soxr_t)>;
-
-Soxr create_soxr(const SourceInfo& signal, double rate, Scalar scalar) {
-    const double ratio = rate / *signal.array.rate;
-    const std::uint64_t channels = signal.array.dimensions[1].size;
-    if (!(ratio <= limits::resampling_ratio && ratio >= 1 / limits::resampling_ratio) ||
-        channels > limits::resampled_channels) {
-        throw UsageError(fmt::format(
-            "{}: cannot resample {} channels from {} to {} Hz. The limits are {} channels and a factor of {}",
-            signal.name, channels, *signal.array.rate, rate, limits::resampled_channels,
-            limits::resampling_ratio));
-    }
-    const bool f64 = scalar == Scalar::f64;
-    const soxr_datatype_t type = f64 ? SOXR_FLOAT64_I : SOXR_FLOAT32_I;
-    const soxr_io_spec_t types = soxr_io_spec(type, type);
-    const soxr_quality_spec_t quality = soxr_quality_spec(SOXR_HQ, f64 ? SOXR_DOUBLE_PRECISION : 0);
-    const auto parts = static_cast<unsigned>(channels * (signal.array.type.complex ? 2 : 1));
-    soxr_error_t error = nullptr;
-    // Designing the filter sets up tables that all resamplers share.
-    static std::mutex creating;
-    const std::lock_guard lock(creating);
-    Soxr resampler(soxr_create(*signal.array.rate, rate, parts, &error, &types, &quality, nullptr),
-                   soxr_delete);
-    if (error != nullptr) throw Error(fmt::format("{}: cannot resample: {}", signal.name, error));
-    return resampler;
-}
+/// More than libsoxr holds back, so that one read is enough to fill a buffer.
+constexpr std::size_t held_back_outputs = 2048;
 
 class ResampledSource final : public CountedSource {
 public:
     ResampledSource(std::shared_ptr<Source> signal, double rate, Scalar scalar)
         : CountedSource(signal->info()),
-          ratio_(rate / *info().array.rate),
-          soxr_(create_soxr(info(), rate, scalar)),
-          signal_(std::move(signal), scalar) {
+          signal_(std::move(signal)),
+          change_(info(), rate, scalar),
+          unfinished_(std::make_unique<SegmentResampler>(change_, 0)) {
         SourceInfo& source = mutable_info();
         source.array.type.scalar = scalar;
         source.array.rate = rate;
@@ -63,64 +38,85 @@ public:
 private:
     std::uint64_t resampled_length(std::uint64_t samples) const {
         return static_cast<std::uint64_t>(
-            std::ceil(static_cast<double>(std::min(samples, limits::values)) * ratio_));
+            std::ceil(static_cast<double>(std::min(samples, limits::values)) * change_.ratio()));
     }
 
     std::size_t produce(std::span<std::byte> buffer) override {
-        const std::size_t step = info().array.step_bytes();
-        std::size_t samples = 0;
-        while (samples == 0 && !input_ended_) {
-            // What the filter already holds goes out first, without waiting for more input.
+        const std::size_t step = change_.output_step();
+        // What the input at hand allows goes out first, without waiting for more.
+        std::size_t samples = convert(buffer);
+        while (samples == 0 && !input_.is_last) {
+            read_for(buffer.size() / step);
             samples = convert(buffer);
-            if (samples > 0 || !pending_.empty()) continue;
-            const std::size_t room = buffer.size() / step;
-            try {
-                pending_ = signal_.read(static_cast<std::size_t>(static_cast<double>(room) / ratio_));
-            } catch (const FormatChange&) {
-                change_ = std::current_exception();
-            }
-            samples_in_ += pending_.size() / step;
-            input_ended_ = pending_.empty();
         }
-        if (input_ended_) samples = drain(buffer);
-        if (samples == 0 && change_) std::rethrow_exception(change_);
-        if (find_non_finite(buffer.first(samples * step), info().array.type.scalar))
-            throw Error(
-                message("{}: its values are too large to resample; use `precision` f64", info().name));
+        if (samples == 0 && format_change_) std::rethrow_exception(format_change_);
         return samples * step;
     }
 
-    /// libsoxr rounds the length to nearest, and librosa pads that with a zero.
-    std::size_t drain(std::span<std::byte> buffer) {
-        const std::size_t step = info().array.step_bytes();
-        const std::uint64_t length = std::max(resampled_length(samples_in_), steps_done());
-        buffer = buffer.first(std::min<std::uint64_t>(buffer.size() / step, length - steps_done()) * step);
-        if (const std::size_t samples = convert(buffer); samples > 0) return samples;
-        std::ranges::fill(buffer, std::byte{0});
-        return buffer.size() / step;
-    }
-
-    std::size_t convert(std::span<std::byte> buffer) {
-        const std::size_t step = info().array.step_bytes();
-        // A null input tells libsoxr of the end, so an empty one must point somewhere.
-        const void* input = input_ended_ ? nullptr : pending_.empty() ? buffer.data() : pending_.data();
-        std::size_t taken = 0;
-        std::size_t given = 0;
-        if (const soxr_error_t error = soxr_process(soxr_.get(), input, pending_.size() / step, &taken,
-                                                    buffer.data(), buffer.size() / step, &given)) {
-            throw Error(fmt::format("{}: cannot resample: {}", info().name, error));
+    void read_for(std::uint64_t outputs) {
+        const std::size_t step = change_.input_step();
+        const std::uint64_t segment = steps_done() / change_.outputs;
+        const std::uint64_t needed =
+            unfinished_ ? std::min(unfinished_->next_input(), change_.input_start(segment + 1))
+                        : change_.input_start(segment);
+        const std::size_t kept = (input_.end - needed) * step;
+        if (kept > 0) std::memmove(held_.data(), held_.data() + (needed - input_.first) * step, kept);
+        const auto wanted =
+            static_cast<std::uint64_t>(static_cast<double>(outputs + held_back_outputs) / change_.ratio());
+        const std::span<std::byte> memory =
+            held_.take(kept + std::clamp<std::uint64_t>(wanted, 1, items_at_once(step)) * step, kept);
+        std::size_t bytes = 0;
+        try {
+            bytes = signal_->read(memory.subspan(kept));
+        } catch (const FormatChange&) {
+            format_change_ = std::current_exception();
         }
-        pending_ = pending_.subspan(taken * step);
-        return given;
+        input_ = {memory.data(), needed, input_.end + bytes / step, bytes == 0};
     }
 
-    double ratio_;
-    Soxr soxr_;
-    SignalReader signal_;
-    std::span<const std::byte> pending_;
-    std::uint64_t samples_in_ = 0;
-    bool input_ended_ = false;
-    std::exception_ptr change_;  ///< kept until the filter is empty
+    /// Runs the segments that `buffer` reaches side by side, up to the first that lacks input.
+    std::size_t convert(std::span<std::byte> buffer) {
+        const std::size_t step = change_.output_step();
+        const std::uint64_t start = steps_done();
+        std::uint64_t end = start + buffer.size() / step;
+        if (input_.is_last) end = std::min(end, resampled_length(input_.end));
+        if (end <= start) return 0;
+        const std::uint64_t first = start / change_.outputs;
+        std::uint64_t last = first;
+        while ((last + 1) * change_.outputs < end &&
+               (input_.is_last || change_.input_end(last) <= input_.end))
+            ++last;
+
+        std::unique_ptr<SegmentResampler> continued = std::move(unfinished_);
+        std::uint64_t reached = start;
+        const auto run = [&](std::uint64_t segment) {
+            auto resampler = segment == first && continued
+                                 ? std::move(continued)
+                                 : std::make_unique<SegmentResampler>(change_, segment);
+            const std::uint64_t from = std::max(start, segment * change_.outputs);
+            const std::uint64_t to = (segment + 1) * change_.outputs;
+            const auto part = buffer.subspan((from - start) * step, (std::min(to, end) - from) * step);
+            const std::size_t samples = resampler->convert(input_, part);
+            if (find_non_finite(part.first(samples * step), change_.scalar))
+                throw Error(
+                    message("{}: its values are too large to resample; use `precision` f64", info().name));
+            if (segment != last) return;
+            reached = from + samples;
+            if (reached < to) unfinished_ = std::move(resampler);
+        };
+        parallel_for(last + 1 - first, 1, [&](std::uint64_t from, std::uint64_t to) {
+            for (; from < to; ++from) run(first + from);
+        });
+        return reached - start;
+    }
+
+    const std::shared_ptr<Source> signal_;
+    const RateChange change_;
+    /// Of the segment that the next sample is in, if that has begun.
+    std::unique_ptr<SegmentResampler> unfinished_;
+    Scratch held_;
+    HeldInput input_;
+    std::exception_ptr format_change_;  ///< kept until the filter is empty
 };
 
 }  // namespace

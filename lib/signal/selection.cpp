@@ -4,15 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <numeric>
-#include <vector>
 
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
 #include "io/limits.hpp"
-#include "io/values/numbers.hpp"
+#include "signal/channels.hpp"
 #include "signal/resample.hpp"
 #include "signal/signal_reader.hpp"
 
@@ -106,119 +103,6 @@ private:
     Reporter& reporter_;
 };
 
-template <std::size_t ValueBytes>
-void copy_channel(std::span<const std::byte> from, std::size_t channels, std::size_t channel, std::byte* to) {
-    for (std::size_t i = 0; i < from.size() / (channels * ValueBytes); ++i) {
-        std::memcpy(to + i * ValueBytes, &from[(i * channels + channel) * ValueBytes], ValueBytes);
-    }
-}
-
-/// A value has `parts` numbers: 2 if it is complex.
-template <typename Real>
-void average_channels(std::span<const std::byte> from, std::size_t channels, std::size_t parts,
-                      std::byte* to) {
-    const auto* numbers = reinterpret_cast<const Real*>(from.data());
-    auto* means = reinterpret_cast<Real*>(to);
-    const std::size_t count = from.size() / sizeof(Real) / channels;
-    if (channels == 2 && parts == 1) {
-        // Stereo is nearly all of it, and this form vectorises.
-        for (std::size_t i = 0; i < count; ++i) means[i] = numbers[2 * i] / 2 + numbers[2 * i + 1] / 2;
-        return;
-    }
-    for (std::size_t first = 0; first < count; first += parts) {
-        for (std::size_t part = 0; part < parts; ++part) {
-            double sum = 0;
-            for (std::size_t channel = 0; channel < channels; ++channel)
-                sum += numbers[first * channels + channel * parts + part];
-            means[first + part] = static_cast<Real>(sum / static_cast<double>(channels));
-        }
-    }
-}
-
-/// Compares the power of the mean with that of the channels, on so few samples that it costs no time.
-class CancellationMeter {
-public:
-    /// `first` counts the samples before these.
-    template <typename Real>
-    void measure(std::span<const std::byte> from, const std::byte* to, std::size_t channels,
-                 std::size_t parts, std::uint64_t first) {
-        const auto* numbers = reinterpret_cast<const Real*>(from.data());
-        const auto* means = reinterpret_cast<const Real*>(to);
-        while (next_ < first + from.size() / sizeof(Real) / channels / parts) {
-            const std::uint64_t stride = next_ < 1024 ? 1 : 61;
-            const auto power = [&](const Real* values, std::size_t count) {
-                const Real* start = values + (next_ - first) * count;
-                return static_cast<double>(stride) * std::inner_product(start, start + count, start, 0.0);
-            };
-            channel_power_ += power(numbers, channels * parts);
-            sum_power_ += power(means, parts) * static_cast<double>(channels * channels);
-            next_ += stride;
-        }
-    }
-
-    /// The sum of unrelated channels has the power of them all.
-    bool cancels() const { return sum_power_ < channel_power_ / 10; }
-
-private:
-    std::uint64_t next_ = 0;
-    double channel_power_ = 0;
-    double sum_power_ = 0;
-};
-
-/// One channel, counted from 0, or else the mean of all.
-class OneChannelSource final : public CountedSource {
-public:
-    OneChannelSource(std::shared_ptr<Source> signal, std::optional<std::size_t> channel, Scalar scalar,
-                     Reporter& reporter)
-        : CountedSource(signal->info()),
-          channels_(info().array.dimensions[1].size),
-          channel_(channel),
-          signal_(std::move(signal), scalar),
-          reporter_(reporter) {
-        ArrayInfo& array = mutable_info().array;
-        array.type.scalar = scalar;
-        array.dimensions[1].size = 1;
-        array.numpy_order = {0};
-    }
-
-private:
-    std::size_t produce(std::span<std::byte> buffer) override {
-        const SampleType type = info().array.type;
-        const std::span<const std::byte> values = signal_.read(buffer.size() / type.bytes());
-        if (channel_) {
-            const auto copy = type.bytes() == 2   ? copy_channel<2>
-                              : type.bytes() == 4 ? copy_channel<4>
-                              : type.bytes() == 8 ? copy_channel<8>
-                                                  : copy_channel<16>;
-            copy(values, channels_, *channel_, buffer.data());
-        } else if (type.scalar == Scalar::f64) {
-            average<double>(values, buffer.data());
-        } else {
-            average<float>(values, buffer.data());
-        }
-        if (values.empty() && meter_.cancels()) {
-            reporter_.warning(
-                info().name +
-                spelled(": its channels cancel each other, so their mean is nearly silent. To take "
-                        "one, give `channel` 1"));
-        }
-        return values.size() / channels_;
-    }
-
-    template <typename Real>
-    void average(std::span<const std::byte> values, std::byte* means) {
-        const std::size_t parts = info().array.type.complex ? 2 : 1;
-        average_channels<Real>(values, channels_, parts, means);
-        meter_.measure<Real>(values, means, channels_, parts, steps_done());
-    }
-
-    std::size_t channels_;
-    std::optional<std::size_t> channel_;
-    SignalReader signal_;
-    CancellationMeter meter_;
-    Reporter& reporter_;
-};
-
 bool cuts(const Selection& selection) {
     return selection.start != 0 || selection.duration;
 }
@@ -244,10 +128,9 @@ std::shared_ptr<Source> select_part(std::shared_ptr<Source> signal, const Select
 
     if (cuts(selection)) signal = std::make_unique<CutSource>(std::move(signal), selection, reporter);
     if (channels > 1 && selection.channel) {
-        signal = std::make_unique<OneChannelSource>(std::move(signal), *selection.channel - 1,
-                                                    array.type.scalar, reporter);
+        signal = pick_channel(std::move(signal), *selection.channel - 1);
     } else if (channels > 1 && selection.mono) {
-        signal = std::make_unique<OneChannelSource>(std::move(signal), std::nullopt, computed, reporter);
+        signal = mean_of_channels(std::move(signal), computed, reporter);
     }
     if (selection.rate && *selection.rate != require_rate(source, "resampling")) {
         signal = resample(std::move(signal), *selection.rate, computed);

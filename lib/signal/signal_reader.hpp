@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "io/source.hpp"
 
@@ -21,8 +20,8 @@ public:
 private:
     std::shared_ptr<Source> signal_;
     Scalar scalar_;
-    std::vector<std::byte> stored_;
-    std::vector<std::byte> converted_;
+    Scratch stored_;
+    Scratch converted_;
 };
 
 }  // namespace fftpipe

@@ -35,6 +35,23 @@ void throw_system_error(const std::string& subject) {
     throw Error(subject + ": " + std::generic_category().message(errno));
 }
 
+std::size_t read_file_at(const Descriptor& file, std::uint64_t offset, std::span<std::byte> buffer,
+                         const std::string& name) {
+    std::size_t done = 0;
+    while (done < buffer.size()) {
+        const ssize_t count =
+            pread(file.get(), buffer.data() + done, buffer.size() - done, static_cast<off_t>(offset + done));
+        if (count == 0) break;
+        if (count < 0 && errno != EINTR) throw_system_error(name);
+        if (count > 0) done += count;
+    }
+    return done;
+}
+
+void require_all_read(std::size_t bytes, std::span<const std::byte> buffer, const std::string& name) {
+    if (bytes < buffer.size()) throw Error(name + ": the file shrank while it was read");
+}
+
 Descriptor temporary_file() {
     std::string path = temporary_folder() + "/fftpipe-XXXXXX";
     Descriptor file(mkostemp(path.data(), O_CLOEXEC));

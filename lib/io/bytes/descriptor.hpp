@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
@@ -26,6 +27,14 @@ private:
 
 /// Throws an `Error` of the form "SUBJECT: what errno says".
 [[noreturn]] void throw_system_error(const std::string& subject);
+
+/// Fills `buffer` from `offset` on, and returns the bytes read: fewer only at the end. `name` is for
+/// messages.
+std::size_t read_file_at(const Descriptor& file, std::uint64_t offset, std::span<std::byte> buffer,
+                         const std::string& name);
+
+/// Throws if a read of what the file was known to hold gave fewer `bytes` than `buffer` has.
+void require_all_read(std::size_t bytes, std::span<const std::byte> buffer, const std::string& name);
 
 /// A file in $TMPDIR, or else /var/tmp or /tmp, that has no name and so cannot be left behind.
 Descriptor temporary_file();

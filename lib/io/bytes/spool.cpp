@@ -14,18 +14,6 @@ constexpr std::uint64_t spool_memory_bytes = 8 << 20;
 
 }  // namespace
 
-void read_exactly(const Descriptor& file, std::uint64_t offset, std::span<std::byte> buffer,
-                  const std::string& name) {
-    while (!buffer.empty()) {
-        const ssize_t count = pread(file.get(), buffer.data(), buffer.size(), static_cast<off_t>(offset));
-        if (count == 0) throw Error(name + ": the file shrank while it was read");
-        if (count < 0 && errno == EINTR) continue;
-        if (count < 0) throw_system_error(name);
-        buffer = buffer.subspan(count);
-        offset += count;
-    }
-}
-
 void Spool::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
     size_ = std::max(size_, offset + bytes.size());
     if (size_ <= spool_memory_bytes) {
@@ -49,7 +37,7 @@ void Spool::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
 
 void Spool::read_at(std::uint64_t offset, std::span<std::byte> buffer) {
     static const std::string name = "a temporary file";
-    if (file_.get() >= 0) return read_exactly(file_, offset, buffer, name);
+    if (file_.get() >= 0) return require_all_read(read_file_at(file_, offset, buffer, name), buffer, name);
     std::copy_n(memory_.data() + offset, buffer.size(), buffer.data());
 }
 

@@ -14,13 +14,9 @@ namespace fftpipe {
 class StoredBytes {
 public:
     virtual ~StoredBytes() = default;
-    /// Fills all of `buffer`.
+    /// Fills all of `buffer`. Threads may call it at once.
     virtual void read_at(std::uint64_t offset, std::span<std::byte> buffer) = 0;
 };
-
-/// Fills all of `buffer` from `offset` on. `name` is for messages.
-void read_exactly(const Descriptor& file, std::uint64_t offset, std::span<std::byte> buffer,
-                  const std::string& name);
 
 /// Keeps bytes for a second pass: a few megabytes in memory, and more in a nameless temporary file, which
 /// is never mapped and so adds nothing to resident memory.

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <type_traits>
+
+#include "core/thread_pool.hpp"
 
 namespace fftpipe {
 namespace {
@@ -147,9 +150,13 @@ std::optional<std::size_t> find_full_exponent(std::span<const std::byte> numbers
         return static_cast<Bits>((load_number<Bits>(numbers.data(), i) & exponent) + (exponent & -exponent));
     };
     constexpr int sign_bit = 8 * sizeof(Bits) - 1;
-    Bits carries = 0;
-    for (std::size_t i = 0; i < count; ++i) carries |= carry_of(i);
-    if (carries >> sign_bit == 0) return std::nullopt;
+    std::atomic<bool> found = false;
+    for_each_block(count, sizeof(Bits), [&](std::uint64_t first, std::uint64_t end) {
+        Bits carries = 0;
+        for (std::size_t i = first; i < end; ++i) carries |= carry_of(i);
+        if (carries >> sign_bit != 0) found = true;
+    });
+    if (!found) return std::nullopt;
     std::size_t first = 0;
     while (carry_of(first) >> sign_bit == 0) ++first;
     return first;
@@ -180,13 +187,26 @@ Scalar scalar_for(const NumberFormat& format, bool f64) {
 
 void convert_numbers(std::span<const std::byte> from, const NumberFormat& format, std::byte* to,
                      Scalar scalar) {
-    if (format == format_of(scalar)) {
-        std::copy(from.begin(), from.end(), to);
-    } else if (format.big_endian || !std::has_single_bit(format.bytes)) {
-        convert_repacked(from, format, to, scalar);
-    } else {
-        native_converter(format)(from, format, to, scalar);
-    }
+    const bool same = format == format_of(scalar);
+    const auto convert =
+        format.big_endian || !std::has_single_bit(format.bytes) ? convert_repacked : native_converter(format);
+    for_each_block(from.size() / format.bytes, format.bytes, [&](std::uint64_t first, std::uint64_t end) {
+        const auto part = from.subspan(first * format.bytes, (end - first) * format.bytes);
+        std::byte* const result = to + first * size_of(scalar);
+        if (same) {
+            std::ranges::copy(part, result);
+        } else {
+            convert(part, format, result, scalar);
+        }
+    });
+}
+
+std::span<const std::byte> numbers_as(std::span<const std::byte> numbers, Scalar from, Scalar scalar,
+                                      Scratch& memory) {
+    if (from == scalar) return numbers;
+    const std::span<std::byte> result = memory.take(numbers.size() / size_of(from) * size_of(scalar));
+    convert_numbers(numbers, from, result.data(), scalar);
+    return result;
 }
 
 std::optional<std::size_t> find_non_finite(std::span<const std::byte> numbers, Scalar scalar) {

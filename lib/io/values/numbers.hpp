@@ -1,4 +1,5 @@
 // Conversions between the ways that files and buffers store real numbers. A complex value is two of them.
+// Long runs are handled on all cores.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include "core/scratch.hpp"
 #include "fftpipe/problem.hpp"
 
 namespace fftpipe {
@@ -42,6 +44,10 @@ inline void convert_numbers(std::span<const std::byte> from, Scalar from_scalar,
                             Scalar scalar) {
     convert_numbers(from, format_of(from_scalar), to, scalar);
 }
+
+/// `numbers` themselves if they are `scalar` already, and else their conversion in `memory`.
+std::span<const std::byte> numbers_as(std::span<const std::byte> numbers, Scalar from, Scalar scalar,
+                                      Scratch& memory);
 
 /// The index of the first number that is NaN or infinite.
 std::optional<std::size_t> find_non_finite(std::span<const std::byte> numbers, Scalar scalar);

@@ -3,14 +3,13 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <mutex>
 
+#include "core/thread_pool.hpp"
 #include "io/counted_source.hpp"
 
 namespace fftpipe {
 namespace {
-
-/// Small enough to stay in the cache between reading and converting.
-constexpr std::size_t conversion_bytes = 128 << 10;
 
 class PackedSource final : public CountedSource {
 public:
@@ -77,9 +76,12 @@ private:
     }
 
     void report_early_end() {
-        if (declared_steps_ != unknown_size) {
+        // A file states its length by its size, and may have shrunk since.
+        const std::uint64_t due =
+            declared_steps_ != unknown_size ? declared_steps_ : info().array.dimensions.front().size;
+        if (due != unknown_size && steps_done() < due) {
             reporter_.warning(fmt::format("{}: the input ends early, after {} of {} rows", input_.name(),
-                                          steps_done(), declared_steps_));
+                                          steps_done(), due));
         } else if (const std::uint64_t surplus = input_.skip_rest(); surplus > 0) {
             reporter_.warning(fmt::format("{}: the input ends within a sample, whose {} bytes were left out",
                                           input_.name(), surplus));
@@ -95,11 +97,39 @@ private:
 
 }  // namespace
 
+std::size_t read_numbers_at(const ByteInput& input, std::uint64_t offset, const NumberFormat& format,
+                            std::span<std::byte> buffer, Scalar scalar) {
+    const bool as_stored = format == format_of(scalar);
+    const std::size_t count = buffer.size() / size_of(scalar);
+    std::mutex mutex;
+    std::size_t present = count;
+    for_each_block(count, format.bytes, [&](std::uint64_t first, std::uint64_t end) {
+        thread_local Scratch staging;
+        std::byte* const to = buffer.data() + first * size_of(scalar);
+        const std::size_t bytes = (end - first) * format.bytes;
+        const std::span<std::byte> stored = as_stored ? std::span(to, bytes) : staging.take(bytes);
+        const std::size_t got =
+            read_file_at(input.descriptor(), offset + first * format.bytes, stored, input.name());
+        if (!as_stored) convert_numbers(stored.first(got), format, to, scalar);
+        if (got == bytes) return;
+        const std::lock_guard lock(mutex);
+        present = std::min<std::size_t>(present, first + got / format.bytes);
+    });
+    return present * size_of(scalar);
+}
+
 std::size_t read_numbers(ByteInput& input, const NumberFormat& format, std::span<std::byte> buffer,
                          Scalar scalar, std::size_t step) {
-    if (format == format_of(scalar)) return input.read_steps(buffer, step);
     const std::size_t stored_step = step / size_of(scalar) * format.bytes;
-    const std::size_t steps_a_block = std::max<std::size_t>(1, conversion_bytes / stored_step);
+    const std::size_t in_file = std::min(buffer.size() / step, input.remaining().value_or(0) / stored_step);
+    if (in_file * stored_step >= 2 * bytes_worth_a_thread) {
+        const std::size_t steps =
+            read_numbers_at(input, input.position(), format, buffer.first(in_file * step), scalar) / step;
+        input.skip(steps * stored_step);
+        return steps * step;
+    }
+    if (format == format_of(scalar)) return input.read_steps(buffer, step);
+    const std::size_t steps_a_block = std::max<std::size_t>(1, cache_block_bytes / stored_step);
     std::size_t done = 0;
     Patience patience;
     while (done + step <= buffer.size() && (done == 0 || input.await(stored_step, patience))) {

@@ -11,6 +11,11 @@
 
 namespace fftpipe {
 
+/// Reads the numbers at `offset` of a file into `buffer` and converts them, on all cores. Returns the bytes
+/// filled: fewer only at the end. Threads may call it at once.
+std::size_t read_numbers_at(const ByteInput& input, std::uint64_t offset, const NumberFormat& format,
+                            std::span<std::byte> buffer, Scalar scalar);
+
 /// Reads whole steps of `step` output bytes from `input`, as `ByteInput::read_steps` does, and converts them.
 /// Numbers that need no conversion go straight into `buffer`.
 std::size_t read_numbers(ByteInput& input, const NumberFormat& format, std::span<std::byte> buffer,

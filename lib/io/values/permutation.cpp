@@ -5,13 +5,14 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "core/thread_pool.hpp"
 
 namespace fftpipe {
 namespace {
 
 constexpr std::uint64_t tile_side = 32;
 constexpr std::uint64_t cache_line_bytes = 64;
-constexpr std::uint64_t staging_bytes = 1 << 20;
+constexpr std::uint64_t staging_bytes = 448 << 10;
 constexpr std::uint64_t small_piece_bytes = 4 << 20;
 constexpr std::uint64_t large_piece_bytes = 64 << 20;
 /// Reading over a gap up to this size is cheaper than another system call.
@@ -50,6 +51,8 @@ void copy_plane(StridedAxis rows, StridedAxis columns, std::size_t bytes, const 
 
 auto plane_copier(std::size_t element_bytes) {
     switch (element_bytes) {
+        case 1:
+            return copy_plane<1>;
         case 2:
             return copy_plane<2>;
         case 4:
@@ -77,13 +80,12 @@ StridedAxis take_densest(std::vector<StridedAxis>& axes, std::uint64_t StridedAx
 /// Pieces grow where small ones would pick a few bytes from every page of the input, many times over.
 std::uint64_t piece_budget(const StridedAxis& first) {
     const std::uint64_t steps = std::min(bridged_gap_bytes / first.from_stride, first.size / 8);
-    return std::clamp(steps * first.to_stride, small_piece_bytes, large_piece_bytes);
+    return std::clamp(std::max(steps * first.to_stride, items_at_once(1)), small_piece_bytes,
+                      large_piece_bytes);
 }
 
-}  // namespace
-
-void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, const std::byte* from,
-                  std::byte* to) {
+void copy_box(std::vector<StridedAxis> axes, std::size_t element_bytes, const std::byte* from,
+              std::byte* to) {
     std::erase_if(axes, [](const StridedAxis& axis) { return axis.size == 1; });
     StridedAxis columns = take_densest(axes, &StridedAxis::to_stride);
     if (columns.from_stride == element_bytes && columns.to_stride == element_bytes) {
@@ -94,6 +96,24 @@ void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, cons
     const auto copy = plane_copier(element_bytes);
     for_each_point(axes, 0, 0, [&](std::uint64_t source, std::uint64_t target) {
         copy(rows, columns, element_bytes, from + source, to + target);
+    });
+}
+
+}  // namespace
+
+void copy_strided(const std::vector<StridedAxis>& axes, std::size_t element_bytes, const std::byte* from,
+                  std::byte* to) {
+    std::uint64_t bytes = element_bytes;
+    for (const StridedAxis& axis : axes) bytes *= axis.size;
+    if (bytes < 2 * bytes_worth_a_thread || axes.empty()) return copy_box(axes, element_bytes, from, to);
+    const auto cut = std::ranges::max_element(axes, {}, &StridedAxis::size) - axes.begin();
+    const std::uint64_t size = axes[cut].size;
+    const std::uint64_t tiles = ceil_div(size, tile_side);
+    parallel_for(tiles, bytes_worth_a_thread / (bytes / tiles), [&](std::uint64_t first, std::uint64_t end) {
+        std::vector<StridedAxis> part = axes;
+        first *= tile_side;
+        part[cut].size = std::min(end * tile_side, size) - first;
+        copy_box(part, element_bytes, from + first * axes[cut].from_stride, to + first * axes[cut].to_stride);
     });
 }
 
@@ -144,12 +164,12 @@ std::span<const std::byte> PermutedReader::next() {
     }
     std::vector<StridedAxis> box(axes.begin() + cut_axis_, axes.end());
     box.front().size = std::min(piece_steps_, box.front().size - index);
-    piece_.resize(box.front().size * box.front().to_stride);
+    const std::span<std::byte> piece = piece_.take(box.front().size * box.front().to_stride);
     std::sort(box.begin(), box.end(),
               [](const StridedAxis& a, const StridedAxis& b) { return a.from_stride < b.from_stride; });
-    gather(std::move(box), offset, piece_.data());
-    position_ += piece_.size();
-    return piece_;
+    gather(std::move(box), offset, piece.data());
+    position_ += piece.size();
+    return piece;
 }
 
 /// `box` is sorted by rising stride in storage. Its densest axes form a run, which takes one read. The runs
@@ -172,17 +192,20 @@ void PermutedReader::gather(std::vector<StridedAxis> box, std::uint64_t offset, 
     if (bytes > staging_bytes) {
         const StridedAxis whole = box.back();
         const std::uint64_t half = whole.size / 2;
-        box.back().size = half;
-        gather(box, offset, to);
-        box.back().size = whole.size - half;
-        gather(box, offset + half * whole.from_stride, to + half * whole.to_stride);
-        return;
+        return parallel_for(2, 1, [&](std::uint64_t first, std::uint64_t end) {
+            for (std::uint64_t side = first; side < end; ++side) {
+                std::vector<StridedAxis> part = box;
+                part.back().size = side == 0 ? half : whole.size - half;
+                gather(part, offset + side * half * whole.from_stride, to + side * half * whole.to_stride);
+            }
+        });
     }
-    if (staging_.size() < bytes) staging_.resize(bytes);
+    thread_local Scratch memory;
+    const std::span<std::byte> staging = memory.take(bytes);
     for_each_point(runs, offset, 0, [&](std::uint64_t source, std::uint64_t target) {
-        stored_.read_at(source, std::span(staging_).subspan(target, run_bytes));
+        stored_.read_at(source, staging.subspan(target, run_bytes));
     });
-    copy_strided(std::move(staged), permutation_.element_bytes, staging_.data(), to);
+    copy_box(std::move(staged), permutation_.element_bytes, staging.data(), to);
 }
 
 }  // namespace fftpipe

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/scratch.hpp"
 #include "io/bytes/spool.hpp"
 
 namespace fftpipe {
@@ -18,7 +19,7 @@ struct StridedAxis {
 };
 
 /// Copies an element for each point of `axes`, which may come in any order.
-void copy_strided(std::vector<StridedAxis> axes, std::size_t element_bytes, const std::byte* from,
+void copy_strided(const std::vector<StridedAxis>& axes, std::size_t element_bytes, const std::byte* from,
                   std::byte* to);
 
 /// NumPy's `ascontiguousarray(transpose(array, order))`, reduced to the fewest loops.
@@ -54,8 +55,7 @@ private:
     std::size_t cut_axis_ = 0;  ///< a piece is a range of this axis, and all of the later ones
     std::uint64_t piece_steps_ = 1;
     std::uint64_t position_ = 0;  ///< in the result
-    std::vector<std::byte> piece_;
-    std::vector<std::byte> staging_;
+    Scratch piece_;
 };
 
 }  // namespace fftpipe

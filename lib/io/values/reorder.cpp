@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/thread_pool.hpp"
 #include "io/values/permutation.hpp"
 
 namespace fftpipe {
 namespace {
-
-constexpr std::uint64_t reorder_block_bytes = 1 << 20;
 
 /// A source's values as an array to permute. It differs from the source's own where complex values are split.
 struct Rearrangement {
@@ -22,11 +21,6 @@ struct Rearrangement {
         return {part, order, value_bytes};
     }
 };
-
-std::vector<std::byte> block_for(const Source& source) {
-    const std::uint64_t step = source.info().array.step_bytes();
-    return std::vector<std::byte>(std::max(step, reorder_block_bytes / step * step));
-}
 
 /// Reads an array that is stored whole, in any order.
 class StoredReordering final : public Source {
@@ -47,7 +41,7 @@ public:
         for (std::size_t done = 0; reader_ && done < buffer.size();) {
             if (piece_.empty()) piece_ = reader_->next();
             const std::size_t count = std::min(piece_.size(), buffer.size() - done);
-            std::copy_n(piece_.data(), count, buffer.data() + done);
+            parallel_copy(piece_.first(count), buffer.data() + done);
             piece_ = piece_.subspan(count);
             done += count;
         }
@@ -102,9 +96,8 @@ private:
 
     std::size_t read_source_steps(std::span<std::byte> buffer) {
         if (change_.of_steps(1).moves_nothing()) return source_->read(buffer);
-        if (block_.empty()) block_ = block_for(*source_);
         const std::size_t bytes =
-            source_->read(std::span(block_).first(std::min(block_.size(), buffer.size())));
+            read_some(*source_, block_, buffer.size() / source_->info().array.step_bytes()).size();
         change_.of_steps(bytes / source_->info().array.step_bytes()).apply(block_.data(), buffer.data());
         return bytes;
     }
@@ -112,7 +105,7 @@ private:
     std::unique_ptr<Source> source_;
     Rearrangement change_;
     SourceInfo info_;
-    std::vector<std::byte> block_;
+    Scratch block_;
     std::vector<std::byte> split_step_;
     std::span<const std::byte> pending_;  ///< the rest of `split_step_`
     std::uint64_t bytes_done_ = 0;
@@ -126,8 +119,9 @@ std::unique_ptr<Source> rearrange(std::unique_ptr<Source> source, Rearrangement 
     std::unique_ptr<Spool> spool;
     if (stored == nullptr && !streams) {
         spool = std::make_unique<Spool>();
-        std::vector<std::byte> block = block_for(*source);
-        while (const std::size_t bytes = source->read(block)) spool->append(std::span(block).first(bytes));
+        Scratch block;
+        for (std::span<const std::byte> values; !(values = read_some(*source, block)).empty();)
+            spool->append(values);
         stored = spool.get();
     }
     const ArrayInfo& array = source->info().array;

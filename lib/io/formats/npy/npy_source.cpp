@@ -10,6 +10,7 @@
 #include "io/formats/npy/npy.hpp"
 #include "io/formats/npy/parameter_file.hpp"
 #include "io/limits.hpp"
+#include "io/values/packed_source.hpp"
 #include "io/values/reorder.hpp"
 
 namespace fftpipe {
@@ -33,34 +34,21 @@ public:
     }
 
     void read_at(std::uint64_t offset, std::span<std::byte> buffer) override {
-        constexpr std::size_t cached_numbers = 32 << 10;
         const Scalar scalar = info_.array.type.scalar;
-        for (std::uint64_t number = offset / size_of(scalar); !buffer.empty(); number += cached_numbers) {
-            const auto part = buffer.first(std::min(buffer.size(), cached_numbers * size_of(scalar)));
-            load(number, part);
-            if (const auto index = find_non_finite(part, scalar)) {
-                input_.fail(fmt::format("value {} (from 0) is NaN or infinite. Remove or replace such values",
-                                        (number + *index) / (info_.array.type.complex ? 2 : 1)));
-            }
-            buffer = buffer.subspan(part.size());
+        const std::uint64_t first = offset / size_of(scalar);
+        require_all_read(
+            read_numbers_at(input_, input_.position() + first * format_.bytes, format_, buffer, scalar),
+            buffer, input_.name());
+        if (const auto index = find_non_finite(buffer, scalar)) {
+            input_.fail(fmt::format("value {} (from 0) is NaN or infinite. Remove or replace such values",
+                                    (first + *index) / (info_.array.type.complex ? 2 : 1)));
         }
     }
 
 private:
-    void load(std::uint64_t first_number, std::span<std::byte> buffer) {
-        const Scalar scalar = info_.array.type.scalar;
-        const std::uint64_t offset = input_.position() + first_number * format_.bytes;
-        if (format_ == format_of(scalar))
-            return read_exactly(input_.descriptor(), offset, buffer, input_.name());
-        stored_.resize(buffer.size() / size_of(scalar) * format_.bytes);
-        read_exactly(input_.descriptor(), offset, stored_, input_.name());
-        convert_numbers(stored_, format_, buffer.data(), scalar);
-    }
-
     ByteInput input_;  ///< stays at the first value
     SourceInfo info_;
     NumberFormat format_;
-    std::vector<std::byte> stored_;
     std::uint64_t steps_done_ = 0;
 };
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <span>
+
+namespace fftpipe {
+
+/// Reused memory that is not cleared. A large block is in huge pages: faulting in small ones can take longer
+/// than the work on it.
+class Scratch {
+public:
+    /// `bytes` of it. The first `kept` keep their contents if it has to grow. Throws `std::bad_alloc`.
+    std::span<std::byte> take(std::size_t bytes, std::size_t kept = 0);
+    std::byte* data() const { return memory_.get(); }
+
+    template <typename Value>
+    std::span<Value> take_as(std::size_t count) {
+        return {reinterpret_cast<Value*>(take(count * sizeof(Value)).data()), count};
+    }
+
+private:
+    struct Free {
+        void operator()(std::byte* memory) const { std::free(memory); }
+    };
+    std::unique_ptr<std::byte, Free> memory_;
+    std::size_t capacity_ = 0;
+};
+
+}  // namespace fftpipe
