@@ -70,9 +70,11 @@ private:
 
     std::size_t produce(std::span<std::byte> buffer) override {
         if (steps_done() == count_) return 0;
-        // Seeking is not exact in every codec, so what cannot be skipped is decoded and dropped.
-        std::uint64_t dropped = steps_done() == 0 ? signal_->skip(first_) : first_;
+        // A skip stops at a gap or a join, and does nothing in a pipe. A read then drops what is there.
+        std::uint64_t dropped = steps_done() == 0 ? 0 : first_;
         while (dropped < first_) {
+            dropped += signal_->skip(first_ - dropped);
+            if (dropped == first_) break;
             const std::size_t bytes = read_up_to(buffer, first_ - dropped);
             if (bytes == 0) refuse_start(dropped);
             dropped += bytes / info().array.step_bytes();

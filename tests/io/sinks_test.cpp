@@ -75,6 +75,11 @@ TEST_CASE("CSV has NumPy's frequencies and the shortest numbers") {
     CHECK(frames.starts_with("channel,frame,frequency_hz,re,im\n1,0,0,0,1\n1,0,1000,2,3\n"));
     CHECK(frames.ends_with("\n2,1999,4000,39998,39999\n"));
     CHECK(std::count(frames.begin(), frames.end(), '\n') == 20001);
+    // In one write, its lines are formatted on all cores.
+    const ScratchFolder folder;
+    write_array({folder / "a.csv"}, stft_array(2000, 2), counting_numbers(stft_array(2000, 2)), Length::known,
+                2000);
+    CHECK((folder.read("a.csv") == frames));
 }
 
 TEST_CASE("a heading from a stream stays one plain cell") {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/arithmetic.hpp"
+#include "core/thread_pool.hpp"
 #include "dsp/dct.hpp"
 #include "io/bytes/spool.hpp"
 #include "run/stages.hpp"
@@ -31,24 +33,20 @@ public:
         const std::span levels(reinterpret_cast<const Real*>(values.data()), values.size() / sizeof(Real));
         if (recipe_.top_db) {
             raise_peaks(levels);
-            spool_.append(values);
-        } else {
-            levels_.assign(levels.begin(), levels.end());
-            pass_levels();
+            return spool_.append(values);
         }
+        pass_levels(levels.size(), [&](std::uint64_t first, std::span<Real> piece) {
+            std::copy_n(&levels[first], piece.size(), piece.begin());
+        });
     }
 
     void finish(const ArrayInfo& whole) override {
         if (recipe_.top_db && recipe_.logarithm) {
             set_floors(*recipe_.top_db * recipe_.logarithm->factor / Logarithm{}.factor);
         }
-        const std::uint64_t piece = (level_piece_values / peaks_.size() + 1) * peaks_.size();
-        const std::uint64_t total = spool_.size() / sizeof(Real);
-        for (std::uint64_t done = 0; done < total; done += piece) {
-            levels_.resize(std::min(piece, total - done));
-            spool_.read_at(done * sizeof(Real), std::as_writable_bytes(std::span(levels_)));
-            pass_levels();
-        }
+        pass_levels(spool_.size() / sizeof(Real), [&](std::uint64_t first, std::span<Real> piece) {
+            spool_.read_at(first * sizeof(Real), std::as_writable_bytes(piece));
+        });
         SinkFilter::finish(whole);
     }
 
@@ -69,26 +67,40 @@ private:
         }
     }
 
-    void pass_levels() {
-        const std::size_t rows = levels_.size() / width_;
-        const auto offset = static_cast<Real>(recipe_.offset);
-        const auto scale = static_cast<Real>(recipe_.scale);
-        for (std::size_t row = 0; row < rows; ++row) {
-            const Real floor = floors_[row % channels_];
-            for (Real& level : std::span(&levels_[row * width_], width_))
-                level = (std::max(level, floor) + offset) * scale;
-        }
-        if (recipe_.mfcc > 0) take_dct(rows);
-        pass_on(std::as_bytes(std::span(recipe_.mfcc > 0 ? coefficients_ : levels_)));
+    /// `fetch` fills a piece with the levels from `first` on.
+    void pass_levels(std::uint64_t count,
+                     const std::function<void(std::uint64_t first, std::span<Real>)>& fetch) {
+        const std::uint64_t piece = (level_piece_values / peaks_.size() + 1) * peaks_.size();
+        const auto make = [&](std::uint64_t index, Scratch& memory) {
+            const std::size_t rows = std::min(piece, count - index * piece) / width_;
+            const std::span<Real> both = memory.take_as<Real>(rows * (width_ + recipe_.mfcc));
+            const std::span<Real> levels = both.first(rows * width_);
+            fetch(index * piece, levels);
+            floor_and_scale(levels);
+            if (recipe_.mfcc == 0) return std::as_bytes(levels);
+            take_dct(levels, both.subspan(levels.size()));
+            return std::as_bytes(both.subspan(levels.size()));
+        };
+        make_in_order(ceil_div(count, piece), make, [&](auto values) { pass_on(values); });
     }
 
-    void take_dct(std::size_t rows) {
+    void floor_and_scale(std::span<Real> levels) const {
+        const auto offset = static_cast<Real>(recipe_.offset);
+        const auto scale = static_cast<Real>(recipe_.scale);
+        for (std::size_t row = 0; row < levels.size() / width_; ++row) {
+            const Real floor = floors_[row % channels_];
+            for (Real& level : levels.subspan(row * width_, width_))
+                level = (std::max(level, floor) + offset) * scale;
+        }
+    }
+
+    void take_dct(std::span<const Real> levels, std::span<Real> coefficients) const {
         const std::size_t count = recipe_.mfcc;
-        coefficients_.assign(rows * count, 0);
-        for (std::size_t row = 0; row < rows; ++row) {
-            Real* __restrict const sums = &coefficients_[row * count];
+        std::ranges::fill(coefficients, 0);
+        for (std::size_t row = 0; row < levels.size() / width_; ++row) {
+            Real* __restrict const sums = &coefficients[row * count];
             for (std::size_t i = 0; i < width_; ++i) {
-                const Real level = levels_[row * width_ + i];
+                const Real level = levels[row * width_ + i];
                 const Real* const weights = &dct_[i * count];
                 for (std::size_t k = 0; k < count; ++k) sums[k] += level * weights[k];
             }
@@ -102,8 +114,6 @@ private:
     std::vector<Real> floors_;
     std::vector<Real> dct_;
     Spool spool_;
-    std::vector<Real> levels_;
-    std::vector<Real> coefficients_;
 };
 
 }  // namespace

@@ -7,12 +7,15 @@
 #include <cstring>
 #include <utility>
 
+#include "core/arithmetic.hpp"
+#include "core/thread_pool.hpp"
 #include "io/values/numbers.hpp"
 
 namespace fftpipe {
 namespace {
 
-constexpr std::size_t csv_buffer_bytes = 256 << 10;
+/// Their text stays in the cache until it is written.
+constexpr std::uint64_t lines_a_piece = 3000;
 constexpr std::uint64_t most_remembered_cells = 1 << 16;
 
 /// A number and its comma. The size is fixed, so that copying one is two vector moves.
@@ -44,21 +47,27 @@ std::vector<std::size_t> column_axes(const ArrayInfo& array) {
     return axes;
 }
 
-/// The cells of one axis. Those that recur are formatted once.
+/// The cells of one axis. Those of a short one recur, and are formatted once.
 class AxisCells {
 public:
-    AxisCells(const ArrayInfo& array, std::size_t dimension)
-        : array_(&array),
-          dimension_(dimension),
-          cells_(array.dimensions[dimension].size <= most_remembered_cells ? array.dimensions[dimension].size
-                                                                           : 0) {}
+    /// The last cell that a thread formatted, which a slow axis repeats.
+    struct Latest {
+        AxisCell cell;
+        std::uint64_t index = unknown_size;
+    };
+
+    AxisCells(const ArrayInfo& array, std::size_t dimension) : array_(&array), dimension_(dimension) {
+        const std::uint64_t size = array.dimensions[dimension].size;
+        if (dimension == 0 || size > most_remembered_cells) return;
+        cells_.resize(size);
+        for (std::uint64_t index = 0; index < size; ++index) format(cells_[index], index);
+    }
 
     std::size_t dimension() const { return dimension_; }
 
-    char* put(char* cursor, std::uint64_t index) {
-        const bool remembered = index < cells_.size();
-        AxisCell& cell = remembered ? cells_[index] : latest_;
-        if (remembered ? cell.length == 0 : std::exchange(latest_index_, index) != index) format(cell, index);
+    char* put(char* cursor, std::uint64_t index, Latest& latest) const {
+        if (cells_.empty() && std::exchange(latest.index, index) != index) format(latest.cell, index);
+        const AxisCell& cell = cells_.empty() ? latest.cell : cells_[index];
         std::memcpy(cursor, &cell, sizeof cell);
         return cursor + cell.length;
     }
@@ -84,8 +93,6 @@ private:
     const ArrayInfo* array_;
     std::size_t dimension_;
     std::vector<AxisCell> cells_;
-    AxisCell latest_;
-    std::uint64_t latest_index_ = unknown_size;
 };
 
 /// A heading may come from a stream. It stays one cell, and never becomes a spreadsheet's formula.
@@ -98,11 +105,7 @@ std::string as_heading(std::string text) {
 class CsvSink final : public Sink {
 public:
     CsvSink(OutputFile file, const ArrayInfo& array)
-        : file_(std::move(file)),
-          array_(array),
-          type_(array.type),
-          sizes_(array.sizes()),
-          index_(sizes_.size()) {
+        : file_(std::move(file)), array_(array), type_(array.type), sizes_(array.sizes()) {
         if (type_.complex && array.layout == Layout::block) run_ = sizes_.back();
         std::string header;
         const std::vector<std::size_t> axes = column_axes(array);
@@ -116,66 +119,72 @@ public:
                 heading + (std::ranges::count_if(axes, is_alike) > 1 ? '_' + std::to_string(axis) : "") + ',';
             axes_.emplace_back(array_, array.numpy_order[axis]);
         }
-        header += (type_.complex ? "re,im" : as_heading(array.value_name)) + '\n';
-        text_.assign(header.begin(), header.end());
-        used_ = text_.size();
-        text_.resize(used_ + csv_buffer_bytes + (axes_.size() + 2) * sizeof(AxisCell));
+        header_ = header + (type_.complex ? "re,im" : as_heading(array.value_name)) + '\n';
     }
 
     void write(std::span<const std::byte> values) override {
-        if (type_.scalar == Scalar::f64) return write_rows<double>(values);
-        if (type_.scalar == Scalar::f32) return write_rows<float>(values);
-        widened_.resize(values.size() * 2);
-        convert_numbers(values, type_.scalar, widened_.data(), Scalar::f32);
-        write_rows<float>(widened_);
+        const bool f64 = type_.scalar == Scalar::f64;
+        const std::uint64_t lines = values.size() / type_.bytes();
+        const std::byte* const numbers =
+            numbers_as(values, type_.scalar, f64 ? Scalar::f64 : Scalar::f32, widened_).data();
+        const auto format = [&](std::uint64_t piece, Scratch& memory) {
+            const std::uint64_t first = piece * lines_a_piece;
+            const std::uint64_t count = std::min(lines_a_piece, lines - first);
+            const std::span<char> text = memory.take_as<char>(count * (axes_.size() + 2) * sizeof(AxisCell));
+            const auto put = f64 ? &CsvSink::put_lines<double> : &CsvSink::put_lines<float>;
+            return std::as_bytes(std::span(text.data(), (this->*put)(text.data(), numbers, first, count)));
+        };
+        file_.write(std::exchange(header_, {}));
+        make_in_order(ceil_div(lines, lines_a_piece), format, [&](auto text) { file_.write(text); });
+        lines_done_ += lines;
     }
 
     void finish(const ArrayInfo&) override {
-        flush();
+        file_.write(header_);
         file_.commit();
     }
 
 private:
+    /// The lines of `count` values, from `first` on among those that `numbers` holds. Returns their end.
     template <typename Number>
-    void write_rows(std::span<const std::byte> values) {
-        const auto put_number = [&](char* cursor, std::size_t position, char separator) {
+    char* put_lines(char* cursor, const std::byte* numbers, std::uint64_t first, std::uint64_t count) const {
+        const auto put_number = [&](std::size_t position, char separator) {
             Number number;
-            std::memcpy(&number, values.data() + position * sizeof number, sizeof number);
+            std::memcpy(&number, numbers + position * sizeof number, sizeof number);
             cursor = std::to_chars(cursor, cursor + sizeof(AxisCell) - 1, number + 0).ptr;  // -0 becomes 0
-            *cursor = separator;
-            return cursor + 1;
+            *cursor++ = separator;
         };
-        const std::size_t parts = type_.complex ? 2 : 1;
-        for (std::size_t start = 0; start < values.size() / sizeof(Number); start += run_ * parts) {
-            for (std::size_t position = start; position < start + run_; ++position) {
-                char* cursor = text_.data() + used_;
-                for (AxisCells& axis : axes_) cursor = axis.put(cursor, index_[axis.dimension()]);
-                if (type_.complex) cursor = put_number(cursor, position, ',');
-                used_ = put_number(cursor, position + (parts - 1) * run_, '\n') - text_.data();
-                if (used_ >= csv_buffer_bytes) flush();
-                advance();
-            }
+        std::vector<std::uint64_t> index = index_of(lines_done_ + first);
+        std::vector<AxisCells::Latest> latest(axes_.size());
+        for (std::uint64_t value = first; value < first + count; ++value) {
+            for (std::size_t i = 0; i < axes_.size(); ++i)
+                cursor = axes_[i].put(cursor, index[axes_[i].dimension()], latest[i]);
+            const std::size_t real_part = 2 * value - value % run_;
+            if (type_.complex) put_number(real_part, ',');
+            put_number(type_.complex ? real_part + run_ : value, '\n');
+            std::size_t dimension = index.size() - 1;
+            while (++index[dimension] == sizes_[dimension] && dimension > 0) index[dimension--] = 0;
         }
-        flush();
+        return cursor;
     }
 
-    void advance() {
-        std::size_t dimension = index_.size() - 1;
-        while (++index_[dimension] == sizes_[dimension] && dimension > 0) index_[dimension--] = 0;
+    std::vector<std::uint64_t> index_of(std::uint64_t value) const {
+        std::vector<std::uint64_t> index(sizes_.size());
+        for (std::size_t dimension = index.size(); dimension-- > 1; value /= sizes_[dimension])
+            index[dimension] = value % sizes_[dimension];
+        index.front() = value;
+        return index;
     }
-
-    void flush() { file_.write(std::string_view(text_.data(), std::exchange(used_, 0))); }
 
     OutputFile file_;
     const ArrayInfo array_;
     SampleType type_;
     std::vector<std::uint64_t> sizes_;
-    std::vector<std::uint64_t> index_;  ///< of the next value
-    std::uint64_t run_ = 1;             ///< from a real part to its imaginary part
+    std::uint64_t run_ = 1;  ///< from a real part to its imaginary part
     std::vector<AxisCells> axes_;
-    std::vector<std::byte> widened_;
-    std::vector<char> text_;
-    std::size_t used_ = 0;
+    std::string header_;  ///< until it is written, with the first values
+    std::uint64_t lines_done_ = 0;
+    Scratch widened_;
 };
 
 }  // namespace

@@ -3,11 +3,13 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
 #include "core/arithmetic.hpp"
 #include "core/setting.hpp"
+#include "core/thread_pool.hpp"
 #include "io/formats/audio/audio_writer.hpp"
 #include "io/values/numbers.hpp"
 #include "io/values/reordering_writer.hpp"
@@ -81,6 +83,20 @@ AudioEncoding audio_encoding(const ArrayInfo& array, bool flac, std::optional<in
             bits.value_or(flac ? 24 : 32)};
 }
 
+/// To the high `bits` of each integer. Returns how many samples were clipped.
+std::uint32_t quantize(std::span<const float> samples, int bits, std::int32_t* integers) {
+    const double scale = 1 << (bits - 1);
+    // Adding 1.5 * 2^52 rounds to the nearest integer, in a way that vectorises on every processor.
+    constexpr double rounder = 0x1.8p52;
+    std::uint32_t clipped = 0;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        const double level = samples[i] * scale + rounder - rounder;
+        clipped += std::abs(level) > scale;  // +1.0 is a step above the top, but is not clipping
+        integers[i] = static_cast<std::int32_t>(std::min(scale - 1, std::max(-scale, level))) << (32 - bits);
+    }
+    return clipped;
+}
+
 class AudioSink final : public Sink {
 public:
     AudioSink(OutputFile file, bool flac, std::optional<int> bits, const ArrayInfo& array, Reporter& reporter)
@@ -108,35 +124,29 @@ public:
         if (clipped_ == 0) return;
         reporter_.warning(
             message("{}: {} sample{} clipped. A WAV file without `bits` keeps values above full scale",
-                    file_.name(), clipped_, clipped_ == 1 ? " was" : "s were"));
+                    file_.name(), clipped_.load(), clipped_ == 1 ? " was" : "s were"));
     }
 
 private:
     void encode(std::span<const std::byte> samples) {
         if (encoding_.bits == 32 && scalar_ == Scalar::f32) return container_->write(samples);
-        const std::size_t block = round_up(64 << 10, encoding_.channels) * size_of(scalar_);
-        for (std::size_t start = 0; start < samples.size(); start += block) {
-            const auto part = samples.subspan(start, std::min(block, samples.size() - start));
-            floats_.resize(part.size() / size_of(scalar_));
-            convert_numbers(part, scalar_, reinterpret_cast<std::byte*>(floats_.data()), Scalar::f32);
-            container_->write(encoding_.bits == 32 ? std::as_bytes(std::span(floats_)) : quantized());
+        const std::size_t step = encoding_.channels * size_of(scalar_);
+        const std::size_t piece = items_at_once(step) * step;
+        for (std::size_t start = 0; start < samples.size(); start += piece) {
+            const auto floats = numbers_as(samples.subspan(start, std::min(piece, samples.size() - start)),
+                                           scalar_, Scalar::f32, floats_);
+            container_->write(encoding_.bits == 32 ? floats : quantized(floats));
         }
     }
 
-    std::span<const std::byte> quantized() {
-        const double scale = 1 << (encoding_.bits - 1);
-        const int shift = 32 - encoding_.bits;
-        // Adding 1.5 * 2^52 rounds to the nearest integer, in a way that vectorises on every processor.
-        constexpr double rounder = 0x1.8p52;
-        integers_.resize(floats_.size());
-        std::uint64_t clipped = 0;
-        for (std::size_t i = 0; i < floats_.size(); ++i) {
-            const double level = floats_[i] * scale + rounder - rounder;
-            clipped += std::abs(level) > scale;  // +1.0 is a step above the top, but is not clipping
-            integers_[i] = static_cast<std::int32_t>(std::min(scale - 1, std::max(-scale, level))) << shift;
-        }
-        clipped_ += clipped;
-        return std::as_bytes(std::span(integers_));
+    std::span<const std::byte> quantized(std::span<const std::byte> floats) {
+        const auto* const samples = reinterpret_cast<const float*>(floats.data());
+        const std::span<std::int32_t> integers =
+            integers_.take_as<std::int32_t>(floats.size() / sizeof(float));
+        for_each_block(integers.size(), sizeof(float), [&](std::uint64_t first, std::uint64_t end) {
+            clipped_ += quantize({samples + first, samples + end}, encoding_.bits, &integers[first]);
+        });
+        return std::as_bytes(integers);
     }
 
     OutputFile file_;
@@ -145,9 +155,9 @@ private:
     Reporter& reporter_;
     ReorderingWriter writer_;
     std::unique_ptr<AudioWriter> container_;
-    std::vector<float> floats_;
-    std::vector<std::int32_t> integers_;
-    std::uint64_t clipped_ = 0;
+    Scratch floats_;
+    Scratch integers_;
+    std::atomic<std::uint64_t> clipped_ = 0;
 };
 
 }  // namespace

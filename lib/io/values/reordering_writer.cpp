@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
+#include "core/thread_pool.hpp"
 #include "io/values/permutation.hpp"
 
 namespace fftpipe {
 namespace {
 
 /// Stays in the cache between permuting and writing.
-constexpr std::uint64_t scratch_bytes = 512 << 10;
+constexpr std::uint64_t scratch_bytes = 384 << 10;
 
 }  // namespace
 
@@ -40,13 +42,15 @@ void ReorderingWriter::write(std::span<const std::byte> steps) {
 }
 
 void ReorderingWriter::write_permuted(std::span<const std::byte> steps) {
-    while (!steps.empty()) {
-        sizes_.front() = std::max<std::uint64_t>(1, std::min(scratch_bytes, steps.size()) / step_bytes_);
-        scratch_.resize(sizes_.front() * step_bytes_);
-        Permutation(sizes_, order_, value_bytes_).apply(steps.data(), scratch_.data());
-        consumer_(scratch_);
-        steps = steps.subspan(scratch_.size());
-    }
+    const std::uint64_t piece = std::max<std::uint64_t>(1, scratch_bytes / step_bytes_) * step_bytes_;
+    const auto permute = [&](std::uint64_t index, Scratch& memory) {
+        const std::span<std::byte> result = memory.take(std::min(piece, steps.size() - index * piece));
+        std::vector<std::uint64_t> sizes = sizes_;
+        sizes.front() = result.size() / step_bytes_;
+        Permutation(sizes, order_, value_bytes_).apply(&steps[index * piece], result.data());
+        return result;
+    };
+    make_in_order(ceil_div(steps.size(), piece), permute, consumer_);
 }
 
 void ReorderingWriter::finish(const ArrayInfo& whole) {

@@ -33,7 +33,6 @@ private:
     std::uint64_t step_bytes_;
     Consumer consumer_;
     std::optional<Spool> spool_;
-    std::vector<std::byte> scratch_;
     std::vector<std::byte> partial_;  ///< the start of a step
 };
 

@@ -1,8 +1,8 @@
 // libsndfile cannot write WAV to a pipe, and stamps float files with the time of day.
 #include <cstring>
-#include <vector>
 
 #include "core/array_info.hpp"
+#include "core/thread_pool.hpp"
 #include "io/formats/audio/audio_writer.hpp"
 
 namespace fftpipe {
@@ -35,8 +35,7 @@ public:
     void write(std::span<const std::byte> samples) override {
         length_ += samples.size() / sizeof(float) / encoding_.channels;
         if (encoding_.bits == 32) return file_.write(samples);
-        encoding_.bits == 16 ? pack<2>(samples) : pack<3>(samples);
-        file_.write(packed_);
+        file_.write(encoding_.bits == 16 ? pack<2>(samples) : pack<3>(samples));
     }
 
     void finish() override {
@@ -51,19 +50,22 @@ public:
 
 private:
     template <std::size_t Bytes>
-    void pack(std::span<const std::byte> samples) {
-        const std::size_t count = samples.size() / 4;
-        packed_.resize(count * Bytes);
-        std::byte* const to = packed_.data();
-        for (std::size_t i = 0; i < count; ++i)
-            std::memcpy(to + i * Bytes, &samples[i * 4 + 4 - Bytes], Bytes);
+    std::span<const std::byte> pack(std::span<const std::byte> samples) {
+        const std::span<std::byte> packed = packed_.take(samples.size() / 4 * Bytes);
+        for_each_block(samples.size() / 4, 4, [&](std::uint64_t first, std::uint64_t end) {
+            const std::byte* __restrict const from = samples.data();
+            std::byte* __restrict const to = packed.data();
+            for (std::size_t i = first; i < end; ++i)
+                std::memcpy(to + i * Bytes, from + i * 4 + 4 - Bytes, Bytes);
+        });
+        return packed;
     }
 
     OutputFile& file_;
     AudioEncoding encoding_;
     std::uint64_t stated_length_;
     std::uint64_t length_ = 0;
-    std::vector<std::byte> packed_;
+    Scratch packed_;
 };
 
 }  // namespace
