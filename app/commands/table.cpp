@@ -94,7 +94,7 @@ void declare_general_options(OptionList& options, Invocation& invocation) {
         .text("--device", "DEVICE",
               "auto, gpu, cpu, builtin, an index or a part of a name [FFTPIPE_DEVICE, or auto]",
               invocation.device)
-        .choices = {"auto", "gpu", "cpu"};
+        .choices = {"auto", "gpu", "cpu", "builtin"};
     options.add("-v,--verbose", "", "Also report the device and the plan",
                 [&](const std::string&) { invocation.verbosity = Verbosity::verbose; });
     options.add("-q,--quiet", "", "Report errors only",

@@ -6,6 +6,7 @@ namespace {
 /// The setters would outlive what they set.
 std::vector<Option> descriptions_of(const OptionList& list) {
     std::vector<Option> options(list.options().begin(), list.options().end());
+    std::erase_if(options, [](const Option& option) { return option.hidden; });
     for (Option& option : options) {
         option.set = nullptr;
         option.check = nullptr;

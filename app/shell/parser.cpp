@@ -1,10 +1,13 @@
 // The only file that sees CLI11.
 #include "shell/parser.hpp"
 
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
+#include "shell/suggestions.hpp"
 
 namespace fftpipe {
 namespace {
@@ -50,7 +53,7 @@ public:
         } catch (const CLI::ParseError& error) {
             refuse(error.what());
         }
-        if (!command_) refuse("a command is missing. Choose from" + command_names_);
+        if (!command_) refuse("a command is missing. " + choice_of_commands());
         return std::move(command_);
     }
 
@@ -59,11 +62,21 @@ private:
         throw UsageError(cause + "; see '" + path_ + " --help'");
     }
 
+    std::string choice_of_commands() const {
+        return fmt::format("Choose from {}", fmt::join(command_names_, " "));
+    }
+
     /// Only the first is named, as the others may be its values.
     [[noreturn]] void refuse_argument(const std::vector<std::string>& unexpected) const {
         const std::string& first = unexpected.front() == "--" ? unexpected.back() : unexpected.front();
-        if (first.starts_with('-') && first != "-") refuse("there is no option " + first);
-        if (!command_) refuse("'" + first + "' is not a command. Choose from" + command_names_);
+        const bool is_option = first.starts_with('-') && first != "-";
+        if (is_option || !command_) {
+            const std::string fault = fmt::format(
+                fmt::runtime(is_option ? "there is no option {}" : "'{}' is not a command"), first);
+            if (const auto meant = likely_meant(first, is_option ? option_names_ : command_names_))
+                throw UsageError(fmt::format("{}; did you mean {}?", fault, *meant));
+            refuse(is_option ? fault : fault + ". " + choice_of_commands());
+        }
         refuse("'" + first + "' is one argument too many. For many inputs, use 'fftpipe batch'");
     }
 
@@ -79,14 +92,19 @@ private:
             add_subcommands(app, entry);
         }
         declare_general_options(options, invocation_);
-        for (const Option& option : options.options()) add(app, option);
+        option_names_ = {"--help"};
+        for (const Option& option : options.options()) {
+            add(app, option)->group(option.hidden ? "" : option.group);
+            if (!option.hidden && !option.is_operand())
+                option_names_.push_back(split_list(option.names).back());
+        }
     }
 
     void add_subcommands(CLI::App& app, const CommandEntry& entry) {
         command_names_.clear();
         app.require_subcommand(0, 1);
         for (const CommandEntry& child : entry.subcommands) {
-            command_names_ += " " + child.text.name;
+            command_names_.push_back(child.text.name);
             CLI::App* const subcommand = app.add_subcommand(child.text.name, child.text.summary);
             subcommand->group("Commands");
             subcommand->preparse_callback(
@@ -94,25 +112,23 @@ private:
         }
     }
 
-    void add(CLI::App& app, const Option& option) {
-        if (option.value_name.empty()) {
-            app.add_flag_callback(
-                   option.names, [this, option] { set(option, ""); }, option.help)
-                ->group(option.group);
-            return;
-        }
+    CLI::Option* add(CLI::App& app, const Option& option) {
+        if (option.value_name.empty())
+            return app.add_flag_callback(
+                option.names, [this, option] { set(option, ""); }, option.help);
         const auto set_all = [this, option](const CLI::results_t& values) {
             for (const std::string& value : values) set(option, value);
             return true;
         };
         CLI::Option* const added = app.add_option(option.names, set_all, option.help);
-        added->group(option.group)->required(option.required);
+        added->required(option.required);
         added->option_text(option.is_operand() ? " " : option.value_name);
         if (option.repeats) {
             added->expected(1, -1)->allow_extra_args();
         } else if (!option.is_operand()) {
             added->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
         }
+        return added;
     }
 
     void set(const Option& option, const std::string& value) {
@@ -129,7 +145,8 @@ private:
     std::unique_ptr<Command> command_;
     /// The words that name the command so far.
     std::string path_;
-    std::string command_names_;
+    std::vector<std::string> command_names_;
+    std::vector<std::string> option_names_;
 };
 
 }  // namespace

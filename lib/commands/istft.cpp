@@ -137,13 +137,16 @@ private:
     std::uint64_t last_zeros_;
 };
 
-Task istft_task(std::unique_ptr<Source> source, const IstftSettings& istft, const TaskSetup& setup) {
+Task istft_task(std::unique_ptr<Source> source, IstftSettings istft, const TaskSetup& setup) {
     Reporter& reporter = setup.reporter;
     require_stft(source->info());
+    FrameSettings& given = istft.frames;
+    SampleCounter{source->info(), source->info().array.rate}.count(given.seconds, given.n, given.win_length,
+                                                                   given.hop);
     View spectra = frames_of_spectra(std::move(source));
     Task task = begin_task(std::move(spectra.source), setup);
     const SourceInfo& input = task.source->info();
-    const Framing framing = framing_for(input, istft.frames, reporter);
+    const Framing framing = framing_for(input, given, reporter);
     set_inverse_problem(task.problem, input, framing);
     end_task(task, reporter);
 
@@ -166,11 +169,14 @@ Task istft_task(std::unique_ptr<Source> source, const IstftSettings& istft, cons
 
 void IstftSettings::describe(OptionList& options, JobSettings&) {
     describe_frames(options, frames.n, frames.win_length, frames.hop, frames.window, frames.pad,
-                    "2 * (bins - 1)");
+                    frames.seconds, "2 * (bins - 1)");
     options.count("length", "L", "Cut or zero-pad the signal to L samples", length, sample_counts);
+    options.hide({"layout"});
+    options.offer("to", signal_formats());
 }
 
-Job make_job(const IstftSettings& settings, const JobSettings& shared) {
+Job make_job(const IstftSettings& given, const JobSettings& shared) {
+    IstftSettings settings = given;
     JobDefinition job{.options = checked_options(settings, shared), .inverse = true};
     if (job.options.layout == Layout::block)
         throw UsageError(message("`layout` block splits rows, and istft writes one signal"));

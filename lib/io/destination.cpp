@@ -21,12 +21,13 @@ constexpr Names<OutputFormat, 3> other_extensions{
     {{"bin", OutputFormat::raw}, {"dat", OutputFormat::raw}, {"txt", OutputFormat::csv}}};
 
 /// Raw input is read as the type that its extension names, so raw output must be that type.
-constexpr Names<SampleType, 6> typed_extensions{{{"f16", {Scalar::f16, false}},
+constexpr Names<SampleType, 7> typed_extensions{{{"f16", {Scalar::f16, false}},
                                                  {"f32", {Scalar::f32, false}},
                                                  {"f64", {Scalar::f64, false}},
                                                  {"cf16", {Scalar::f16, true}},
                                                  {"cf32", {Scalar::f32, true}},
-                                                 {"cf64", {Scalar::f64, true}}}};
+                                                 {"cf64", {Scalar::f64, true}},
+                                                 {"cfile", {Scalar::f32, true}}}};
 
 OutputFormat format_of_path(const std::string& path, OutputFormat on_pipe) {
     const std::string extension = extension_of(path);

@@ -5,6 +5,8 @@
 
 #include "core/setting.hpp"
 #include "io/formats/input_formats.hpp"
+#include "io/iq.hpp"
+#include "io/redescribed_source.hpp"
 
 namespace fftpipe {
 namespace {
@@ -30,40 +32,16 @@ void refuse_contradictions(const SourceInfo& source, const InputOptions& options
 }
 
 /// The same values at another rate. Parts that differ in theirs keep their proportions.
-class ForcedRate final : public Source {
-public:
-    ForcedRate(std::unique_ptr<Source> source, double rate)
-        : source_(std::move(source)), rate_(rate), stated_rate_(source_->info().array.rate.value_or(rate)) {
-        describe();
-    }
-
-    const SourceInfo& info() const override { return info_; }
-    std::uint64_t skip(std::uint64_t steps) override { return source_->skip(steps); }
-
-    std::size_t read(std::span<std::byte> buffer) override try {
-        const std::size_t bytes = source_->read(buffer);
-        if (bytes == 0) describe();
-        return bytes;
-    } catch (const FormatChange&) {
-        describe();
-        throw;
-    }
-
-private:
-    void describe() {
-        info_ = source_->info();
-        ArrayInfo& array = info_.array;
-        array.rate = rate_ * (array.rate.value_or(stated_rate_) / stated_rate_);
+std::unique_ptr<Source> at_forced_rate(std::unique_ptr<Source> source, double rate) {
+    const double stated = source->info().array.rate.value_or(rate);
+    return redescribed(std::move(source), [rate, stated](SourceInfo& input) {
+        ArrayInfo& array = input.array;
+        array.rate = rate * (array.rate.value_or(stated) / stated);
         for (Dimension& dimension : array.dimensions) {
-            for (double& frequency : dimension.grid.frequencies) frequency *= rate_ / stated_rate_;
+            for (double& frequency : dimension.grid.frequencies) frequency *= rate / stated;
         }
-    }
-
-    std::unique_ptr<Source> source_;
-    double rate_;
-    double stated_rate_;
-    SourceInfo info_;
-};
+    });
+}
 
 }  // namespace
 
@@ -71,9 +49,9 @@ std::unique_ptr<Source> FileEntry::open(const InputOptions& options, Reporter& r
     InputOptions stated = options;
     if (options.forced_rate) stated.rate = options.forced_rate;
     auto source = open_any_format(path_, stated, reporter);
-    if (options.forced_rate) source = std::make_unique<ForcedRate>(std::move(source), *options.forced_rate);
+    if (options.forced_rate) source = at_forced_rate(std::move(source), *options.forced_rate);
     refuse_contradictions(source->info(), options);
-    return source;
+    return with_iq_options(std::move(source), options, reporter);
 }
 
 std::vector<std::string> FileEntry::files() const {

@@ -82,6 +82,10 @@ struct InputOptions {
     std::string column;
     /// Integers of over 24 bits arrive as f64, not f32.
     bool f64 = false;
+    /// Two channels are one complex signal.
+    bool iq = false;
+    /// The true centre frequency of complex input.
+    std::optional<double> centre;
 };
 
 }  // namespace fftpipe

@@ -1,6 +1,7 @@
 #include "commands/common/frames.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/setting.hpp"
 #include "core/spellings.hpp"
@@ -33,21 +34,54 @@ void describe_window(OptionList& options, std::optional<std::string>& window) {
     for (const std::string& name : window_names()) help += name + " ";
     Option& option = options.text("window", "NAME", help + "[hann]", window);
     option.choices = window_names();
-    option.check = [&window] { make_window(window.value_or("hann"), 1); };
+    option.check = [&window] {
+        fold_case(window);
+        make_window(window.value_or("hann"), 1);
+    };
 }
 
 void describe_frames(OptionList& options, std::optional<std::uint64_t>& n,
                      std::optional<std::uint64_t>& win_length, std::optional<std::uint64_t>& hop,
-                     std::optional<std::string>& window, std::optional<std::string>& pad,
+                     std::optional<std::string>& window, std::optional<std::string>& pad, FrameTimes& seconds,
                      const std::string& usual_length) {
     options.group("Frames");
-    options.count("n", "N", "The transform's length [" + usual_length + "]", n, frame_lengths);
-    options.count("win_length", "N", "The window's length [n]", win_length, frame_lengths);
-    options.count("hop", "N", "Samples from a frame to the next [a quarter of the window]", hop,
-                  {1, limits::hop});
+    options.samples("n", "The transform's length, as in 512 or 25ms [" + usual_length + "]", n, seconds.n,
+                    frame_lengths);
+    options.samples("win_length", "The window's length [n]", win_length, seconds.win_length, frame_lengths);
+    options.samples("hop", "From a frame to the next [a quarter of the window]", hop, seconds.hop,
+                    {1, limits::hop});
     describe_window(options, window);
     options.word("pad", "What centres the frames; with none they are not centred [zeros]", pad,
                  words_in(padding_names));
+}
+
+std::optional<double> signal_rate(const SourceInfo& input, std::optional<int> axis, const TaskSetup& setup) {
+    if (setup.options.selection.rate) return setup.options.selection.rate;
+    const ArrayInfo& array = input.array;
+    return array.rate_along(array.along(axis ? numpy_axis(input, *axis) : default_axis(array, Role::sample)));
+}
+
+void SampleCounter::count(const std::string& name, std::optional<double> seconds,
+                          std::optional<std::uint64_t>& samples, CountRange range) const {
+    if (!seconds) return;
+    if (!rate) {
+        throw UsageError(message("{}: its rate is not known, so {} cannot be a time. State it with `rate` HZ",
+                                 input.name, setting(name)));
+    }
+    const double nearest = std::nearbyint(*seconds * *rate);
+    if (nearest < static_cast<double>(range.lowest) || nearest > static_cast<double>(range.highest)) {
+        throw UsageError(fmt::format("{}: at {} Hz, {} of {} s is {} samples, and it may be {} to {}",
+                                     input.name, *rate, setting(name), *seconds, nearest, range.lowest,
+                                     range.highest));
+    }
+    samples = static_cast<std::uint64_t>(nearest);
+}
+
+void SampleCounter::count(const FrameTimes& seconds, std::optional<std::uint64_t>& n,
+                          std::optional<std::uint64_t>& win_length, std::optional<std::uint64_t>& hop) const {
+    count("n", seconds.n, n);
+    count("win_length", seconds.win_length, win_length);
+    count("hop", seconds.hop, hop, {1, limits::hop});
 }
 
 Framing framing_of(const FrameSettings& given, const FrameSettings& fallback) {

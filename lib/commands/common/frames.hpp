@@ -14,8 +14,23 @@ void describe_window(OptionList& options, std::optional<std::string>& window);
 /// The help gives the default length as `usual_length` puts it.
 void describe_frames(OptionList& options, std::optional<std::uint64_t>& n,
                      std::optional<std::uint64_t>& win_length, std::optional<std::uint64_t>& hop,
-                     std::optional<std::string>& window, std::optional<std::string>& pad,
+                     std::optional<std::string>& window, std::optional<std::string>& pad, FrameTimes& seconds,
                      const std::string& usual_length);
+
+/// The rate that `view_as_signal` gives the input.
+std::optional<double> signal_rate(const SourceInfo& input, std::optional<int> axis, const TaskSetup& setup);
+
+/// Turns the settings that were given as times into samples of one input.
+struct SampleCounter {
+    const SourceInfo& input;
+    std::optional<double> rate;
+
+    /// Does nothing without `seconds`. Throws `UsageError` if there is no rate, or the count is out of range.
+    void count(const std::string& name, std::optional<double> seconds, std::optional<std::uint64_t>& samples,
+               CountRange range = frame_lengths) const;
+    void count(const FrameTimes& seconds, std::optional<std::uint64_t>& n,
+               std::optional<std::uint64_t>& win_length, std::optional<std::uint64_t>& hop) const;
+};
 
 /// What `given` leaves open is taken from `fallback`, and else is librosa's default. Throws `UsageError` for
 /// a window longer than the transform.

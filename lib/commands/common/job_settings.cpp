@@ -16,10 +16,10 @@ constexpr Names<int, 2> bit_depths{{{"16", 16}, {"24", 24}}};
 
 void describe_input(OptionList& options, JobSettings& shared) {
     options.group("Input");
-    options
-        .text("from", "TYPE", "text, or raw u8 s8 s16 s32 f16 f32 f64, with c in front for complex",
-              shared.from)
-        .choices = {"text", "u8",  "s8",   "s16",  "s32",  "f16",  "f32", "f64",
+    Option& from = options.text(
+        "from", "TYPE", "text, or raw u8 s8 s16 s32 f16 f32 f64, with c in front for complex", shared.from);
+    from.check = [&shared] { fold_case(shared.from); };
+    from.choices = {"text", "u8",  "s8",   "s16",  "s32",  "f16",  "f32", "f64",
                     "cu8",  "cs8", "cs16", "cs32", "cf16", "cf32", "cf64"};
     options.count("channels", "C", "Channels in raw input [1]", shared.channels, {1, limits::channels});
     options.word("input_layout", "Of complex raw or .npy input [interleaved]", shared.input_layout,
@@ -28,14 +28,16 @@ void describe_input(OptionList& options, JobSettings& shared) {
     options.number("force_rate", "HZ", "The true sample rate, whatever the input states", shared.force_rate,
                    Sign::positive);
     options.text("column", "NAME|K", "Take one column of text, counted from 1", shared.column);
+    options.flag("iq", "Two channels are I and Q of one complex signal", shared.iq);
+    options.number("center", "HZ", "The centre frequency of complex input", shared.center, Sign::any);
 }
 
 void describe_selection(OptionList& options, JobSettings& shared) {
     options.group("Input");
     options.flag("mono", "Average the channels", shared.mono);
     options.count("channel", "K", "Take one channel, counted from 1", shared.channel, {1, limits::channels});
-    options.number("start", "S", "Skip this many seconds", shared.start, Sign::not_negative);
-    options.number("duration", "S", "Take this many seconds", shared.duration, Sign::positive);
+    options.number("start", "S", "Skip this long, as in 90, 1:30 or 250ms", shared.start, Sign::not_negative);
+    options.number("duration", "S", "Take this long", shared.duration, Sign::positive);
     options.number("resample", "HZ", "Convert to this sample rate", shared.resample, Sign::positive);
 }
 
@@ -45,6 +47,18 @@ void describe_output(OptionList& options, JobSettings& shared) {
     options.word("layout", "re, im, re, im, or each row's real parts first [interleaved]", shared.layout,
                  words_in(layout_names));
     options.word("bits", "Integer audio, rather than 32-bit float", shared.bits, words_in(bit_depths));
+}
+
+std::vector<std::string> signal_formats() {
+    std::vector<std::string> words = words_in(output_format_names);
+    std::erase(words, "png");
+    return words;
+}
+
+std::vector<std::string> array_formats(bool draws) {
+    std::vector<std::string> words{"npy", "raw", "csv", "fftpipe"};
+    if (draws) words.emplace_back("png");
+    return words;
 }
 
 void describe_engine(OptionList& options, JobSettings& shared) {
@@ -80,7 +94,9 @@ JobOptions resolve(const JobSettings& shared) {
                       .rate = shared.rate,
                       .forced_rate = shared.force_rate,
                       .column = shared.column,
-                      .f64 = f64},
+                      .f64 = f64,
+                      .iq = shared.iq,
+                      .centre = shared.center},
             .selection = {shared.start, shared.duration, shared.channel, shared.mono, shared.resample, f64},
             .output = {value_named(output_format_names, shared.to), value_named(bit_depths, shared.bits)},
             .layout = value_named(layout_names, shared.layout).value_or(Layout::interleaved),

@@ -11,6 +11,9 @@ namespace fftpipe {
 void describe_input(OptionList& options, JobSettings& shared);
 void describe_selection(OptionList& options, JobSettings& shared);
 void describe_output(OptionList& options, JobSettings& shared);
+/// The words of `to` that hold a signal, and those that hold any numbers or, with `draws`, a picture.
+std::vector<std::string> signal_formats();
+std::vector<std::string> array_formats(bool draws);
 /// The precision, and what forces a plan.
 void describe_engine(OptionList& options, JobSettings& shared);
 /// The time axis of an array, and the selection.
@@ -28,9 +31,9 @@ void describe_job(OptionList& options, Settings& settings, JobSettings& shared) 
 
 JobOptions resolve(const JobSettings& shared);
 
-/// Checks each setting's range, and resolves the shared ones.
+/// Checks each setting's range, puts the names in `settings` into lower case, and resolves the shared ones.
 template <typename Settings>
-JobOptions checked_options(Settings settings, JobSettings shared) {
+JobOptions checked_options(Settings& settings, JobSettings shared) {
     OptionList options;
     describe_job(options, settings, shared);
     options.check();

@@ -3,21 +3,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 
 namespace fftpipe {
-
-double parse_number(const std::string& text) {
-    double value = 0;
-    const char* const end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data(), end, value);
-    if (parsed.ec != std::errc{} || parsed.ptr != end) throw UsageError("expected a number");
-    return value;
-}
 
 std::uint64_t parse_count(const std::string& text, CountRange range) {
     const double value = parse_number(text);
@@ -73,7 +64,38 @@ Option& OptionList::add(const std::string& name, const std::string& value_name, 
                         .set = std::move(set),
                         .group = group_,
                         .check = std::move(check)});
+    options_.back().hidden = hidden_.contains(options_.back().names);
     return options_.back();
+}
+
+void OptionList::hide(const std::vector<std::string>& names) {
+    for (const std::string& name : names) hidden_.insert(setting(name));
+    for (Option& option : options_) option.hidden = hidden_.contains(option.names);
+}
+
+void OptionList::offer(const std::string& name, const std::vector<std::string>& words) {
+    for (Option& option : options_) {
+        if (option.names != setting(name)) continue;
+        option.value_name = alternatives(words);
+        option.choices = words;
+    }
+}
+
+Option& OptionList::samples(const std::string& name, const std::string& help,
+                            std::optional<std::uint64_t>& target, std::optional<double>& seconds,
+                            CountRange range) {
+    const auto set = [&target, &seconds, range](const std::string& value) {
+        if (is_time(value)) {
+            seconds = parse_seconds(value);
+        } else {
+            target = parse_count(value, range);
+        }
+    };
+    return add(name, "N", help, set, [&target, &seconds, range] {
+        if (target && seconds) throw UsageError("give it in samples or in seconds, not in both");
+        require_count(static_cast<double>(target.value_or(range.lowest)), range);
+        require_sign(seconds.value_or(1), Sign::positive);
+    });
 }
 
 Option& OptionList::flag(const std::string& name, const std::string& help, bool& target) {

@@ -7,9 +7,13 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "commands/common/quantities.hpp"
+#include "io/bytes/ascii.hpp"
 
 namespace fftpipe {
 
@@ -30,7 +34,9 @@ struct Option {
     bool required = false;
     /// An operand that may come many times.
     bool repeats = false;
-    /// Throws as `set` does if the value that is there is out of range.
+    /// It is understood, but of no use to this command, so the help and the manual leave it out.
+    bool hidden = false;
+    /// Throws as `set` does if the value that is there is out of range, and puts a name into lower case.
     std::function<void()> check = [] {};
 
     bool is_operand() const { return std::isupper(names.front()) != 0; }
@@ -46,12 +52,20 @@ enum class Sign { any, not_negative, positive };
 /// Sizes in bytes then stay far from overflow.
 constexpr CountRange sample_counts{1, std::uint64_t{1} << 40};
 
-/// These throw `UsageError`. Numbers may be in scientific notation, as in 2.048e6.
-double parse_number(const std::string& text);
+/// These throw `UsageError`.
 std::uint64_t parse_count(const std::string& text, CountRange range = {});
 void require_count(double count, CountRange range);
 void require_sign(double number, Sign sign);
 void require_word(const std::string& word, const std::vector<std::string>& words);
+
+/// Names take any letter case.
+inline void fold_case(std::string& name) {
+    name = lower_case(name);
+}
+
+inline void fold_case(std::optional<std::string>& name) {
+    if (name) fold_case(*name);
+}
 
 /// The parts of a list such as "0,2".
 std::vector<std::string> split_list(const std::string& text, char separator = ',');
@@ -66,6 +80,10 @@ public:
 
     /// The heading for the options that follow.
     void group(std::string heading) { group_ = std::move(heading); }
+    /// Hides these settings, whether they have been added or are still to come.
+    void hide(const std::vector<std::string>& names);
+    /// The help offers only these of a setting's words.
+    void offer(const std::string& name, const std::vector<std::string>& words);
 
     Option& add(
         const std::string& name, const std::string& value_name, const std::string& help, OptionSetter set,
@@ -87,11 +105,19 @@ public:
             [&target, range] { require_count(std::optional(target).value_or(range.lowest), range); });
     }
 
+    /// A count of samples, or a time such as 25ms, which goes to `seconds`.
+    Option& samples(const std::string& name, const std::string& help, std::optional<std::uint64_t>& target,
+                    std::optional<double>& seconds, CountRange range);
+
+    /// With the `value_name` HZ or S, it takes the spellings of hertz or of seconds.
     template <typename Target>
     Option& number(const std::string& name, const std::string& value_name, const std::string& help,
                    Target& target, Sign sign) {
+        const auto parse = value_name == "HZ"  ? parse_hertz
+                           : value_name == "S" ? parse_seconds
+                                               : parse_number;
         return add(
-            name, value_name, help, [&target](const std::string& value) { target = parse_number(value); },
+            name, value_name, help, [&target, parse](const std::string& value) { target = parse(value); },
             [&target, sign] { require_sign(std::optional(target).value_or(1), sign); });
     }
 
@@ -102,10 +128,11 @@ public:
         Option& option = add(
             name, alternatives(words), help,
             [&target, words](const std::string& value) {
-                require_word(value, words);
-                target = value;
+                require_word(lower_case(value), words);
+                target = lower_case(value);
             },
             [&target, words] {
+                fold_case(target);
                 if (target != Target()) require_word(std::optional(target).value_or(""), words);
             });
         option.choices = words;
@@ -117,6 +144,7 @@ private:
 
     std::deque<Option> options_;
     std::string group_ = "Options";
+    std::set<std::string> hidden_;
 };
 
 }  // namespace fftpipe

@@ -4,16 +4,17 @@
 #include <bit>
 #include <numeric>
 
+#include "commands/common/frames.hpp"
 #include "core/spellings.hpp"
 
 namespace fftpipe {
 
 void FftSettings::describe(OptionList& options, JobSettings& shared) {
     options.group("Transform");
-    options.count("n", "N", "Work in consecutive frames of N samples [the whole signal, or each row]", n,
-                  sample_counts);
+    options.samples("n", "Work in consecutive frames, as of 512 or 25ms [the whole signal, or each row]", n,
+                    seconds.n, sample_counts);
     const auto set_lengths = [this](const std::string& text) {
-        for (const std::string& each : split_list(text))
+        for (const std::string& each : split_list(lower_case(text)))
             length.push_back(each == "pow2" ? pow2 : parse_count(each));
     };
     const auto check = [this] {
@@ -27,7 +28,7 @@ void FftSettings::describe(OptionList& options, JobSettings& shared) {
                          : "Only the n/2 + 1 bins of a real signal, as rfft",
                  real);
     const auto set_axes = [this](const std::string& text) {
-        all_axes = text == "all";
+        all_axes = lower_case(text) == "all";
         if (all_axes) return;
         for (const std::string& each : split_list(text)) axis.push_back(parse_axis(each));
     };
@@ -38,14 +39,23 @@ void FftSettings::describe(OptionList& options, JobSettings& shared) {
     options.flag("shift",
                  inverse ? "The input has frequency 0 in the middle" : "Put frequency 0 in the middle",
                  shift);
-    if (!inverse) describe_selection(options, shared);
+    options.offer("to", inverse ? signal_formats() : array_formats(false));
+    if (inverse) return;
+    options.hide({"bits"});
+    describe_selection(options, shared);
 }
 
-Job make_job(const FftSettings& settings, const JobSettings& shared) {
+Job make_job(const FftSettings& given, const JobSettings& shared) {
+    FftSettings settings = given;
     JobDefinition job{.options = checked_options(settings, shared), .inverse = settings.inverse};
     value_of(settings);
     job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
-        return (settings.inverse ? ifft_task : fft_task)(std::move(source), settings, setup);
+        FftSettings fft = settings;
+        if (const SourceInfo& input = source->info(); fft.seconds.n) {
+            const auto rate = fft.inverse ? input.array.rate : signal_rate(input, single_axis(fft), setup);
+            SampleCounter{input, rate}.count("n", fft.seconds.n, fft.n, sample_counts);
+        }
+        return (fft.inverse ? ifft_task : fft_task)(std::move(source), fft, setup);
     };
     return as_job(std::move(job));
 }

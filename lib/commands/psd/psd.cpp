@@ -1,42 +1,19 @@
-// The settings of psd, and how they cut a signal into Welch's segments.
+// The settings of psd, and its task.
 #include <algorithm>
 #include <bit>
 
 #include "commands/common/pooled_power.hpp"
+#include "commands/common/segments.hpp"
 #include "commands/psd/welch.hpp"
-#include "core/arithmetic.hpp"
 #include "run/range_checks.hpp"
-#include "signal/adapters.hpp"
 
 namespace fftpipe {
 namespace {
-
-constexpr std::uint64_t default_segment = 4096;
 
 /// The longest segment for tones: 44 s of audio, which bounds the memory and the reading ahead.
 std::uint64_t finest_segment(std::uint64_t channels) {
     return std::clamp<std::uint64_t>(std::bit_floor((std::uint64_t{1} << 22) / channels), default_segment,
                                      1 << 21);
-}
-
-/// SciPy's half a segment, or less where that would leave over 5% of the signal out.
-std::uint64_t covering_hop(std::unique_ptr<Source>& signal, std::uint64_t length) {
-    const std::uint64_t half = length - length / 2;
-    const std::uint64_t samples = look_ahead(signal, 20 * half);
-    const std::uint64_t after_first = samples - length;
-    return 20 * (after_first % half) <= samples ? half : after_first / ceil_div(after_first, half);
-}
-
-Framing segments_of(std::unique_ptr<Source>& signal, const PsdSettings& psd, std::uint64_t wanted,
-                    Reporter& reporter) {
-    const std::uint64_t length = look_ahead(signal, wanted);
-    const std::string name = signal->info().name;
-    if (length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
-    if (psd.n > length)
-        reporter.note(
-            fmt::format("{}: it has only {} samples, so that is the segment's length", name, length));
-    const std::uint64_t hop = psd.hop ? *psd.hop : psd.n ? length - length / 2 : covering_hop(signal, length);
-    return framing_of({length, length, hop, psd.window, "none"});
 }
 
 std::string psd_heading(const Welch& welch) {
@@ -72,14 +49,13 @@ void add_average(Task& task, const Welch& welch, const Channels& channels, const
 Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const TaskSetup& setup) {
     View signal = signal_to_frame(std::move(source), psd.axis, setup);
     const Channels channels = signal.channels;
-    const std::uint64_t wanted =
-        psd.n.value_or(psd.peaks ? finest_segment(channels.count()) : default_segment);
-    const Framing framing = segments_of(signal.source, psd, wanted, setup.reporter);
+    const auto [framing, whole_signal] =
+        segments_of(signal.source, {.n = psd.n, .hop = psd.hop, .window = psd.window, .seconds = psd.seconds},
+                    psd.peaks ? finest_segment(channels.count()) : default_segment, setup.reporter);
     // Tones need the phases, so for them the device neither squares nor pools.
     Task task = psd.peaks ? begin_stft_task(std::move(signal), framing, setup)
                           : begin_pooled_task(std::move(signal), framing, setup);
-    // A segment that is the whole signal has a length that will not come again.
-    task.problem.one_off = framing.length != wanted;
+    task.problem.one_off = whole_signal;
     // An offset would bury the slowest tones, but that of a complex signal is a carrier.
     task.problem.load.remove_mean = psd.detrend || (psd.peaks && !task.problem.load.complex);
     const Welch welch{psd, &task.source->info(), framing, task.output.dimensions.back(), task.problem.window};
@@ -98,13 +74,8 @@ Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const Task
 }  // namespace
 
 void PsdSettings::describe(OptionList& options, JobSettings& shared) {
-    options.group("Segments");
-    options.count("n", "N", "Samples in a segment [4096; for `peaks`, as many as the input allows]", n,
-                  {2, frame_lengths.highest});
-    options.count("hop", "N", "Samples from a segment to the next [half of n, or less to span a short input]",
-                  hop, frame_lengths);
-    describe_window(options, window);
-    options.flag("detrend", "Subtract each segment's mean", detrend);
+    describe_segments(options, n, hop, window, detrend, seconds,
+                      "4096; for `peaks`, as many as the input allows");
     options.group("Numbers");
     options.word("scaling", "Power per hertz, or the power of a tone [density]", scaling,
                  {"density", "spectrum"});
@@ -114,10 +85,13 @@ void PsdSettings::describe(OptionList& options, JobSettings& shared) {
     options.number("fmin", "HZ", "The lowest frequency to keep", fmin, Sign::any);
     options.number("fmax", "HZ", "The highest frequency to keep", fmax, Sign::any);
     describe_plot(options, plot);
+    options.hide({"bits", "layout", "input_layout"});
+    options.offer("to", array_formats(true));
     describe_signal(options, axis, shared);
 }
 
-Job make_job(const PsdSettings& settings, const JobSettings& shared) {
+Job make_job(const PsdSettings& given, const JobSettings& shared) {
+    PsdSettings settings = given;
     JobDefinition job{.options = checked_options(settings, shared),
                       .draws = true,
                       .usual_format = settings.peaks ? OutputFormat::csv : OutputFormat::npy};

@@ -61,7 +61,8 @@ bool is_picture(OutputFormat format) {
 void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat format) {
     const SpectrogramSettings& given = request.given;
     // A picture makes room for a long window by itself.
-    if (!is_picture(format) || given.length || request.preset != nullptr) request.framing();
+    const bool sizes_known = !given.seconds.n && !given.seconds.win_length;
+    if (sizes_known && (!is_picture(format) || given.length || request.preset != nullptr)) request.framing();
     if (!is_picture(format)) {
         if (!styles_a_plot(given.plot) && given.colormap.empty() && !given.bare) return;
         throw UsageError(
@@ -83,7 +84,11 @@ Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& optio
     if (!options.selection.rate) job.options.selection.rate = request.recipe.rate;
     job.check_format = [request](OutputFormat format) { check_spectrogram_format(request, format); };
     job.make_task = [request](std::unique_ptr<Source> source, const TaskSetup& setup) {
-        return (is_picture(setup.format()) ? picture_task : features_task)(std::move(source), request, setup);
+        SpectrogramRequest counted = request;
+        SpectrogramSettings& given = counted.given;
+        SampleCounter{source->info(), signal_rate(source->info(), given.axis, setup)}.count(
+            given.seconds, given.length, given.window_length, given.hop);
+        return (is_picture(setup.format()) ? picture_task : features_task)(std::move(source), counted, setup);
     };
     return as_job(std::move(job));
 }
@@ -99,7 +104,8 @@ Framing SpectrogramRequest::framing() const {
 
 void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
     constexpr CountRange band_counts{1, limits::bands};
-    describe_frames(options, length, window_length, hop, window, pad, "2048, or what suits a picture");
+    describe_frames(options, length, window_length, hop, window, pad, seconds,
+                    "2048, or what suits a picture");
     options.group("Numbers");
     std::vector<std::string> preset_names;
     for (const Recipe& each : presets()) preset_names.push_back(each.name);
@@ -117,10 +123,13 @@ void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
     const std::vector<std::string> colormaps = render::colormap_names();
     options.word("colormap", "The colours of the levels [" + colormaps.front() + "]", colormap, colormaps);
     options.flag("bare", "The plot area only", bare);
+    options.hide({"bits", "input_layout"});
+    options.offer("to", array_formats(true));
     describe_signal(options, axis, shared);
 }
 
-Job make_job(const SpectrogramSettings& settings, const JobSettings& shared) {
+Job make_job(const SpectrogramSettings& given, const JobSettings& shared) {
+    SpectrogramSettings settings = given;
     JobSettings all = shared;
     if (settings.rate != 0) all.rate = settings.rate;
     if (settings.channels != 1) all.channels = settings.channels;
@@ -129,12 +138,17 @@ Job make_job(const SpectrogramSettings& settings, const JobSettings& shared) {
 
 void StftSettings::describe(OptionList& options, JobSettings& shared) {
     describe_value(options, value, floor, "complex", "1e-10 for audio");
-    describe_frames(options, frames.n, frames.win_length, frames.hop, frames.window, frames.pad, "2048");
+    describe_frames(options, frames.n, frames.win_length, frames.hop, frames.window, frames.pad,
+                    frames.seconds, "2048");
+    options.hide({"bits", "input_layout"});
+    options.offer("to", array_formats(false));
     describe_signal(options, axis, shared);
 }
 
-Job make_job(const StftSettings& settings, const JobSettings& shared) {
-    const auto& [n, win_length, hop, window, pad] = settings.frames;
+Job make_job(const StftSettings& given, const JobSettings& shared) {
+    StftSettings settings = given;
+    const JobOptions options = checked_options(settings, shared);
+    const auto& [n, win_length, hop, window, pad, seconds] = settings.frames;
     return spectrogram_job({.length = n,
                             .window_length = win_length,
                             .hop = hop,
@@ -142,8 +156,9 @@ Job make_job(const StftSettings& settings, const JobSettings& shared) {
                             .pad = pad,
                             .value = settings.value.empty() ? "complex" : settings.value,
                             .floor = settings.floor,
-                            .axis = settings.axis},
-                           checked_options(settings, shared), false);
+                            .axis = settings.axis,
+                            .seconds = seconds},
+                           options, false);
 }
 
 }  // namespace fftpipe

@@ -30,6 +30,17 @@ struct JobSettings {
     std::string precision;
     std::string schedule;
     std::string outer_radix;
+
+    bool iq = false;
+    std::optional<double> center;
+};
+
+/// The settings of these names as times, in seconds. Each stands in place of its count of samples, and
+/// becomes the nearest one at the signal's rate.
+struct FrameTimes {
+    std::optional<double> n;
+    std::optional<double> win_length;
+    std::optional<double> hop;
 };
 
 struct FrameSettings {
@@ -38,6 +49,7 @@ struct FrameSettings {
     std::optional<std::uint64_t> hop;
     std::optional<std::string> window;
     std::optional<std::string> pad;
+    FrameTimes seconds;
 };
 
 struct PlotSettings {
@@ -63,6 +75,8 @@ struct FftSettings {
     std::string value;
     std::optional<double> floor;
     bool shift = false;
+    /// Only its `n`.
+    FrameTimes seconds;
 
     void describe(OptionList& options, JobSettings& shared);
 };
@@ -108,6 +122,7 @@ struct SpectrogramSettings {
     PlotSettings plot;
     std::string colormap;
     bool bare = false;
+    FrameTimes seconds;
 
     void describe(OptionList& options, JobSettings& shared);
 };
@@ -125,6 +140,8 @@ struct PsdSettings {
     std::optional<double> fmax;
     std::optional<int> axis;
     PlotSettings plot;
+    /// Its `n` and `hop`.
+    FrameTimes seconds;
 
     void describe(OptionList& options, JobSettings& shared);
 };

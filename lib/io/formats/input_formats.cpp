@@ -64,9 +64,7 @@ void refuse_header(ByteInput& input, const std::string& type, bool is_named_by_o
     throw UsageError(
         fmt::format("{}: its header says {}, so it is not raw {}. {}{}", input.name(), format, type,
                     is_named_by_option ? spelled("Leave out `from`") : "Give it another extension",
-                    has_channels ? spelled(". To read two channels as I and Q: ffmpeg -i FILE -f f32le "
-                                           "- | fftpipe ... `from` cf32 `rate` HZ")
-                                 : ""));
+                    has_channels ? spelled(". To read two channels as I and Q, give `iq`") : ""));
 }
 
 [[noreturn]] void refuse_unknown_content(ByteInput& input) {

@@ -61,6 +61,7 @@ public:
         SourceInfo& source = mutable_info();
         describe_signal();
         source.size_hint = part.frames;
+        if (part.tuning) source.tunings = {{0, *part.tuning}};
         if (part.exact) {
             if (part.frames == 0) input_.fail("there are no samples in it");
             source.array.dimensions.front().size = *part.frames;

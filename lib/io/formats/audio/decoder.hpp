@@ -49,6 +49,8 @@ struct PartInfo {
     bool exact = false;
     /// Whether the decoder makes sure that no sample is NaN or infinite.
     bool is_finite = false;
+    /// The centre frequency of the radio that recorded it.
+    std::optional<double> tuning;
 };
 
 class Decoder {

@@ -20,6 +20,18 @@ struct ChunkLayout {
     std::string_view samples_id;
 };
 
+/// SDR Console writes XML, in UTF-16. The others write two dates of 16 bytes, and then the frequency.
+double auxi_frequency(std::string body) {
+    constexpr std::string_view attribute = "RadioCenterFreq=\"";
+    const std::uint64_t field = Dialect{}.number(body, 32, 4);
+    std::erase(body, '\0');
+    if (body.find("<?xml") == std::string::npos) return static_cast<double>(field);
+    const std::size_t at = body.find(attribute);
+    return at == std::string::npos
+               ? 0
+               : static_cast<double>(std::strtoull(&body[at + attribute.size()], nullptr, 10));
+}
+
 /// Fills in the extent and the place of its size, and returns the start of the format chunk.
 std::string find_samples(const Context& context, const ChunkLayout& layout, Header& header) {
     ByteInput& input = context.input;
@@ -44,6 +56,8 @@ std::string find_samples(const Context& context, const ChunkLayout& layout, Head
             context.fail_as_damaged(
                 fmt::format("no samples within its first {} MiB", limits::audio_header_bytes >> 20));
         }
+        if (chunk.starts_with("auxi"))
+            header.tuning = auxi_frequency(std::string(input.peek_from(offset, size)));
         const std::string_view body = input.peek_from(offset, std::min<std::uint64_t>(size, 40));
         if (chunk.starts_with(layout.format_id)) format = body;
         if (chunk.starts_with("ds64")) {

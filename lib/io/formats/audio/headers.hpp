@@ -27,6 +27,8 @@ struct Header {
     std::size_t size_offset = 0;
     /// What that size counts besides them.
     std::uint64_t size_surplus = 0;
+    /// Set where an SDR program has left its auxi chunk: the radio's centre frequency.
+    std::optional<double> tuning;
 };
 
 /// Only peeks, so that another decoder can still have the header.

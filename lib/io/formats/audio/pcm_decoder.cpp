@@ -27,6 +27,7 @@ public:
         }
         part_.format = {static_cast<std::uint32_t>(header.rate), static_cast<std::uint32_t>(header.channels),
                         scalar_for(numbers, context.f64 && !wraps_)};
+        part_.tuning = header.tuning;
         const ByteInput& input = context.input;
         if (const auto bytes = input.remaining()) {
             part_.frames = *bytes / stored_frame_;

@@ -27,6 +27,7 @@ std::optional<RawType> raw_type_named(std::string_view name) {
         {"f32", {NumberKind::floating, 4}},
         {"f64", {NumberKind::floating, 8}},
     });
+    if (name == "cfile") name = "cf32";  // GNU Radio's name for it
     const bool complex = name.starts_with('c');
     if (complex) name.remove_prefix(1);
     for (const auto& [known, numbers] : types) {
