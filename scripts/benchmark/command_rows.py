@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_options
+from .feeding_rows import feeding_rows, long_rows
+from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_options, on_each_device
 from .results import BEST, OURS, Target
 from .samples import CLIP_FORMAT, ENCODED, RATE, WRITERS, Samples
 from .settings import Settings
@@ -30,7 +31,7 @@ def everyday_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
         "3 s WAV to PNG": ((Target("sox", 2.5),), partial(jobs.picture, 3, 800, 513)),
         "10 min WAV to log-mel": ((Target("librosa", 50), Target(megabytes=40)), partial(jobs.log_mel, 600)),
         "10 min WAV to 1600x513 PNG": ((Target("sox", 6),), partial(jobs.picture, 600, 1600, 513)),
-        BATCH_NAME: ((Target("librosa", 4),), partial(jobs.batch, CLIPS)),
+        BATCH_NAME: ((Target("librosa", 5.5),), partial(jobs.batch, CLIPS)),
     }
     draw = random.Random(settings.seed)
     level = Target("NumPy", 6, average="median", family="fft of a new length")
@@ -42,10 +43,6 @@ def everyday_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
 
 
 def auto_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
-    def on_each_device(job: Callable[[Jobs], Commands]) -> Commands:
-        devices = {OURS: "auto", "--device cpu": "cpu", "--device gpu": "gpu"}
-        return {name: job(Jobs(settings.fftpipe, samples, device))[OURS] for name, device in devices.items()}
-
     cases: dict[str, Callable[[Jobs], Commands]] = {
         "3 s WAV to PNG": lambda jobs: jobs.picture(3, 800, 513),
         "10 min WAV to log-mel": lambda jobs: jobs.log_mel(600),
@@ -56,7 +53,9 @@ def auto_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
     }
     for name, job in cases.items():
         instant = (Target(seconds=0.03),) if name.startswith("3 s") else ()
-        yield Contest(name, (Target(BEST, 1 / 1.15), *instant), partial(on_each_device, job))
+        yield Contest(
+            name, (Target(BEST, 1 / 1.15), *instant), partial(on_each_device, settings.fftpipe, samples, job)
+        )
 
 
 def variant(jobs: Jobs, seconds: int, words: str, source: str, output: str) -> Commands:
@@ -95,4 +94,10 @@ def variant_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
             yield Contest(name, (Target(BEST),), partial(variant, jobs, seconds, words, source, output))
 
 
-COMMAND_ROWS = {"commands": everyday_rows, "auto": auto_rows, "wide": variant_rows}
+COMMAND_ROWS = {
+    "commands": everyday_rows,
+    "feeding": feeding_rows,
+    "long": long_rows,
+    "auto": auto_rows,
+    "wide": variant_rows,
+}

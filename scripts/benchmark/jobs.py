@@ -4,6 +4,7 @@ import shutil
 import struct
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -137,3 +138,13 @@ class Jobs:
                 return relative_error(np.frombuffer(process.stdout.read(8 * len(exact)), np.complex64), exact)
 
         return {OURS: Command([*words, "-o", "/dev/null"], check)}
+
+
+def on_each_device(program: str, samples: Samples, job: Callable[[Jobs], Commands]) -> Commands:
+    """`auto` beside the devices that it chooses from, and beside `cat` if the job has that."""
+    commands = {
+        name: command
+        for name, command in job(Jobs(program, samples, "auto")).items()
+        if name in (OURS, "cat")
+    }
+    return commands | {f"--device {kind}": job(Jobs(program, samples, kind))[OURS] for kind in ("cpu", "gpu")}

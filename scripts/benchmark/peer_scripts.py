@@ -71,5 +71,13 @@ def numpy_fft(source: Path, target: Path) -> None:
     np.save(target, np.fft.fft(np.load(source)))
 
 
+def scipy_rfft(source: Path, target: Path) -> None:
+    import numpy as np
+    import scipy.fft
+    import scipy.io.wavfile
+
+    np.save(target, scipy.fft.rfft(scipy.io.wavfile.read(source)[1] / np.float32(32768)))
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]), *map(int, sys.argv[4:]))

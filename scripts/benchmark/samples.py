@@ -23,8 +23,9 @@ def sound(count: int, rate: int) -> Array:
 
 
 def write_wav(path: Path, samples: Array, rate: int) -> None:
+    """`samples` is mono, or (samples, channels)."""
     with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, rate, len(samples), "NONE", ""))
+        file.setparams((samples.size // len(samples), 2, rate, len(samples), "NONE", ""))
         file.writeframes(samples.tobytes())
 
 
@@ -49,7 +50,7 @@ WRITERS: dict[str, Callable[[Path, Array], object]] = {
     ),
     "sigmf-meta": write_sigmf,
 }
-ENCODED = ("flac", "mp3", "ogg", "m4a") if shutil.which("ffmpeg") else ()
+ENCODED = ("flac", "mp3", "ogg", "opus", "m4a") if shutil.which("ffmpeg") else ()
 CLIP_FORMAT = "flac" if shutil.which("flac") else "wav"
 
 
@@ -70,24 +71,50 @@ class Samples:
 
     def recording(self, seconds: int, extension: str = "wav") -> Path:
         """Mono at RATE."""
-        name = f"{seconds}s.{extension}"
-        if extension in ENCODED:
-            return self.made_by(["ffmpeg", "-nostdin", "-v", "error", "-i", self.recording(seconds)], name)
+        if extension not in WRITERS:
+            return self.encoded(self.recording(seconds), extension)
         count = max(seconds // self.shrink, 3) * RATE
-        return self.made(name, lambda path: WRITERS[extension](path, sound(count, RATE)))
+        return self.made(f"{seconds}s.{extension}", lambda path: WRITERS[extension](path, sound(count, RATE)))
+
+    def stereo(self, seconds: int, extension: str) -> Path:
+        """The right channel is the left one, a second later."""
+
+        def write(path: Path) -> None:
+            left = read_wav(self.recording(seconds))
+            write_wav(path, np.stack([left, np.roll(left, RATE)], axis=1), RATE)
+
+        return self.encoded(self.made(f"{seconds}s-stereo.wav", write), extension)
+
+    def encoded(self, wav: Path, extension: str) -> Path:
+        """With the encoder's defaults."""
+        reference_encoder = extension == CLIP_FORMAT
+        command = (
+            ["flac", "-s", wav, "-o"]
+            if reference_encoder
+            else ["ffmpeg", "-nostdin", "-v", "error", "-i", wav]
+        )
+        return self.made_by(command, f"{wav.stem}.{extension}")
 
     def signal(self, length: int) -> Path:
         return self.made(f"{length}.npy", lambda path: np.save(path, noise(length)))
 
     def frames(self, megabytes: int) -> Path:
         """Raw complex f32 that repeats `frames_start`."""
+        return self.repeated(self.frames_start().tobytes(), megabytes, "cf32")
 
+    def capture(self, megabytes: int) -> Path:
+        """Noise as a radio's 8-bit converter gives it."""
+        return self.repeated(
+            (127.5 + 20 * noise(1 << 20)).round().astype(np.uint8).tobytes(), megabytes, "cu8"
+        )
+
+    def repeated(self, megabyte: bytes, megabytes: int, extension: str) -> Path:
         def write(path: Path) -> None:
             with path.open("wb") as file:
                 for _ in range(max(megabytes // self.shrink, 1)):
-                    file.write(self.frames_start().data)
+                    file.write(megabyte)
 
-        return self.made(f"{megabytes}MB.cf32", write)
+        return self.made(f"{megabytes}MB.{extension}", write)
 
     @staticmethod
     def frames_start() -> Array:
