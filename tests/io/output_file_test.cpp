@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <random>
 
 #include "io/arrays.hpp"
 #include "io/bytes/draft_file.hpp"
@@ -34,6 +35,24 @@ void write_whole(const std::string& path, std::string_view text) {
     OutputFile file(path);
     file.write(text);
     file.commit();
+}
+
+TEST_CASE("large blocks of any size arrive in order, and the file ends with the last") {
+    const ScratchFolder folder;
+    std::mt19937 random(14);
+    std::string expected;
+    OutputFile file(folder / "a");
+    // The first 32 MB are written plainly, and the next through a mapping.
+    for (char letter = 'a'; expected.size() < 70 << 20; ++letter) {
+        std::string block(letter % 4 == 0 ? random() % 100 : (4 << 20) + random() % (5 << 20), letter);
+        block += std::to_string(expected.size());
+        file.write(block);
+        expected += block;
+    }
+    file.write_at(50 << 20, std::as_bytes(std::span("X", 1)));
+    expected[50 << 20] = 'X';
+    file.commit();
+    CHECK((folder.read("a") == expected));
 }
 
 TEST_CASE("an earlier file stays until the commit, and the new one keeps its mode") {

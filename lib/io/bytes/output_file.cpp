@@ -13,6 +13,7 @@
 
 #include "core/setting.hpp"
 #include "io/bytes/draft_file.hpp"
+#include "io/bytes/mapped_appender.hpp"
 #include "io/bytes/spool.hpp"
 
 namespace fftpipe {
@@ -77,6 +78,7 @@ struct OutputFile::State {
     int descriptor = STDOUT_FILENO;
     Descriptor direct;
     std::optional<DraftFile> draft;
+    std::optional<MappedAppender> appender;  ///< to the draft
     std::optional<Spool> held_back;
     /// Where this output starts in a file that can be written at any offset.
     std::optional<std::uint64_t> origin;
@@ -95,6 +97,7 @@ struct OutputFile::State {
         if (status && access(name.c_str(), W_OK) != 0) throw_system_error(name);
         draft.emplace(follow_links(name), status ? std::optional(status->st_mode) : std::nullopt, name);
         descriptor = draft->descriptor();
+        appender.emplace(descriptor);
         origin = 0;
     }
 
@@ -164,7 +167,8 @@ void OutputFile::make_seekable() {
 
 void OutputFile::write(std::span<const std::byte> bytes) {
     if (state_->held_back) return state_->held_back->append(bytes);
-    state_->put(bytes, std::nullopt);
+    if (!state_->appender) return state_->put(bytes, std::nullopt);
+    state_->appender->append(bytes, [&](auto block, std::uint64_t offset) { state_->put(block, offset); });
 }
 
 void OutputFile::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
@@ -181,7 +185,8 @@ void OutputFile::commit() {
             state_->put(block, std::nullopt);
         }
     }
-    if (!state_->draft) return;
+    if (!state_->draft || !state_->appender) return;
+    if (!state_->appender->trim()) throw_system_error(state_->name + ": cannot write");
     if (!state_->may_replace && state_->draft->would_change_a_file())
         throw Error(foreign_file_fault(state_->name));
     state_->draft->publish();
