@@ -41,7 +41,8 @@ std::span<std::byte> Slot::wait() {
     return result_;
 }
 
-void Slot::enqueue(const Transform& transform, const Rows& rows, const Buffer& from, const Buffer& to) {
+void Slot::enqueue(const Transform& transform, const Rows& rows, const Buffer& from, const Buffer& to,
+                   Input input) {
     const FftGpuPlan& plan = transform.plan();
     if (rows.channels == 0 || rows.pool == 0) throw UsageError("rows need a channel, and a pool a frame");
     if (rows.hop != 0 && plan.problem.axes.size() > 1) throw UsageError("a hop needs a single axis");
@@ -49,13 +50,18 @@ void Slot::enqueue(const Transform& transform, const Rows& rows, const Buffer& f
         throw UsageError("filters and cross spectra need a hop");
     const std::uint64_t at_once = frames_at_once(plan, rows, limits_);
     const std::size_t last = plan.launches.size() - 1;
-    for (std::size_t i = 0; i < std::min(last, scratch_.size()); ++i)
-        grow(scratch_[i], plan.scratch_bytes(i) * at_once * rows.channels, Use::device);
+    std::array<const Buffer*, 2> scratch{};
+    for (std::size_t i = 0; i < std::min(last, scratch.size()); ++i) {
+        const std::uint64_t bytes = plan.scratch_bytes(i) * at_once * rows.channels;
+        const bool in_input =
+            i == 1 && input == Input::spent && at_once == rows.frames && bytes <= from.bytes;
+        scratch[i] = in_input ? &from : &grow(scratch_[i], bytes, Use::device);
+    }
     for (std::uint64_t first = 0; first < rows.frames; first += at_once) {
         for (std::size_t index = 0; index <= last; ++index) {
             launch(transform, index,
                    dispatch(plan, index, rows, first, std::min(at_once, rows.frames - first), limits_),
-                   index == 0 ? from : *scratch_[(index - 1) % 2], index == last ? to : *scratch_[index % 2]);
+                   index == 0 ? from : *scratch[(index - 1) % 2], index == last ? to : *scratch[index % 2]);
         }
     }
 }

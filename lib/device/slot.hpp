@@ -24,7 +24,10 @@ public:
     // The steps that those are made of. The defaults suit a device that works in the host's memory.
 
     /// Enqueues all launches. The buffers are distinct, and as large as `input_bytes` and `output_bytes` say.
-    void enqueue(const Transform& transform, const Rows& rows, const Buffer& from, const Buffer& to);
+    /// Input that is `spent` may be overwritten, which can spare a scratch buffer.
+    enum class Input { kept, spent };
+    void enqueue(const Transform& transform, const Rows& rows, const Buffer& from, const Buffer& to,
+                 Input input = Input::kept);
 
     enum class Use { device, transfers };
     /// A buffer for `transfers` has its `host` memory, which `upload` and `download` enqueue a copy of.

@@ -20,7 +20,7 @@ std::unique_ptr<Buffer> spectrum_of(const Buffer& values, const Table& table, co
     std::unique_ptr<Buffer> spectrum = slot.make_buffer(values.bytes, Slot::Use::device);
     slot.write(*spectrum, output_bytes(problem, rows),
                [](std::span<std::byte> padding) { std::ranges::fill(padding, std::byte{}); });
-    slot.enqueue(*transform, rows, values, *spectrum);
+    slot.enqueue(*transform, rows, values, *spectrum, Slot::Input::spent);
     slot.finish();
     return spectrum;
 }

@@ -57,11 +57,10 @@ FftGpuPlan plan_builtin(const FftProblem& given, const DeviceInfo& device) {
 }
 
 /// A general program tests each flag for each vector. The figures are near the worst that were measured.
-double general_slowdown(const Launch& launch, bool one_off) {
+double general_slowdown(const Launch& launch) {
     // Most vectors of a short row reach past its end, and are moved a number at a time.
     if (launch.kernel == Kernel::rows && launch.tile.size < 64) return 6;
-    // A driver's shared programs take a longer way.
-    return one_off ? 1.5 : 2.5;
+    return 2.5;
 }
 
 /// The calling thread's "local memory". Only the pages that a kernel touches become real.
@@ -184,9 +183,11 @@ std::shared_ptr<Device> open_builtin_device(const DeviceInfo& info) {
 }
 
 double builtin_slowdown(const FftProblem& problem) try {
+    // A driver would take the longer way of its shared programs, or compile for one use.
+    if (problem.one_off) return 1;
     double slowdown = 1;
     for (const Launch& launch : plan_builtin(problem, builtin_device_info()).launches) {
-        if (launch.general) slowdown = std::max(slowdown, general_slowdown(launch, problem.one_off));
+        if (launch.general) slowdown = std::max(slowdown, general_slowdown(launch));
     }
     return slowdown;
 } catch (const Error&) {
