@@ -5,6 +5,14 @@ find_program(FFTPIPE_CLANG NAMES clang clang-21 clang-20 clang-19 clang-18 clang
 add_library(fftpipe_usual_problems STATIC usual_problems.cpp)
 target_link_libraries(fftpipe_usual_problems PUBLIC fftpipe_dsp)
 
+# They take long to compile, and no C++ flag changes them.
+set(FFTPIPE_BUILTIN_PROGRAMS "" CACHE FILEPATH "libfftpipe_builtin_programs.a of another build of the same sources")
+if(FFTPIPE_BUILTIN_PROGRAMS)
+  add_library(fftpipe_builtin_programs STATIC IMPORTED GLOBAL)
+  set_target_properties(fftpipe_builtin_programs PROPERTIES IMPORTED_LOCATION ${FFTPIPE_BUILTIN_PROGRAMS})
+  return()
+endif()
+
 add_executable(fftpipe_write_programs write_programs.cpp)
 set_target_properties(fftpipe_write_programs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(fftpipe_write_programs PRIVATE fftpipe_plan fftpipe_usual_problems)
