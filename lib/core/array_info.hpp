@@ -61,6 +61,8 @@ struct ArrayInfo {
     double centre_frequency = 0;
     /// Whether 1.0 is full scale, as in audio, raw and SigMF input.
     bool full_scale = false;
+    /// Of u8 values, as in `LoadStage`.
+    double zero = 128;
     /// Set on every spectrum, real-valued ones too.
     std::optional<TransformParameters> parameters;
     /// The heading of real values in a table, such as "db".

@@ -82,6 +82,8 @@ struct InputOptions {
     std::string column;
     /// Integers of over 24 bits arrive as f64, not f32.
     bool f64 = false;
+    /// A radio's complex 8-bit samples arrive as s8 or u8, not s16. Only frames can be made of those.
+    bool keep_bytes = false;
     /// Two channels are one complex signal.
     bool iq = false;
     /// The true centre frequency of complex input.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/setting.hpp"
 #include "core/thread_pool.hpp"
@@ -66,6 +67,7 @@ public:
 
         Chunk chunk{.rows = rows(frames), .frames = framing_.frames_within(filled / sample_bytes_)};
         chunk.rows.frames = chunk.frames;
+        mark_padding(chunk.rows);
         if (signal_.ended()) {
             check_end();
         } else {
@@ -104,6 +106,15 @@ private:
                          sample_bytes_, interleaved.data(), planes[0] + filled);
         }
         return count * sample_bytes_;
+    }
+
+    /// Tells the device which samples are zeros, for a type that has no value for those.
+    void mark_padding(Rows& rows) {
+        const std::uint64_t start = std::exchange(next_start_, next_start_ + rows.frames * framing_.hop);
+        if (input_.array.type.scalar != Scalar::u8 || framing_.padding == Padding::reflect) return;
+        const auto in_chunk = [&](std::uint64_t position) { return position - std::min(position, start); };
+        rows.signal_begin = in_chunk(framing_.padding_before());
+        rows.signal_end = in_chunk(framing_.padding_before() + signal_.samples());
     }
 
     void save_overlap(const Planes& planes, std::size_t from, std::size_t to) {
@@ -159,6 +170,8 @@ private:
     std::vector<std::byte> overlap_;
     /// Or the bytes to pass over before it starts, where the hop is longer than a frame.
     std::size_t gap_ = 0;
+    /// Of the next chunk, in the padded signal.
+    std::uint64_t next_start_ = 0;
 };
 
 }  // namespace

@@ -165,8 +165,9 @@ std::optional<std::size_t> find_full_exponent(std::span<const std::byte> numbers
 }  // namespace
 
 NumberFormat format_of(Scalar scalar) {
-    return at_full_scale(
-        {scalar == Scalar::s16 ? NumberKind::signed_integer : NumberKind::floating, size_of(scalar)});
+    const NumberKind integers =
+        scalar == Scalar::u8 ? NumberKind::unsigned_integer : NumberKind::signed_integer;
+    return at_full_scale({is_integer(scalar) ? integers : NumberKind::floating, size_of(scalar)});
 }
 
 NumberFormat at_full_scale(NumberFormat format) {

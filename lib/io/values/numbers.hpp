@@ -26,6 +26,10 @@ struct NumberFormat {
     bool operator==(const NumberFormat&) const = default;
 };
 
+constexpr bool is_integer(Scalar scalar) {
+    return scalar == Scalar::s16 || size_of(scalar) == 1;
+}
+
 NumberFormat format_of(Scalar scalar);
 
 /// `format` with the range of its integers mapped to [-1, 1). Floats stay as they are.

@@ -46,6 +46,12 @@ SourceInfo describe_raw(const std::string& name, const RawType& type, const Inpu
     info.array = signal_array({scalar_for(type.numbers, options.f64), type.complex}, channels, options.rate);
     if (type.complex) info.array.layout = options.layout.value_or(Layout::interleaved);
     info.array.full_scale = true;
+    if (options.keep_bytes && type.complex && type.numbers.bytes == 1 &&
+        info.array.layout == Layout::interleaved) {
+        const bool is_signed = type.numbers.kind == NumberKind::signed_integer;
+        info.array.type.scalar = is_signed ? Scalar::s8 : Scalar::u8;
+        if (!is_signed) info.array.zero = type.numbers.offset;
+    }
     return info;
 }
 
