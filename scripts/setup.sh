@@ -28,7 +28,8 @@ set_up() {
     install_missing cmake ninja-build make g++ clang pkg-config file dpkg-dev \
         opencl-headers opencl-clhpp-headers ocl-icd-opencl-dev \
         libcli11-dev libspdlog-dev nlohmann-json3-dev doctest-dev \
-        libsndfile1-dev libflac-dev libogg-dev libsoxr-dev libisal-dev libstb-dev fonts-dejavu-core
+        libsndfile1-dev libflac-dev libmpg123-dev libogg-dev libvorbis-dev libopus-dev \
+        libsoxr-dev libisal-dev libstb-dev fonts-dejavu-core
     # The variable, unlike -G, leaves the generator of an existing build folder alone.
     CMAKE_GENERATOR=${CMAKE_GENERATOR:-$(command -v ninja >/dev/null && echo Ninja)} cmake -B build "$@"
 }

@@ -16,6 +16,8 @@ constexpr std::uint64_t values = std::uint64_t{1} << 48;
 constexpr std::size_t header_bytes = 1 << 20;
 /// What precedes the samples of an audio file, cover art included.
 constexpr std::size_t audio_header_bytes = 64 << 20;
+/// A packet of Vorbis or Opus.
+constexpr std::size_t audio_packet_bytes = 4 << 20;
 /// A .sigmf-meta file, which may hold many annotations.
 constexpr std::size_t sigmf_bytes = 256 << 20;
 /// A line of text.

@@ -1,4 +1,5 @@
 // Compressed audio that is long enough to be decoded in ranges, on several cores.
+#include <ogg/ogg.h>
 #include <sched.h>
 #include <sndfile.h>
 #include <sys/wait.h>
@@ -12,6 +13,7 @@
 #include <thread>
 
 #include "inputs.hpp"
+#include "io/formats/audio/codecs/mpeg_frames.hpp"
 #include "io/formats/audio/codecs/ranges.hpp"
 
 namespace fftpipe::test {
@@ -25,6 +27,13 @@ const std::map<std::string, std::string> encodings{
     {"FLAC of unstated length",
      "-t 2 -af 'pan=7.1|c0=c0|c3=c1|c7=c0' -ar 48000 -sample_fmt s32 -f flac - >OUT"},
     {"FLAC with silence", "-t 40 -af 'volume=0:enable=between(t\\,2\\,30)' -ar 48000 -f flac OUT"},
+    {"MP3", "-t 9 -ar 44100 -q:a 4 -f mp3 OUT"},
+    {"MP3 of small frames", "-t 14 -ar 24000 -b:a 8k -f mp3 OUT"},
+    {"MP2", "-t 9 -ar 48000 -f mp2 OUT"},
+    {"Vorbis", "-t 9 -ar 44100 -c:a libvorbis -f ogg OUT"},
+    {"Opus", "-t 18 -ar 48000 -c:a libopus -compression_level 0 -f ogg OUT"},
+    {"Opus in SILK mode",
+     "-t 40 -ar 16000 -c:a libopus -compression_level 0 -application voip -b:a 12k -f ogg OUT"},
 };
 
 /// Rising tones and noise, so that no stretch is like another.
@@ -102,6 +111,26 @@ const Decoded& decoded(const std::string& name) {
     return results[name];
 }
 
+/// The largest difference. `order` has libsndfile's place of each channel.
+double distance_from_sndfile(const std::string& bytes, const std::vector<std::size_t>& order = {0}) {
+    const ScratchFolder folder;
+    const std::string path = folder.write("a", bytes);
+    const std::vector<double> values = read_path(path, {}, {}, 100000).values;
+    SF_INFO info{};
+    SNDFILE* file = sf_open(path.c_str(), SFM_READ, &info);
+    REQUIRE(file != nullptr);
+    std::vector<double> expected(values.size() + info.channels);
+    expected.resize(sf_read_double(file, expected.data(), static_cast<sf_count_t>(expected.size())));
+    sf_close(file);
+    REQUIRE(values.size() == expected.size());
+    double distance = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::size_t channel = i % order.size();
+        distance = std::max(distance, std::abs(values[i] - expected[i - channel + order[channel]]));
+    }
+    return distance;
+}
+
 /// A child has a pool of its own, which has no threads yet.
 bool holds_in_child(const std::function<bool()>& test) {
     const pid_t child = fork();
@@ -118,12 +147,21 @@ bool keep_to_one_core() {
     return sched_setaffinity(0, sizeof one, &one) == 0;
 }
 
-/// Where the blocks, frames or pages start whose mark is that of the one nearest to the middle.
+std::vector<std::size_t> places_of(const std::string& mark, const std::string& file) {
+    std::vector<std::size_t> places;
+    for (std::size_t at = file.find(mark); at != std::string::npos; at = file.find(mark, at + 1))
+        places.push_back(at);
+    return places;
+}
+
+/// Where the pages start, or the blocks or frames that have the first one's sync code and format.
 std::vector<std::size_t> packet_starts(const std::string& file) {
-    const std::string_view sync = file.starts_with("OggS") ? "OggS" : "\xFF\xF8";
-    std::vector<std::size_t> starts;
-    for (std::size_t at = file.find(sync); at != std::string::npos; at = file.find(sync, at + 1))
-        starts.push_back(at);
+    if (file.starts_with("OggS")) return places_of("OggS", file);
+    const std::string header = file.substr(file.find(file.starts_with("fLaC") ? "\xFF\xF8" : "\xFF"), 3);
+    if (file.starts_with("fLaC")) return places_of(header, file);
+    std::vector<std::size_t> starts{file.find(header)};
+    while (const auto frame = audio::parse_mpeg_header(std::string_view(file).substr(starts.back())))
+        starts.push_back(starts.back() + frame->bytes);
     return starts;
 }
 
@@ -145,20 +183,42 @@ TEST_CASE("all cores, one core and a pipe give the same samples") {
 TEST_CASE("ranges give the samples that libsndfile decodes in one go") {
     for (const auto& encoding : encodings) {
         CAPTURE(encoding.first);
-        const ScratchFolder folder;
-        const std::string path = folder.write("a", encoded(encoding.first));
-        const std::vector<double> values = read_path(path, {}, {}, 100000).values;
-        SF_INFO info{};
-        SNDFILE* file = sf_open(path.c_str(), SFM_READ, &info);
-        REQUIRE(file != nullptr);
-        std::vector<double> expected(values.size() + info.channels);
-        expected.resize(sf_read_double(file, expected.data(), static_cast<sf_count_t>(expected.size())));
-        sf_close(file);
-        REQUIRE(values.size() == expected.size());
-        double error = 0;
-        for (std::size_t i = 0; i < values.size(); ++i)
-            error = std::max(error, std::abs(values[i] - expected[i]));
-        CHECK(error < 1e-5);
+        CHECK(distance_from_sndfile(encoded(encoding.first)) < (encoding.first == "Opus" ? 1e-5 : 1e-6));
+    }
+}
+
+TEST_CASE("surround Opus has the samples of one decoder, whichever modes its streams are in") {
+    for (const std::string options : {"-b:a 70k -application voip", "-b:a 400k -frame_duration 60"}) {
+        CAPTURE(options);
+        const std::string file =
+            written_by_ffmpeg("-af 'pan=3.0|c0=c0|c1=c0|c2=c1' -ar 48000 -c:a libopus -compression_level 0 " +
+                              options + " -f ogg OUT");
+        CHECK(distance_from_sndfile(file, {0, 2, 1}) < 1e-5);
+    }
+}
+
+TEST_CASE("Opus has the gain and the rate that its header asks for") {
+    const std::string file = written_by_ffmpeg("-t 1 -c:a libopus -f ogg OUT");
+    for (const int rate : {8000, 11025, 16000, 22050, 44100, 96000}) {
+        CAPTURE(rate);
+        std::string changed = file;
+        changed.replace(28 + 12, 6, integer_bytes(rate, 4) + integer_bytes(-1500, 2));
+        auto* const bytes = reinterpret_cast<unsigned char*>(changed.data());
+        ogg_page page{bytes, 28, bytes + 28, bytes[27]};
+        ogg_page_checksum_set(&page);
+        CHECK(distance_from_sndfile(changed) < 1e-5);
+    }
+}
+
+TEST_CASE("a seek stops at a gap, and goes on from there") {
+    const ScratchFolder folder;
+    const std::string path =
+        folder.write("a", written_by_ffmpeg("-af 'asetpts=PTS+gte(T\\,2)*3/TB' -c:a libopus -f ogg OUT"));
+    const std::vector<double> whole = read_path(path).values;
+    REQUIRE(whole.size() > 2 * 8 * 8000);
+    for (const int start : {1, 4, 7}) {
+        const Reading rest = read_path(path, {}, {.start = 1.0 * start});
+        CHECK((rest.values == std::vector(whole.begin() + 2 * 8000 * start, whole.end())));
     }
 }
 
@@ -227,10 +287,7 @@ TEST_CASE("damage is an error wherever it lies among the ranges, once the reader
 
 TEST_CASE("FLAC is damaged whichever block it lacks") {
     const std::string& file = encoded("FLAC of unstated length");
-    const std::string header = file.substr(file.find("\xFF\xF8"), 4);
-    std::vector<std::size_t> starts;
-    for (std::size_t at = file.find(header); at != std::string::npos; at = file.find(header, at + 1))
-        starts.push_back(at);
+    const std::vector<std::size_t> starts = packet_starts(file);
     REQUIRE(starts.size() == 2 * 48000 / 4608);
     for (std::size_t block = 1; block + 1 < starts.size(); ++block) {
         CAPTURE(block);
@@ -244,6 +301,8 @@ TEST_CASE("a file that shrinks while it is read ends early") {
     for (const auto& encoding : encodings) {
         CAPTURE(encoding.first);
         const std::string& file = encoded(encoding.first);
+        // Opening a smaller one reads all of it.
+        if (file.size() < 100000) continue;
         const std::vector<std::size_t> starts = packet_starts(file);
         for (int count = 0; count < 3; ++count) {
             const std::size_t size = starts.at(starts.size() * 3 / 4 + random() % (starts.size() / 5)) + 5;
@@ -267,7 +326,7 @@ TEST_CASE("a live pipe gives all that has arrived") {
         CAPTURE(encoding.first);
         const std::string& file = encoded(encoding.first);
         const std::vector<std::size_t> starts = packet_starts(file);
-        const std::string arrived = file.substr(0, starts.at(starts.size() / 2) + 100);
+        const std::string arrived = file.substr(0, starts.at(starts.size() * 3 / 4) + 10);
         const Decoded due = decode_file(arrived);
         const auto is_due = [&](std::uint64_t frames) { return frames < due.frames(); };
         CHECK((decode_pipe(arrived, {.goes_on = is_due}, true).samples == due.samples));

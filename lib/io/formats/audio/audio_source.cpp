@@ -7,6 +7,7 @@
 
 #include "core/setting.hpp"
 #include "io/counted_source.hpp"
+#include "io/formats/audio/codecs/mpeg_frames.hpp"
 #include "io/formats/audio/decoders.hpp"
 
 namespace fftpipe::audio {
@@ -27,9 +28,9 @@ std::unique_ptr<Decoder> try_without_ffmpeg(const Context& context, Container co
         case Container::flac:
             return open_flac(context);
         case Container::ogg:
-            return open_compressed(context, ogg_splitter());
+            return open_ogg(context);
         case Container::mpeg:
-            return open_compressed(context, mpeg_splitter());
+            return open_mpeg(context);
         case Container::sndfile:
             return open_whole_file(context, {});
         case Container::ffmpeg:

@@ -31,6 +31,10 @@ struct Context {
 
     void warn(std::string_view remark) const { reporter.warning(input.name() + ": " + std::string(remark)); }
     void warn_of_early_end() const { warn("the audio ends early, and was read as far as it goes"); }
+    /// For a part that stops short after `frames`. Whatever follows it is judged on its own.
+    void notice_cut(std::uint64_t frames) const {
+        if (frames > 0 && input.at_end()) warn_of_early_end();
+    }
     [[noreturn]] void fail_as_damaged(std::string_view evidence) const {
         input.fail("the audio is damaged (" + std::string(evidence) +
                    "). Get a sound copy, or convert what is left of it with ffmpeg");

@@ -5,7 +5,6 @@
 
 #include "io/formats/audio/decoder.hpp"
 #include "io/formats/audio/signature.hpp"
-#include "io/formats/audio/splitter.hpp"
 #include "io/formats/audio/virtual_file.hpp"
 
 namespace fftpipe::audio {
@@ -16,12 +15,15 @@ std::unique_ptr<Decoder> open_headed(const Context& context);
 /// Native FLAC, streaming. Null if its header is not sound.
 std::unique_ptr<Decoder> open_flac(const Context& context);
 
-/// Ogg or MP3 through libsndfile, streaming. Null if it refuses.
-std::unique_ptr<Decoder> open_compressed(const Context& context, std::unique_ptr<Splitter> splitter);
+/// MP3 or MP2, streaming. Null if no frame starts here.
+std::unique_ptr<Decoder> open_mpeg(const Context& context);
+
+/// Vorbis or Opus, streaming. Null for other codecs, and if the headers are not sound.
+std::unique_ptr<Decoder> open_ogg(const Context& context);
 
 /// What we know better than libsndfile.
 struct Corrections {
-    /// Both as for `whole_file`.
+    /// Both as for `VirtualFile`.
     std::optional<std::uint64_t> end;
     Patch patch;
     std::optional<std::uint64_t> frames;

@@ -177,7 +177,7 @@ std::unique_ptr<Decoder> open_headed(const Context& context) {
     if (!numbers && header.numbers) numbers = at_full_scale(*header.numbers);
     if (!numbers && header.encoding != Encoding::mp3) return open_encoded(context, header);
     input.skip(header.extent.samples_start - input.position());
-    if (!numbers) return open_compressed(context, mpeg_splitter());
+    if (!numbers) return open_mpeg(context);
     return std::make_unique<PcmDecoder>(context, header, *numbers);
 }
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "io/formats/audio/splitter.hpp"
+#include "io/formats/audio/codecs/mpeg_frames.hpp"
+#include "io/formats/audio/decoder.hpp"
 
 namespace fftpipe::audio {
 namespace {

@@ -8,8 +8,7 @@ namespace fftpipe::audio {
 SoundFile::SoundFile(VirtualFile& file) : file_(file) {
     SF_VIRTUAL_IO callbacks{};
     callbacks.get_filelen = [](void* self) {
-        return static_cast<sf_count_t>(
-            static_cast<SoundFile*>(self)->file_.size().value_or(SF_COUNT_MAX / 2));
+        return static_cast<sf_count_t>(static_cast<SoundFile*>(self)->file_.size());
     };
     callbacks.tell = [](void* self) { return static_cast<SoundFile*>(self)->position_; };
     callbacks.seek = seek_bytes;
@@ -19,12 +18,6 @@ SoundFile::SoundFile(VirtualFile& file) : file_(file) {
     const std::lock_guard lock(opening);
     handle_.reset(sf_open_virtual(&callbacks, SFM_READ, &info_, this));
     rethrow_failure();
-}
-
-std::string SoundFile::log() const {
-    std::string text(4096, '\0');
-    text.resize(sf_command(handle_.get(), SFC_GET_LOG_INFO, text.data(), static_cast<int>(text.size())));
-    return text;
 }
 
 std::size_t SoundFile::read(std::byte* samples, Scalar scalar, std::size_t frames) {
@@ -57,11 +50,9 @@ sf_count_t SoundFile::read_bytes(void* buffer, sf_count_t count, void* self) {
 
 sf_count_t SoundFile::seek_bytes(sf_count_t offset, int whence, void* self) {
     auto& sound = *static_cast<SoundFile*>(self);
-    const auto size = sound.file_.size();
-    if (whence == SEEK_END && !size) return -1;
-    const std::uint64_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? sound.position_ : *size;
+    const std::uint64_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? sound.position_ : sound.file_.size();
     const auto target = static_cast<sf_count_t>(origin + offset);
-    if (target < 0 || !sound.file_.can_seek(target)) return -1;
+    if (target < 0) return -1;
     return sound.position_ = target;
 }
 

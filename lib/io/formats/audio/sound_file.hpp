@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "fftpipe/problem.hpp"
 #include "io/formats/audio/virtual_file.hpp"
 
 namespace fftpipe::audio {
@@ -22,8 +23,6 @@ public:
     bool is_open() const { return handle_ != nullptr; }
     /// Its `frames` is the header's claim.
     const SF_INFO& info() const { return info_; }
-    /// What libsndfile noted of the headers.
-    std::string log() const;
 
     /// Returns the frames read.
     std::size_t read(std::byte* samples, Scalar scalar, std::size_t frames);

@@ -1,32 +1,13 @@
 #include "io/formats/audio/codecs/flac_blocks.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <new>
 #include <utility>
 
+#include "io/formats/audio/codecs/interleave.hpp"
+
 namespace fftpipe::audio {
 namespace {
-
-template <typename Sample, typename Convert>
-void interleave_planes(std::span<const FLAC__int32* const> planes, std::size_t frames, std::byte* bytes,
-                       Convert convert) {
-    auto* const samples = reinterpret_cast<Sample*>(bytes);
-    // Fixed counts let the usual cases vectorise.
-    if (planes.size() == 1) {
-        std::transform(planes[0], planes[0] + frames, samples, convert);
-    } else if (planes.size() == 2) {
-        for (std::size_t i = 0; i < frames; ++i) {
-            samples[2 * i] = convert(planes[0][i]);
-            samples[2 * i + 1] = convert(planes[1][i]);
-        }
-    } else {
-        for (std::size_t channel = 0; channel < planes.size(); ++channel) {
-            for (std::size_t i = 0; i < frames; ++i)
-                samples[i * planes.size() + channel] = convert(planes[channel][i]);
-        }
-    }
-}
 
 void store_block(const FlacStream& stream, std::span<const FLAC__int32* const> planes, std::size_t frames,
                  std::byte* to) {

@@ -19,13 +19,14 @@ public:
     PartInfo info() const override { return walk_->info(); }
 
     std::size_t read(std::span<std::byte> buffer) override {
+        const std::size_t cores = pool_cores();
         std::size_t done = 0;
         while (done < buffer.size() && !is_at_break()) {
             const std::size_t wanted = buffer.size() - done;
             // One range for each core at a time: enough to copy in parallel, and little to keep.
-            const std::size_t batch = std::min(wanted, cores_ * range_bytes);
+            const std::size_t batch = std::min(wanted, cores * range_bytes);
             do {
-                walk_ahead(wanted, done == 0 && slots_.empty());
+                walk_ahead(wanted, cores == 1 ? 1 : 2 * cores, done == 0 && slots_.empty());
             } while (decoded_bytes_ < batch && collect());
             if (slots_.empty()) {
                 if (done == 0) finish(nullptr);
@@ -54,14 +55,9 @@ public:
     }
 
 private:
-    struct Memory {
-        std::unique_ptr<std::byte[]> bytes;
-        std::size_t size = 0;
-    };
-
     struct Slot {
         Range range;
-        Memory memory;
+        Scratch memory;
         std::span<std::byte> samples;  ///< those that are still to be read
         bool is_damaged = false;
     };
@@ -70,33 +66,28 @@ private:
 
     /// Keeps as much under way as the reader wants now and has read before, so that a brief read decodes
     /// little in vain and a short clip starts no thread.
-    void walk_ahead(std::size_t wanted, bool may_wait) {
+    void walk_ahead(std::size_t wanted, std::size_t most_ranges, bool may_wait) {
         const bool is_long = streak_bytes_ >= range_bytes;
         const std::uint64_t goal = wanted + (is_long ? streak_bytes_ : 0);
-        const std::size_t most_ranges = cores_ == 1 ? 1 : 2 * cores_;
         while (walked_bytes_ < goal && slots_.size() - decoded_ < most_ranges) {
             const std::size_t enough =
                 is_long ? RangeWalk::whole_range : (goal - walked_bytes_) / frame_bytes_;
             std::optional<Range> range = walk_->next_range(enough, std::exchange(may_wait, false));
             if (!range) return;
             const std::size_t bytes = range->frames * frame_bytes_;
-            Slot& slot = slots_.emplace_back(Slot{std::move(*range), memory_for(bytes), {}});
-            slot.samples = {slot.memory.bytes.get(), bytes};
+            Slot& slot = slots_.emplace_back(Slot{std::move(*range), spare_memory(), {}});
+            slot.samples = slot.memory.take(bytes);
             walked_bytes_ += bytes;
             if (!slot.range.continues) backlog_.push([this, &slot] { decode(slot); });
         }
     }
 
     /// Fresh pages would cost a good part of the time that it takes to fill them.
-    Memory memory_for(std::size_t bytes) {
-        Memory memory;
-        if (!spare_.empty()) {
-            memory = std::move(spare_.back());
-            spare_.pop_back();
-        }
-        if (memory.size >= bytes) return memory;
-        const std::size_t size = bytes + bytes / 2;
-        return {std::make_unique_for_overwrite<std::byte[]>(size), size};
+    Scratch spare_memory() {
+        if (spare_.empty()) return {};
+        Scratch memory = std::move(spare_.back());
+        spare_.pop_back();
+        return memory;
     }
 
     void decode(Slot& slot) const {
@@ -158,12 +149,11 @@ private:
 
     const std::unique_ptr<RangeWalk> walk_;
     const std::size_t frame_bytes_;
-    const std::size_t cores_ = pool_cores();
     std::deque<Slot> slots_;
     std::size_t decoded_ = 0;        ///< how many of the first slots
     std::size_t decoded_bytes_ = 0;  ///< the samples in those
     std::size_t walked_bytes_ = 0;   ///< the samples in all slots
-    std::vector<Memory> spare_;
+    std::vector<Scratch> spare_;
     std::uint64_t frames_done_ = 0;
     std::uint64_t streak_bytes_ = 0;  ///< read since the last skip
     std::optional<std::uint64_t> gap_;
