@@ -5,6 +5,7 @@
 
 #include "batch/worker.hpp"
 #include "core/cores.hpp"
+#include "core/setting.hpp"
 #include "core/work_queue.hpp"
 #include "run/chunk_loop.hpp"
 
@@ -88,6 +89,12 @@ Totals Batch::run(const JobDefinition& given, Observer& observer) {
     job.options.output.format = job.options.output.format.value_or(job.usual_format);
     // One message now, rather than the same for every file.
     const OutputFormat format = job.format_for(FileDestination(options_.folder));
+    if (job.second) {
+        options_.shared_inputs = job.second->files();
+        if (options_.inputs.list == "-" && options_.shared_inputs.front() == "-")
+            throw UsageError(message("`list` and `with` cannot both be standard input"));
+        options_.recipe += job.second->keep(observer);
+    }
     Ledger ledger(options_, name_in(output_format_names, format), observer);
     const std::vector<const Item*> order = work_order(ledger.items());
     if (!order.empty()) {

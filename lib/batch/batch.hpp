@@ -21,6 +21,8 @@ struct Options {
     std::string device = "auto";
     /// The command and all options that shape its results, as any text that changes when they do.
     std::string recipe;
+    /// The files that every task reads, which no output may replace. `Batch` adds the job's.
+    std::vector<std::string> shared_inputs;
 };
 
 struct Totals {

@@ -60,8 +60,11 @@ std::vector<Item> examine(std::vector<File> files, const Options& options) {
     std::vector<Item> items;
     items.reserve(files.size());
     std::map<FileIdentity, std::string> inputs;
-    if (const auto& list = options.inputs.list) {
-        for (const FileIdentity& identity : Stamp(*list).identities) inputs[identity] = *list;
+    std::vector<std::string> shared = options.shared_inputs;
+    if (options.inputs.list) shared.push_back(*options.inputs.list);
+    for (const std::string& path : shared) {
+        for (const FileIdentity& identity : Stamp(path == "-" ? "/dev/stdin" : path).identities)
+            inputs[identity] = path;
     }
     for (File& file : files) {
         const Stamp stamp(file.input);
@@ -74,14 +77,15 @@ std::vector<Item> examine(std::vector<File> files, const Options& options) {
     // A killed batch may have left results unrecorded. Whether a file is one shows once it is made again.
     const bool ran_before = !manifests_in(options.folder).empty();
     for (const Item& item : items) {
-        const std::string output = joined(options.folder, item.file.output);
-        struct stat status {};
-        if (stat(output.c_str(), &status) != 0) continue;
-        if (const auto input = inputs.find({status.st_dev, status.st_ino}); input != inputs.end()) {
-            throw UsageError(message("{}: this input would be replaced by an output. Choose another `output`",
-                                     input->second));
+        for (const std::string& output : files_written_for(joined(options.folder, item.file.output))) {
+            struct stat status {};
+            if (stat(output.c_str(), &status) != 0) continue;
+            if (const auto input = inputs.find({status.st_dev, status.st_ino}); input != inputs.end()) {
+                throw UsageError(message(
+                    "{}: this input would be replaced by an output. Choose another `output`", input->second));
+            }
+            if (!ran_before && !options.overwrite) throw UsageError(foreign_file_fault(output));
         }
-        if (!ran_before && !options.overwrite) throw UsageError(foreign_file_fault(output));
     }
     return items;
 }

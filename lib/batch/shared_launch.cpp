@@ -24,7 +24,7 @@ std::uint64_t plane_bytes(const FftProblem& problem, Rows rows, std::uint64_t fr
 
 bool can_share_launch(const FftProblem& problem, const Rows& first, const Rows& second) {
     return first.channels == second.channels && first.hop == second.hop && first.pool == 1 &&
-           second.pool == 1 && problem.store.overlap_hop == 0 &&
+           second.pool == 1 && problem.store.overlap_hop == 0 && !problem.store.cross_spectra &&
            (first.hop == 0 || problem.axes.front().input_size / first.hop <= most_dropped_frames);
 }
 
@@ -32,6 +32,12 @@ std::vector<std::span<const std::byte>> launch_together(Slot& slot, const Transf
                                                         std::span<const LaunchPart> parts) {
     const FftProblem& problem = transform.problem();
     Rows all = parts.front().rows;
+    if (parts.size() == 1) {
+        const std::uint64_t bytes = input_bytes(problem, all);
+        std::copy_n(parts.front().input, bytes, slot.input(std::bit_ceil(bytes)).data());
+        slot.submit(transform, all);
+        return {slot.wait().first(output_bytes(problem, all))};
+    }
     const std::uint64_t frame_step = plane_bytes(problem, all, 2) - plane_bytes(problem, all, 1);
     std::vector<std::uint64_t> first_frames;
     std::uint64_t next_free = 0;

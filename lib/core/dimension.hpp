@@ -21,6 +21,8 @@ struct Grid {
     std::uint64_t wrap = unknown_size;
     /// In place of all that, the frequency of each band in the axis's unit. Cepstral bands have none.
     std::vector<double> frequencies;
+    /// Along time, they are the lags of a correlation.
+    bool lags = false;
 };
 
 /// An axis of an array.

@@ -7,7 +7,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <functional>
 #include <numbers>
 #include <numeric>
 #include <string_view>
@@ -38,9 +37,6 @@ constexpr CosineWindow cosine_windows[] = {
 constexpr std::string_view kaiser_prefix = "kaiser:";
 constexpr double largest_beta = 700;  // I0 overflows soon after
 
-/// A weight at a position from 0 to 1.
-using WindowShape = std::function<double(double)>;
-
 double cosine_weight(const CosineWindow& window, double position) {
     double sum = window.terms[0];
     for (std::size_t k = 1; k < window.terms.size() && window.terms[k] != 0; ++k) {
@@ -58,9 +54,7 @@ WindowShape kaiser_shape(std::string_view text) {
         throw UsageError(
             fmt::format("a Kaiser window needs a beta from 0 to {}, as in kaiser:8.6", largest_beta));
     }
-    return [beta, peak = std::cyl_bessel_i(0.0, beta)](double position) {
-        return std::cyl_bessel_i(0.0, 2 * beta * std::sqrt(position * (1 - position))) / peak;
-    };
+    return kaiser_window(beta);
 }
 
 std::vector<double> sample_window(const WindowShape& shape, std::uint64_t length, bool symmetric) {
@@ -72,6 +66,12 @@ std::vector<double> sample_window(const WindowShape& shape, std::uint64_t length
 }
 
 }  // namespace
+
+WindowShape kaiser_window(double beta) {
+    return [beta, peak = std::cyl_bessel_i(0.0, beta)](double position) {
+        return std::cyl_bessel_i(0.0, 2 * beta * std::sqrt(position * (1 - position))) / peak;
+    };
+}
 
 std::vector<std::string> window_names() {
     std::vector<std::string> names;

@@ -1,11 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace fftpipe {
+
+/// A weight at a position from 0 to 1.
+using WindowShape = std::function<double(double)>;
+
+WindowShape kaiser_window(double beta);
 
 /// As `window` spells them.
 std::vector<std::string> window_names();

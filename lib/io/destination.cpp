@@ -12,13 +12,17 @@
 #include "io/formats/csv_sink.hpp"
 #include "io/formats/interleaved_sinks.hpp"
 #include "io/formats/npy/npy.hpp"
+#include "io/formats/raw/raw_source.hpp"
+#include "io/formats/raw/sigmf_sink.hpp"
 #include "io/formats/stream.hpp"
 
 namespace fftpipe {
 namespace {
 
-constexpr Names<OutputFormat, 3> other_extensions{
-    {{"bin", OutputFormat::raw}, {"dat", OutputFormat::raw}, {"txt", OutputFormat::csv}}};
+constexpr Names<OutputFormat, 4> other_extensions{{{"bin", OutputFormat::raw},
+                                                   {"dat", OutputFormat::raw},
+                                                   {"txt", OutputFormat::csv},
+                                                   {"sigmf-data", OutputFormat::sigmf}}};
 
 /// Raw input is read as the type that its extension names, so raw output must be that type.
 constexpr Names<SampleType, 7> typed_extensions{{{"f16", {Scalar::f16, false}},
@@ -40,7 +44,8 @@ OutputFormat format_of_path(const std::string& path, OutputFormat on_pipe) {
         throw UsageError(message("{}: this is a folder. Give `output` the name of a file", path));
     if (is_other(status) || path.starts_with("/dev/fd/")) return on_pipe;
     throw UsageError(message(
-        "{}: the extension names no output format. Use .npy, .raw, .csv, .png, .wav or .flac, or add `to`",
+        "{}: the extension names no output format. Use .npy, .raw, .csv, .png, .wav, .flac or .sigmf-meta, "
+        "or add `to`",
         path));
 }
 
@@ -92,6 +97,10 @@ OutputFormat FileDestination::format_for(const FormatRequest& request) const {
     return format;
 }
 
+void FileDestination::refuse_replacing(const std::vector<std::string>& inputs) const {
+    for (const std::string& file : files_written_for(path_)) refuse_overwriting_input(inputs, file);
+}
+
 std::unique_ptr<Sink> FileDestination::open_array(const FormatRequest& request, const ArrayInfo& array,
                                                   Reporter& reporter) const {
     switch (const OutputFormat format = format_for(request)) {
@@ -102,6 +111,8 @@ std::unique_ptr<Sink> FileDestination::open_array(const FormatRequest& request, 
         case OutputFormat::wav:
         case OutputFormat::flac:
             return open_audio_sink(open_file(), format, request.bits, array, reporter);
+        case OutputFormat::sigmf:
+            return open_sigmf_sink(path_, may_replace_, array);
         case OutputFormat::stream:
             return open_stream_sink(open_file(), array);
         default:
@@ -125,8 +136,13 @@ OutputFile MemoryDestination::open_file() const {
     throw UsageError("this result is no array; write it to a file");
 }
 
+std::vector<std::string> files_written_for(const std::string& path) {
+    if (!is_sigmf(path)) return {path};
+    return {sigmf_companion(path, "meta"), sigmf_companion(path, "data")};
+}
+
 std::vector<std::uint64_t> stored_shape(OutputFormat format, const ArrayInfo& array) {
-    if (format == OutputFormat::raw) return raw_shape(array);
+    if (format == OutputFormat::raw || format == OutputFormat::sigmf) return raw_shape(array);
     return format == OutputFormat::npy ? npy_shape(array) : array.numpy_shape();
 }
 

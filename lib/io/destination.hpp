@@ -13,15 +13,16 @@
 namespace fftpipe {
 
 /// `terminal` is a picture drawn with text.
-enum class OutputFormat { npy, raw, csv, png, wav, flac, stream, terminal };
+enum class OutputFormat { npy, raw, csv, png, wav, flac, sigmf, stream, terminal };
 
 /// As the setting `to` and extensions spell them.
-constexpr Names<OutputFormat, 7> output_format_names{{{"npy", OutputFormat::npy},
+constexpr Names<OutputFormat, 8> output_format_names{{{"npy", OutputFormat::npy},
                                                       {"raw", OutputFormat::raw},
                                                       {"csv", OutputFormat::csv},
                                                       {"png", OutputFormat::png},
                                                       {"wav", OutputFormat::wav},
                                                       {"flac", OutputFormat::flac},
+                                                      {"sigmf-meta", OutputFormat::sigmf},
                                                       {"fftpipe", OutputFormat::stream}}};
 
 struct FormatRequest {
@@ -58,9 +59,7 @@ public:
 
     bool is_terminal() const;
     OutputFormat format_for(const FormatRequest& request) const override;
-    void refuse_replacing(const std::vector<std::string>& inputs) const override {
-        refuse_overwriting_input(inputs, path_);
-    }
+    void refuse_replacing(const std::vector<std::string>& inputs) const override;
     std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
                                      Reporter& reporter) const override;
     OutputFile open_file() const override { return OutputFile(path_, may_replace_); }
@@ -83,6 +82,9 @@ public:
 private:
     Array& array_;
 };
+
+/// Every file that writing an array to `path` makes, but for the parameters of a .npy file.
+std::vector<std::string> files_written_for(const std::string& path);
 
 /// The shape of `array` in a file of this format: in raw output, slowest axis first.
 std::vector<std::uint64_t> stored_shape(OutputFormat format, const ArrayInfo& array);

@@ -30,9 +30,18 @@ int column_of(const Tick& tick, Rect area) {
     return area.x + pixel_at(tick.position, area.width);
 }
 
-Rect plot_area(const Labels& labels, Size plot, const std::vector<Tick>& y_ticks) {
+std::vector<std::vector<Tick>> ticks_of_panels(const Labels& labels, int height, int count) {
+    std::vector<std::vector<Tick>> ticks(count);
+    for (int panel = 0; panel < count; ++panel)
+        ticks[panel] = vertical_ticks(labels.y_of(panel), height / count);
+    return ticks;
+}
+
+Rect plot_area(const Labels& labels, Size plot, const std::vector<std::vector<Tick>>& y_ticks) {
     int widest = 0;
-    for (const Tick& tick : y_ticks) widest = std::max(widest, Pen{}.width(tick.label));
+    for (const std::vector<Tick>& ticks : y_ticks) {
+        for (const Tick& tick : ticks) widest = std::max(widest, Pen{}.width(tick.label));
+    }
     const int left = padding + line_height + widest + label_offset;
     const int top = padding + line_height * (labels.title.empty() ? 1 : 2);
     return {left, top, plot.width, plot.height};
@@ -51,16 +60,20 @@ std::vector<Rect> stacked_panels(Rect area, int count, int gap) {
 
 Figure::Figure(const Labels& labels, Size plot, int panel_count, int right_margin)
     : x_ticks_(labels.x.ticks(plot.width, [](std::string_view label) { return Pen{}.width(label) + 54; })),
-      y_ticks_(vertical_ticks(labels.y, plot.height / panel_count)),
+      y_ticks_(ticks_of_panels(labels, plot.height, panel_count)),
       panels_(stacked_panels(plot_area(labels, plot, y_ticks_), panel_count, line_height + 4)),
       canvas_({panels_.back().right() + right_margin, panels_.back().bottom() + bottom_margin}),
       pen_{.ramp = canvas_.add_ramp(ink_stops, 256 - free_colors), .strength = 0.88} {
     draw_heading(labels);
-    for (const Rect& panel : panels_) {
-        draw_frame(panel);
-        draw_y_ticks(y_ticks_, panel, Align::end);
+    for (std::size_t i = 0; i < panels_.size(); ++i) {
+        draw_frame(panels_[i]);
+        draw_y_ticks(y_ticks_[i], panels_[i], Align::end);
+        if (!labels.panels.empty())
+            pen_.write_upwards(canvas_, labels.panels[i].title(), padding + 4,
+                               panels_[i].y + panels_[i].height / 2);
     }
     draw_x_axis(labels.x);
+    if (!labels.panels.empty()) return;
     pen_.write_upwards(canvas_, labels.y.title(), padding + 4,
                        (panels_.front().y + panels_.back().bottom()) / 2);
 }
@@ -73,7 +86,7 @@ void Figure::draw_heading(const Labels& labels) {
 
     const auto above = [](Rect panel) { return panel.y - line_height / 2 - 1; };
     int taken = 0;
-    for (std::size_t i = 0; panels_.size() > 1 && i < panels_.size(); ++i) {
+    for (std::size_t i = 0; panels_.size() > 1 && labels.panels.empty() && i < panels_.size(); ++i) {
         const std::string name = fmt::format("Channel {}", i + 1);
         pen_.write(canvas_, name, top.x, above(panels_[i]), Align::start);
         taken = pen_.width(name) + padding;
@@ -115,10 +128,22 @@ void Figure::draw_y_ticks(const std::vector<Tick>& ticks, Rect area, Align align
 
 void Figure::draw_grid() {
     const std::uint8_t line = pen_.ramp.at(grid_strength);
-    for (const Rect& panel : panels_) {
+    for (std::size_t i = 0; i < panels_.size(); ++i) {
+        const Rect panel = panels_[i];
         for (const Tick& tick : x_ticks_)
             canvas_.fill({column_of(tick, panel), panel.y, 1, panel.height}, line);
-        for (const Tick& tick : y_ticks_) canvas_.fill({panel.x, row_of(tick, panel), panel.width, 1}, line);
+        for (const Tick& tick : y_ticks_[i])
+            canvas_.fill({panel.x, row_of(tick, panel), panel.width, 1}, line);
+    }
+}
+
+void Figure::draw_legend(const std::vector<std::string>& names, const std::vector<Ramp>& colors) {
+    const Rect top = panels_.front();
+    int x = top.x;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const Pen pen{.ramp = colors[i]};
+        pen.write(canvas_, names[i], x, top.bottom() + tick_length + line_height / 2 - 1, Align::start);
+        x += pen.width(names[i]) + padding;
     }
 }
 

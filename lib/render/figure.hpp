@@ -14,7 +14,14 @@ struct Labels {
     std::string title;
     std::string caption;
     PlotAxis x;
+    /// Of all panels, which are then channels.
     PlotAxis y;
+    /// In its place, one for each panel.
+    std::vector<PlotAxis> panels;
+    /// What the curves of a panel stand for, where it has several.
+    std::vector<std::string> curves;
+
+    const PlotAxis& y_of(std::size_t panel) const { return panels.empty() ? y : panels[panel]; }
 };
 
 constexpr Rgb paper_color = 0x121217;
@@ -32,6 +39,8 @@ public:
 
     /// Faint lines at the ticks.
     void draw_grid();
+    /// The names in their colours, in a line below the first panel.
+    void draw_legend(const std::vector<std::string>& names, const std::vector<Ramp>& colors);
     /// In the right margin, which needs `color_bar_margin`.
     void draw_color_bar(Ramp colors, const PlotAxis& levels);
 
@@ -47,7 +56,8 @@ private:
     void draw_y_ticks(const std::vector<Tick>& ticks, Rect area, Align align);
 
     std::vector<Tick> x_ticks_;
-    std::vector<Tick> y_ticks_;
+    /// Of each panel.
+    std::vector<std::vector<Tick>> y_ticks_;
     std::vector<Rect> panels_;
     Canvas canvas_;
     Pen pen_;

@@ -6,8 +6,22 @@
 
 namespace fftpipe::render {
 
-/// Draws a panel for each series of y values over the same rising `x`. No peak is lost between pixels.
-Canvas draw_line_plot(const Labels& labels, Size plot, const std::vector<double>& x,
-                      const std::vector<std::vector<double>>& series);
+struct Curve {
+    /// It rises.
+    std::vector<double> x;
+    /// NaN leaves a gap.
+    std::vector<double> y;
+    /// The points to draw faintly, if any.
+    std::vector<bool> faint;
+    /// If not 0, values this far apart are the same, as phases are. A step then takes the shorter way.
+    double wrap = 0;
+};
+
+/// Each of its curves has a colour.
+using Panel = std::vector<Curve>;
+constexpr std::size_t most_curves = 7;
+
+/// No peak is lost between pixels.
+Canvas draw_line_plot(const Labels& labels, Size plot, const std::vector<Panel>& panels);
 
 }  // namespace fftpipe::render

@@ -24,6 +24,10 @@ Prefix prefix_for(double magnitude) {
     return {symbols[static_cast<std::size_t>(thousands + 4)], std::pow(1000.0, thousands)};
 }
 
+bool has_prefixes(const PlotAxis& axis) {
+    return axis.unit == Unit::seconds || axis.unit == Unit::hertz;
+}
+
 bool shows_clock(const PlotAxis& axis) {
     return axis.unit == Unit::seconds && axis.high >= 2 * minute;
 }
@@ -35,7 +39,7 @@ bool shows_decades(const PlotAxis& axis) {
 }
 
 Prefix prefix_of(const PlotAxis& axis) {
-    if (axis.unit == Unit::other || shows_clock(axis) || shows_decades(axis)) return {};
+    if (!has_prefixes(axis) || shows_clock(axis) || shows_decades(axis)) return {};
     // Halved, so that 1.5 kHz is counted in hertz; seconds and hertz stay whole down to a half.
     const double magnitude = std::max(std::abs(axis.low), std::abs(axis.high));
     if (magnitude > 0.5 && magnitude < 2) return {};
@@ -55,16 +59,18 @@ std::string clock_label(double seconds, int decimals, bool with_hours) {
 }
 
 std::string even_label(const PlotAxis& axis, double value, double step) {
-    if (shows_clock(axis)) return clock_label(value, decimals_of(step), axis.high >= hour);
+    const std::string sign = value < 0 ? "−" : "";
+    if (shows_clock(axis)) return sign + clock_label(std::abs(value), decimals_of(step), axis.high >= hour);
     const double factor = prefix_of(axis).factor;
     if (value == 0) return "0";
-    const std::string_view sign = value < 0 ? "−" : "";
-    if (step / factor < 1e-9) return fmt::format("{}{:.6g}", sign, std::abs(value) / factor);
+    if (step / factor < 1e-9 || step / factor >= 1e6)
+        return fmt::format("{}{:.6g}", sign, std::abs(value) / factor);
     return fmt::format("{}{:.{}f}", sign, std::abs(value) / factor, decimals_of(step / factor));
 }
 
 /// Round steps in rising order, from one that is surely too fine to one that spans the axis.
 std::vector<double> round_steps(const PlotAxis& axis) {
+    if (axis.unit == Unit::degrees) return {45, 90, 180};
     const double span = axis.high - axis.low;
     std::vector<double> steps;
     const auto finest = static_cast<int>(std::floor(std::log10(span / 40)));
@@ -135,7 +141,7 @@ double PlotAxis::position(double value) const {
 }
 
 std::string PlotAxis::title() const {
-    if (unit == Unit::other) return name;
+    if (!has_prefixes(*this)) return name;
     if (shows_clock(*this)) return name + (high >= hour ? " (h:mm:ss)" : " (m:ss)");
     return fmt::format("{} ({}{})", name, prefix_of(*this).symbol, unit == Unit::seconds ? "s" : "Hz");
 }

@@ -9,8 +9,8 @@ namespace fftpipe::render {
 
 enum class Scale { linear, log, mel };
 
-/// Seconds and hertz get the prefix, or the clock notation, that suits their range.
-enum class Unit { seconds, hertz, other };
+/// Seconds and hertz get the prefix, or the clock notation, that suits their range. Degrees get right angles.
+enum class Unit { seconds, hertz, other, degrees };
 
 struct Tick {
     double position = 0;
@@ -21,7 +21,7 @@ struct Tick {
 using LabelRoom = std::function<int(std::string_view)>;
 
 struct PlotAxis {
-    std::string name;  ///< with its unit, if that is `other`
+    std::string name;  ///< with its unit, unless that is seconds or hertz
     Unit unit = Unit::other;
     double low = 0;  ///< below `high`; above 0 on a log scale, and not below 0 on a mel scale
     double high = 1;

@@ -1,5 +1,6 @@
 #include "run/job.hpp"
 
+#include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 #include "plan/shape.hpp"
 #include "run/range_checks.hpp"
@@ -11,14 +12,23 @@ namespace fftpipe {
 OutputFormat JobDefinition::format_for(const Destination& destination) const {
     const OutputFormat format = destination.format_for(options.output);
     if (format == OutputFormat::png && !draws)
-        throw UsageError("only spectrogram and psd draw pictures. Write a .npy or .csv file");
-    if ((format == OutputFormat::wav || format == OutputFormat::flac) && !inverse)
-        throw UsageError("audio cannot hold spectra, so it is for ifft and istft. Write a .npy or .csv file");
+        throw UsageError(
+            "only spectrogram, psd, correlate and transfer draw pictures. Write a .npy or .csv file");
+    if ((format == OutputFormat::wav || format == OutputFormat::flac) && !makes_signal)
+        throw UsageError(
+            "audio cannot hold spectra. Write a .npy or .csv file, or a signal with ifft or istft");
+    if (format == OutputFormat::sigmf && !makes_signal)
+        throw UsageError("SigMF cannot hold spectra. Write a .npy or .csv file");
     check_format(format);
     return format;
 }
 
 Task JobDefinition::start(const Entry& input, const Destination& destination, Reporter& reporter) const {
+    const auto reads_standard_input = [](const auto& files) {
+        return !files.empty() && files.front() == "-";
+    };
+    if (second && reads_standard_input(second->files()) && reads_standard_input(input.files()))
+        throw UsageError(message("the input and `with` cannot both be standard input"));
     return start(input.open(options.input, reporter), destination, reporter);
 }
 

@@ -5,6 +5,7 @@
 
 #include "io/destination.hpp"
 #include "io/entry.hpp"
+#include "run/second_signal.hpp"
 #include "run/task.hpp"
 #include "signal/selection.hpp"
 
@@ -39,10 +40,14 @@ struct JobDefinition {
     /// Throws `UsageError` for settings that a format does not have.
     std::function<void(OutputFormat)> check_format = [](OutputFormat) {};
     bool draws = false;
-    /// Its result is a signal, which audio can hold.
+    /// An inverse transform, which makes a signal and selects no part of its input.
     bool inverse = false;
+    /// Its result is a signal, which audio and SigMF can hold.
+    bool makes_signal = inverse;
     /// For many files, whose names follow from it.
     OutputFormat usual_format = OutputFormat::npy;
+    /// What it reads besides each input, if anything.
+    std::shared_ptr<SecondSignal> second;
 
     /// Throws `UsageError` unless the result can go there.
     OutputFormat format_for(const Destination& destination) const;

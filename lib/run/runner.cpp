@@ -39,6 +39,7 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
                  Reporter& reporter) {
     job.format_for(destination);
     destination.refuse_replacing(input.files());
+    if (job.second) destination.refuse_replacing(job.second->files());
     if (!opened_.device) preloading_ = preload_drivers(wanted_);
     Task task = job.start(input, destination, reporter);
     Delivery delivery(task, reporter);

@@ -83,7 +83,8 @@ TEST_CASE("a line plot keeps a peak that is far narrower than a pixel") {
     std::vector<double> x(100001), y(x.size(), 2000);
     for (std::size_t i = 0; i < x.size(); ++i) x[i] = static_cast<double>(i) / 1e4;
     y[77777] = 6000;
-    const Rect line = inked_area(draw_line_plot(plain_labels, {400, 200}, x, {y}), 256 - Figure::free_colors);
+    const Rect line =
+        inked_area(draw_line_plot(plain_labels, {400, 200}, {Panel{Curve{x, y}}}), 256 - Figure::free_colors);
     CHECK(line.width == 400);
     CHECK(std::abs(line.height - 101) <= 2);
 }

@@ -25,16 +25,16 @@ void check_size(const std::vector<std::uint64_t>& size) {
 
 }  // namespace
 
-void describe_plot(OptionList& options, PlotSettings& plot) {
+void describe_plot(OptionList& options, PlotSettings& plot, const std::string& usual_size,
+                   const std::string& usual_scale) {
     options.group("Pictures");
     options.add(
-        "size", "WxH", "Pixels of the plot area, all channels together [1200x512 for one]",
+        "size", "WxH", "Pixels of the plot area, all panels together [" + usual_size + "]",
         [&plot](const std::string& text) {
             for (const std::string& side : split_list(text, 'x')) plot.size.push_back(parse_count(side));
         },
         [&plot] { check_size(plot.size); });
-    options.word("scale", "Of the frequency axis [linear, or mel for mel bands]", plot.scale,
-                 words_in(scale_names));
+    options.word("scale", "Of the frequency axis [" + usual_scale + "]", plot.scale, words_in(scale_names));
     options
         .number("range", "DB", "Fix the scale of levels at this many decibels [fitted to them]", plot.range,
                 Sign::positive)
@@ -51,23 +51,32 @@ bool styles_a_plot(const PlotSettings& plot) {
     return !plot.size.empty() || !plot.scale.empty() || plot.range || plot.title;
 }
 
+void require_plot_for_style(const PlotSettings& plot, OutputFormat format) {
+    if (format != OutputFormat::png && styles_a_plot(plot))
+        throw UsageError(
+            message("`size`, `scale`, `range` and `title` are for the plot; use `output` FILE.png"));
+}
+
 render::Scale scale_of(const PlotSettings& plot, render::Scale usual) {
     return value_named(scale_names, plot.scale).value_or(usual);
 }
 
 render::Size plot_size(const SourceInfo& signal, const PlotSettings& plot) {
+    return plot_size(signal.name, signal.array.dimensions.back().size, plot);
+}
+
+render::Size plot_size(const std::string& name, std::uint64_t channels, const PlotSettings& plot) {
     std::optional<render::Size> wanted;
     if (!plot.size.empty()) wanted = {static_cast<int>(plot.size[0]), static_cast<int>(plot.size[1])};
     constexpr int most_panels = 64;
-    const auto channels = static_cast<int>(signal.array.dimensions.back().size);
-    const int room = wanted ? std::min(wanted->height, most_panels) : most_panels;
+    const std::uint64_t room = wanted ? std::min(wanted->height, most_panels) : most_panels;
     if (channels > room) {
         throw UsageError(
-            message("{}: the picture has room for {} of its {} channels; use `channel` K or `mono`",
-                    signal.name, room, channels));
+            message("{}: the picture has room for {} of its {} channels; use `channel` K or `mono`", name,
+                    room, channels));
     }
-    return wanted.value_or(
-        render::Size{1200, channels == 1 ? 512 : channels * std::max(640 / channels, 144)});
+    const auto panels = static_cast<int>(channels);
+    return wanted.value_or(render::Size{1200, panels == 1 ? 512 : panels * std::max(640 / panels, 144)});
 }
 
 render::PlotAxis frequency_axis(const SourceInfo& signal, render::Scale scale, FrequencyLimits limits,

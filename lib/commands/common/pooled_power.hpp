@@ -1,4 +1,4 @@
-// Power spectra that the device reduces over runs of frames: what pictures and psd share.
+// Power spectra that the device reduces over runs of frames: what pictures, psd and transfer share.
 #pragma once
 
 #include "commands/common/frames.hpp"
@@ -26,5 +26,8 @@ void for_each_row(std::span<const std::byte> bytes, Scalar scalar, std::size_t w
     if (scalar == Scalar::f64) return walk(reinterpret_cast<const double*>(bytes.data()));
     walk(reinterpret_cast<const float*>(bytes.data()));
 }
+
+/// Adds each run of as many numbers as `sums` has to those.
+void add_rows(std::vector<double>& sums, std::span<const std::byte> bytes, Scalar scalar);
 
 }  // namespace fftpipe

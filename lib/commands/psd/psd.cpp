@@ -105,9 +105,7 @@ Job make_job(const PsdSettings& given, const JobSettings& shared) {
     job.check_format = [settings](OutputFormat format) {
         if (settings.peaks && format != OutputFormat::csv)
             throw UsageError(message("`peaks` writes CSV; use `output` FILE.csv or `to` csv"));
-        if (format != OutputFormat::png && styles_a_plot(settings.plot))
-            throw UsageError(
-                message("`size`, `scale`, `range` and `title` are for the plot; use `output` FILE.png"));
+        require_plot_for_style(settings.plot, format);
     };
     job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
         return psd_task(std::move(source), settings, setup);

@@ -64,7 +64,10 @@ public:
             fmt::format("{}  ·  {} averaged", caption_of(signal, welch_.framing), welch_.segments());
         labels.x = view_;
         labels.y = value_axis(welch_, spectra_, frequencies, view_);
-        file_.write(render::encode_png(render::draw_line_plot(labels, size_, frequencies, spectra_)));
+        std::vector<render::Panel> panels(spectra_.size());
+        for (std::size_t i = 0; i < panels.size(); ++i)
+            panels[i].push_back({frequencies, std::move(spectra_[i])});
+        file_.write(render::encode_png(render::draw_line_plot(labels, size_, panels)));
         file_.commit();
     }
 

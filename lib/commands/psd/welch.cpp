@@ -25,11 +25,7 @@ public:
           kept_(output.dimensions.back().size),
           sums_(welch.channels() * welch.bins.size) {}
 
-    void write(std::span<const std::byte> values) override {
-        for_each_row(values, scalar_, sums_.size(), [&](auto powers) {
-            for (std::size_t i = 0; i < powers.size(); ++i) sums_[i] += powers[i];
-        });
-    }
+    void write(std::span<const std::byte> values) override { add_rows(sums_, values, scalar_); }
 
     void finish(const ArrayInfo& whole) override {
         const ArrayInfo& signal = welch_.signal->array;

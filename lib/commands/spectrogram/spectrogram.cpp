@@ -119,7 +119,7 @@ void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
                  words_in(mel_norm_names));
     options.count("mfcc", "K", "K cepstral coefficients of the mel bands, 128 by default", mfcc, band_counts);
     options.number("top_db", "D", "A floor D dB below the channel's maximum", top_db, Sign::not_negative);
-    describe_plot(options, plot);
+    describe_plot(options, plot, "1200x512 for one", "linear, or mel for mel bands");
     const std::vector<std::string> colormaps = render::colormap_names();
     options.word("colormap", "The colours of the levels [" + colormaps.front() + "]", colormap, colormaps);
     options.flag("bare", "The plot area only", bare);

@@ -146,12 +146,78 @@ struct PsdSettings {
     void describe(OptionList& options, JobSettings& shared);
 };
 
+struct ConvolveSettings {
+    /// A path. A job reads it once, when it first runs.
+    std::string with;
+    std::optional<std::uint32_t> with_channel;
+    std::string mode;
+    double gain = 0;
+    std::optional<int> axis;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+struct CorrelateSettings {
+    /// A path. A job reads it once, when it first runs.
+    std::string with;
+    std::optional<std::uint32_t> with_channel;
+    std::optional<double> max_lag;
+    std::optional<std::uint32_t> peaks;
+    double gain = 0;
+    std::optional<int> axis;
+    /// Its `size` and `title`.
+    PlotSettings plot;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+/// In hertz. An end that is left out is that of the spectrum.
+struct FrequencyBand {
+    std::optional<double> low;
+    std::optional<double> high;
+};
+
+struct FilterSettings {
+    std::optional<FrequencyBand> pass;
+    std::optional<FrequencyBand> stop;
+    std::optional<double> transition;
+    bool envelope = false;
+    bool baseband = false;
+    double gain = 0;
+    std::optional<int> axis;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
+struct TransferSettings {
+    /// A path, which each run reads beside its input.
+    std::string with;
+    std::optional<std::uint32_t> with_channel;
+    std::optional<std::uint64_t> n;
+    std::optional<std::uint64_t> hop;
+    std::optional<std::string> window;
+    bool detrend = false;
+    std::string value;
+    std::optional<double> fmin;
+    std::optional<double> fmax;
+    std::optional<int> axis;
+    PlotSettings plot;
+    /// Its `n` and `hop`.
+    FrameTimes seconds;
+
+    void describe(OptionList& options, JobSettings& shared);
+};
+
 #pragma GCC visibility push(default)
 Job make_job(const FftSettings& settings, const JobSettings& shared = {});
 Job make_job(const StftSettings& settings, const JobSettings& shared = {});
 Job make_job(const IstftSettings& settings, const JobSettings& shared = {});
 Job make_job(const SpectrogramSettings& settings, const JobSettings& shared = {});
 Job make_job(const PsdSettings& settings, const JobSettings& shared = {});
+Job make_job(const ConvolveSettings& settings, const JobSettings& shared = {});
+Job make_job(const CorrelateSettings& settings, const JobSettings& shared = {});
+Job make_job(const FilterSettings& settings, const JobSettings& shared = {});
+Job make_job(const TransferSettings& settings, const JobSettings& shared = {});
 #pragma GCC visibility pop
 
 }  // namespace fftpipe

@@ -29,6 +29,7 @@ std::string heading_of(const ArrayInfo& array, const Dimension& dimension) {
     const Unit unit = array.unit_of(dimension);
     if (dimension.role == Role::channel || dimension.role == Role::other) return "channel";
     if (dimension.role == Role::frame) return "frame";
+    if (dimension.grid.lags) return unit == Unit::seconds ? "lag_s" : "lag";
     if (unit == Unit::hertz) return "frequency_hz";
     if (unit == Unit::cycles_per_sample) return "frequency_cycles_per_sample";
     return unit == Unit::seconds ? "time_s" : unit == Unit::samples ? "sample" : "coefficient";

@@ -25,10 +25,6 @@ namespace {
 
 constexpr std::string_view raw_types_help = "u8, s8, s16, s32, f16, f32 or f64, with c in front for complex";
 
-bool is_sigmf(const std::string& extension) {
-    return extension == "sigmf-meta" || extension == "sigmf-data";
-}
-
 /// These come before a search for frames, which would find those of a file within.
 void refuse_archives(ByteInput& input) {
     struct Refusal {
@@ -157,7 +153,7 @@ bool holds_broadcast(const std::string& path) try {
 std::unique_ptr<Source> open_any_format(const std::string& path, const InputOptions& options,
                                         Reporter& reporter) {
     // Its samples may be in another file.
-    if (options.from.empty() && is_sigmf(extension_of(path))) return open_sigmf(path, options, reporter);
+    if (options.from.empty() && is_sigmf(path)) return open_sigmf(path, options, reporter);
     if (!options.from.empty() && options.from != "text" && !raw_type_named(options.from))
         throw UsageError(
             message("`from` {} is not known. Give text, or a raw type: {}", options.from, raw_types_help));
@@ -172,7 +168,7 @@ std::vector<std::string> files_read_for(const std::string& path) {
     std::vector<std::string> files{path};
     const std::string extension = extension_of(path);
     if (extension == "npy" || path == "-") files.push_back(parameter_file_of(path));
-    if (!is_sigmf(extension)) return files;
+    if (!is_sigmf(path)) return files;
     for (std::string& file : sigmf_files(path)) {
         if (file != path) files.push_back(std::move(file));
     }

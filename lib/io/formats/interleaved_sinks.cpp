@@ -68,7 +68,8 @@ AudioEncoding audio_encoding(const ArrayInfo& array, bool flac, std::optional<in
         throw UsageError(name + ": audio cannot hold spectra. Write a .npy or .csv file");
     if (array.type.complex)
         throw UsageError(name +
-                         spelled(": audio cannot hold a complex signal. Use `real`, or write a .npy file"));
+                         spelled(": audio cannot hold a complex signal. Write a .npy or .sigmf-meta file, or "
+                                 "give ifft `real`"));
     if (!array.rate) throw UsageError(name + spelled(": audio needs a sample rate. State it with `rate` HZ"));
     const std::uint64_t channels = audio_channels(array);
     const std::uint64_t most_channels = flac ? 8 : 1024;

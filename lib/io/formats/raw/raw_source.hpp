@@ -27,6 +27,13 @@ std::optional<RawType> raw_type_named(std::string_view name);
 /// What a raw source with these options reports.
 SourceInfo describe_raw(const std::string& name, const RawType& type, const InputOptions& options);
 
+/// Whether `path` has the extension of either file of a SigMF pair.
+bool is_sigmf(const std::string& path);
+
+/// The file of the pair that ends in `suffix`, "meta" or "data": in the letter case of `path`, or else with
+/// the extension all in one case.
+std::string sigmf_companion(const std::string& path, std::string suffix);
+
 /// The metadata and the data of the recording that `path` names, whether or not they can be read.
 std::vector<std::string> sigmf_files(const std::string& path);
 

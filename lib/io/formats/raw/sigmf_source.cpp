@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fftpipe/error.hpp"
+#include "io/bytes/extension.hpp"
 #include "io/formats/raw/raw_source.hpp"
 #include "io/limits.hpp"
 #include "io/values/packed_source.hpp"
@@ -95,8 +96,19 @@ SigmfMetadata read_sigmf_metadata(ByteInput input) try {
     input.fail(fmt::format("this is not valid SigMF metadata: {:.200}", cause.substr(cause.find(']') + 2)));
 }
 
-/// The file of the pair that ends in `suffix`, "meta" or "data": in the letter case of `path`, or else with
-/// the extension all in one case.
+/// The data file lies beside the metadata, whatever folder `dataset` names.
+std::string sigmf_data_file(const std::string& path, const std::string& dataset) {
+    if (dataset.empty()) return sigmf_companion(path, "data");
+    return std::filesystem::absolute(path).replace_filename(std::filesystem::path(dataset).filename());
+}
+
+}  // namespace
+
+bool is_sigmf(const std::string& path) {
+    const std::string extension = extension_of(path);
+    return extension == "sigmf-meta" || extension == "sigmf-data";
+}
+
 std::string sigmf_companion(const std::string& path, std::string suffix) {
     const std::string stem = path.substr(0, path.rfind('.'));
     const std::string lower = stem + ".sigmf-" + suffix;
@@ -112,14 +124,6 @@ std::string sigmf_companion(const std::string& path, std::string suffix) {
     }
     return alike;
 }
-
-/// The data file lies beside the metadata, whatever folder `dataset` names.
-std::string sigmf_data_file(const std::string& path, const std::string& dataset) {
-    if (dataset.empty()) return sigmf_companion(path, "data");
-    return std::filesystem::absolute(path).replace_filename(std::filesystem::path(dataset).filename());
-}
-
-}  // namespace
 
 std::vector<std::string> sigmf_files(const std::string& path) {
     const std::string meta = sigmf_companion(path, "meta");

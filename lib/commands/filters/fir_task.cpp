@@ -1,0 +1,121 @@
+#include "commands/filters/fir_task.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "core/arithmetic.hpp"
+#include "plan/blocks.hpp"
+#include "plan/shape.hpp"
+#include "run/frequency_shift.hpp"
+#include "run/stages.hpp"
+
+namespace fftpipe {
+namespace {
+
+/// Magnitudes have the order of their bits as integers, and only so does a maximum vectorise.
+template <typename Real, typename Bits>
+double largest_magnitude(std::span<const std::byte> numbers) {
+    Bits largest = 0;
+    for (std::size_t i = 0; i < numbers.size() / sizeof(Bits); ++i) {
+        Bits bits;
+        std::memcpy(&bits, numbers.data() + i * sizeof bits, sizeof bits);
+        largest = std::max(largest, bits & std::numeric_limits<Bits>::max());
+    }
+    return std::bit_cast<Real>(largest);
+}
+
+class FullScaleWatch final : public SinkFilter {
+public:
+    FullScaleWatch(std::unique_ptr<Sink> next, bool f64, double gain, std::string name, Reporter* reporter)
+        : SinkFilter(std::move(next)), f64_(f64), gain_(gain), name_(std::move(name)), reporter_(reporter) {}
+
+    void write(std::span<const std::byte> values) override {
+        peak_ = std::max(peak_, f64_ ? largest_magnitude<double, std::int64_t>(values)
+                                     : largest_magnitude<float, std::int32_t>(values));
+        pass_on(values);
+    }
+
+    void finish(const ArrayInfo& whole) override {
+        SinkFilter::finish(whole);
+        // Less is the rounding of a signal that only touches full scale.
+        const double excess = 20 * std::log10(peak_);
+        if (excess < 0.005) return;
+        reporter_->warning(
+            message("{}: the result peaks {:.2f} dB above full scale, where players and integer "
+                    "formats clip. `gain` {:.1f} keeps it within",
+                    name_, excess, std::floor(10 * (gain_ - excess)) / 10));
+    }
+
+private:
+    const bool f64_;
+    const double gain_;
+    const std::string name_;
+    Reporter* const reporter_;
+    double peak_ = 0;
+};
+
+}  // namespace
+
+void describe_fir(OptionList& options, double& gain, std::optional<int>& axis, JobSettings& shared) {
+    options.group("Output");
+    options.number("gain", "DB", "Amplify the result [0]", gain, Sign::any).check = [&gain] {
+        if (!(std::abs(gain) <= 200)) throw UsageError("expected -200 to 200 decibels");
+    };
+    options.hide({"layout", "input_layout", "outer_radix"});
+    describe_signal(options, axis, shared);
+}
+
+JobDefinition fir_job(const JobOptions& options) {
+    if (options.layout == Layout::block)
+        throw UsageError(message("`layout` block splits rows, and this result is one signal"));
+    if (options.classic)
+        throw UsageError(message("`outer_radix` is for transforms, and a filter has its own plan"));
+    return {.options = options, .makes_signal = true};
+}
+
+double gain_of(double decibels) {
+    return std::pow(10, decibels / 20);
+}
+
+Task fir_task(std::unique_ptr<Source> signal, const FirWork& work, const TaskSetup& setup) {
+    Task task = begin_task(std::move(signal), setup);
+    FftProblem& problem = task.problem;
+    problem.filter = work.filter;
+    problem.store.gain = gain_of(work.gain);
+    problem.store.value = work.value;
+    choose_blocks(problem);
+
+    const SourceInfo& input = task.source->info();
+    const std::uint32_t channels = work.channels.count();
+    const std::uint64_t decimation = work.filter.decimation;
+    const Scalar precision = precision_of(problem);
+    if (work.shift != 0 && has_complex_output(problem))
+        task.stages.push_back(
+            shift_frequency(work.shift * static_cast<double>(decimation), channels, precision));
+    if (setup.format() == OutputFormat::wav || setup.format() == OutputFormat::flac)
+        task.stages.push_back(
+            stage_of<FullScaleWatch>(precision == Scalar::f64, work.gain, input.name, &setup.reporter));
+    end_task(task, setup.reporter);
+
+    ArrayInfo& output = task.output;
+    const std::uint64_t hop = block_hop(problem);
+    const std::uint64_t length = work.stretch.length(input.array.dimensions.front().size);
+    work.channels.shape(
+        output, Dimension{Role::sample, length == unknown_size ? length : ceil_div(length, decimation)},
+        std::nullopt);
+    if (!output.type.complex) output.centre_frequency = 0;
+    if (const std::optional<double> rate = output.rate ? output.rate : work.rate) {
+        task.frame_seconds = static_cast<double>(hop) / *rate;
+        output.rate = *rate / static_cast<double>(decimation);
+    }
+    const std::size_t step_bytes = SampleType{problem.store.scalar, output.type.complex}.bytes() * channels;
+    task.feeder =
+        feed_blocks(*task.source, {problem.axes.front().input_size, hop, decimation, channels, step_bytes},
+                    work.stretch, setup.reporter);
+    return task;
+}
+
+}  // namespace fftpipe
