@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(fftpipe VERSION 0.1.0 DESCRIPTION "FFTs and spectrograms for shell pipelines, on OpenCL" LANGUAGES CXX)
 
 option(FFTPIPE_BUILD_TESTS "Build the test suites" ON)
-option(FFTPIPE_BUILD_PEERS "Build the benchmark's programs for FFTW, clFFT and VkFFT" OFF)
+option(FFTPIPE_BUILD_PEERS "Build the benchmark's programs for MKL, FFTW, clFFT and VkFFT" OFF)
 option(FFTPIPE_WERROR "Treat compiler warnings as errors" OFF)
 option(FFTPIPE_FUZZ "Build the libFuzzer programs in tests/fuzz (needs Clang)" OFF)
 # Most of a source file's compile time goes into the same headers.

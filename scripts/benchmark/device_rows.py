@@ -24,24 +24,41 @@ H100_MILLISECONDS: list[tuple[str, str, dict[int | tuple[int, ...], float]]] = [
     ("fft", "f16", {1024: 0.40, 1 << 20: 1.2}),
 ]
 
+H100_AWKWARD_FRAMES = {
+    ("log-mel", 13757, 3439, 128): 7.0,
+    ("stft", 1023, 255, 0): 1.95,
+    ("istft", 1000, 125, 0): 2.35,
+}
+"""By kind, length, hop and bands: a prime past one tile, a prime factor of 31, and an odd hop."""
+
 FUSED_SPEEDUPS = {
     "stft": (Target("torch.compile", 2.5), Target("torch", 3.6)),
     "db": (Target("torch.compile", 5),),
-    "log-mel": (Target("torch.compile", 6), Target("torchaudio", 10)),
+    "log-mel": (Target("torch.compile", 6), Target("torchaudio", 10), Target("flashmel", 2)),
     "istft": (Target("torch", 10),),
 }
 
 
 def gpu_rows(settings: Settings) -> Rows:
     points = GPU_POINTS // settings.shrink
+
+    def on_h100(milliseconds: float) -> Target:
+        return Target(seconds=milliseconds / 1e3) if points == GPU_POINTS else Target(BEST)
+
     for kind, precision, targets in H100_MILLISECONDS:
         for size, milliseconds in targets.items():
             shape = size if isinstance(size, tuple) else (size,)
-            target = Target(seconds=milliseconds / 1e3) if points == GPU_POINTS else Target(BEST)
-            yield Work(kind, shape, points, "gpu", precision), (target,)
+            yield Work(kind, shape, points, "gpu", precision), (on_h100(milliseconds),)
+    draw = random.Random(settings.seed)
+    for length in 16380, *(draw_length(draw, "smooth", 4096, 32768) for _ in range(4)):
+        yield Work("fft", (length,), points, "gpu"), (Target("torch", 0.95),)
     for length, hop, bands in (2048, 512, 128), (400, 160, 80):
         for kind, speedups in FUSED_SPEEDUPS.items():
             yield Work(kind, (length,), points, "gpu", hop=hop, bands=bands * (kind == "log-mel")), speedups
+    for length, hop, bands in (512, 160, 80), (1024, 256, 128):
+        yield Work("log-mel", (length,), points, "gpu", hop=hop, bands=bands), FUSED_SPEEDUPS["log-mel"]
+    for (kind, length, hop, bands), milliseconds in H100_AWKWARD_FRAMES.items():
+        yield Work(kind, (length,), points, "gpu", hop=hop, bands=bands), (on_h100(milliseconds),)
 
 
 def cpu_rows(settings: Settings) -> Rows:
@@ -50,11 +67,19 @@ def cpu_rows(settings: Settings) -> Rows:
         Target(peer, speedup, average="geometric mean", family="short rows")
         for peer, speedup in (("FFTW", 1.2), ("VkFFT", 4))
     ]
-    for bits in range(6, 13):
-        yield Work("fft", (1 << bits,), points, "cpu"), tuple(short)
-    others = Target("FFTW", average="geometric mean", family="smooth, prime and long rows")
-    for length in 400, 1000, 44100, 48000, 1009, 65537, 16384, 1 << 16, 1 << 18, 1 << 20, 1 << 22:
-        yield Work("fft", (length,), points, "cpu"), (others, Target("FFTW", 0.6))
+    others = [
+        Target("FFTW", average="geometric mean", family="smooth, prime and long rows"),
+        Target("FFTW", 0.6),
+    ]
+    powers = Target("MKL", 1.6, average="geometric mean", family="powers of two")
+    for bits in range(3, 22):
+        beside_fftw = short if 6 <= bits <= 12 else others if bits in (14, 16, 18, 20) else []
+        yield Work("fft", (1 << bits,), points, "cpu"), (powers, Target("MKL"), *beside_fftw)
+    for length in 400, 1000, 44100, 48000, 1009, 65537, 1 << 22:
+        yield Work("fft", (length,), points, "cpu"), tuple(others)
+    for length in 64, 400, 1024:
+        yield Work("rfft", (length,), points, "cpu"), (Target("MKL"),)
+    yield Work("log-mel", (400,), points, "cpu", hop=160, bands=80), (Target("MKL"),)
     for length in 1024, 2048, 4096:
         yield Work("log-mel", (length,), points, "cpu", hop=length // 4, bands=128), (Target("FFTW", 2),)
 

@@ -15,15 +15,25 @@ from .work import TOLERANCES, Work
 
 Cases = list[tuple[Work, Row]]
 
-PYTHON_MODULES = {"torch.compile": "torch", "torch": "torch", "torchaudio": "torchaudio", "NumPy": "numpy"}
+PYTHON_MODULES = {
+    "torch.compile": "torch",
+    "torch": "torch",
+    "torchaudio": "torchaudio",
+    "flashmel": "flashmel",
+    "NumPy": "numpy",
+}
+NATIVE_PEERS = "MKL", "FFTW", "VkFFT", "clFFT"
+FLASHMEL_LENGTHS = {400, *(1 << bits for bits in range(6, 15))}
 
 
 def can_run(peer: str, work: Work) -> bool:
     plain = work.precision != "f16" and work.kind in ("fft", "rfft")
     on_cpu = work.device == "cpu"
+    # For a spectrogram these do the real transform of the same frames, and nothing else.
+    cpu_library = on_cpu and work.precision != "f16" and work.kind not in ("irfft", "istft")
     return {
-        # For a spectrogram FFTW does the real transform of the same frames, and nothing else.
-        "FFTW": on_cpu and work.precision != "f16" and work.kind not in ("irfft", "istft"),
+        "MKL": cpu_library,
+        "FFTW": cpu_library,
         "VkFFT": plain,
         "clFFT": plain and all(map(is_smooth, work.shape)),
         "NumPy": on_cpu and work.precision != "f16",
@@ -31,6 +41,7 @@ def can_run(peer: str, work: Work) -> bool:
         "torch.compile": work.kind in ("stft", "db", "log-mel"),
         # At an odd length torchaudio puts its mel bands on other frequencies.
         "torchaudio": work.kind == "db" or (work.kind == "log-mel" and work.length % 2 == 0),
+        "flashmel": not on_cpu and work.kind == "log-mel" and work.length in FLASHMEL_LENGTHS,
     }[peer]
 
 
@@ -74,6 +85,6 @@ def python_trials(cases: Cases, settings: Settings) -> Iterator[Trial]:
 
 def time_device_work(cases: Cases, settings: Settings) -> Iterator[None]:
     """Yields whenever there are new results. The contenders that matter most come first."""
-    native = [trial for peer in ("FFTW", "VkFFT", "clFFT") for trial in native_trials(peer, cases, settings)]
+    native = [trial for peer in NATIVE_PEERS for trial in native_trials(peer, cases, settings)]
     for trials in list(our_trials(cases, settings)), list(python_trials(cases, settings)), native:
         yield from run_waves(trials, settings.jobs, settings.timeout)

@@ -36,9 +36,13 @@ def plain(work: Work, data: Tensor) -> Launch:
     return launches.get(work.kind, lambda: finish(stft().abs().square()))
 
 
+def to_decibels(power: Tensor) -> Tensor:
+    return 10 * torch.log10(power.clamp_min(POWER_FLOOR))
+
+
 def decibels(work: Work, like: Tensor) -> Callable[[Tensor], Tensor]:
     bank = torch.from_numpy(mel_bank(work.length, work.bands, work.rate)).to(like) if work.bands else None
-    return lambda power: 10 * torch.log10((power if bank is None else power @ bank).clamp_min(POWER_FLOOR))
+    return lambda power: to_decibels(power if bank is None else power @ bank)
 
 
 def compiled(work: Work, data: Tensor) -> Launch:
@@ -68,6 +72,24 @@ def with_torchaudio(work: Work, data: Tensor) -> Launch:
     return lambda: pipeline(data).T
 
 
+def with_flashmel(work: Work, data: Tensor) -> Launch:
+    """It stops at the power of the bands."""
+    from flashmel import MelSpectrogram
+
+    framing = {"n_fft": work.length, "hop_length": work.hop, "center": False}
+    bands = MelSpectrogram(work.rate, n_mels=work.bands, norm="slaney", mel_scale="slaney", **framing)
+    bands.to(data.device)
+    return lambda: bands(data).T
+
+
+PREPARE = {
+    "torch": plain,
+    "torch.compile": compiled,
+    "torchaudio": with_torchaudio,
+    "flashmel": with_flashmel,
+}
+
+
 class TorchPeer:
     def __init__(self, peer: str, work: Work, data: Array) -> None:
         self.on_gpu = work.device == "gpu"
@@ -76,8 +98,8 @@ class TorchPeer:
         )
         if self.on_gpu:
             torch.backends.cuda.cufft_plan_cache.clear()
-        prepare = {"torch": plain, "torch.compile": compiled, "torchaudio": with_torchaudio}[peer]
-        self.launch = prepare(work, torch.from_numpy(data).to("cuda" if self.on_gpu else "cpu"))
+        self.gives_power = peer == "flashmel"
+        self.launch = PREPARE[peer](work, torch.from_numpy(data).to("cuda" if self.on_gpu else "cpu"))
 
     def finish(self) -> None:
         if self.on_gpu:
@@ -90,6 +112,8 @@ class TorchPeer:
 
     def ending(self, count: int) -> Array:
         result = self.launch()[-count:]
+        if self.gives_power:
+            result = to_decibels(result)
         if result.dtype == torch.complex32:
             result = torch.view_as_complex(torch.view_as_real(result).float())
         ending: Array = result.cpu().resolve_conj().numpy()

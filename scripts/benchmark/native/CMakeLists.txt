@@ -8,6 +8,9 @@ target_link_libraries(peer_opencl PUBLIC peer_main OpenCL::OpenCL)
 target_compile_definitions(peer_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
                                               CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)
 
+add_library(peer_cpu STATIC cpu_peer.cpp)
+target_link_libraries(peer_cpu PUBLIC peer_main fftpipe_device)
+
 # Static where possible, so that the program can be copied to a machine without FFTW.
 foreach(name fftw3_threads fftw3f_threads fftw3 fftw3f)
   find_library(${name}_LIBRARY NAMES lib${name}.a ${name})
@@ -15,7 +18,18 @@ foreach(name fftw3_threads fftw3f_threads fftw3 fftw3f)
 endforeach()
 if(NOT fftw_libraries MATCHES NOTFOUND)
   add_executable(peer_fftw fftw.cpp)
-  target_link_libraries(peer_fftw PRIVATE peer_main ${fftw_libraries})
+  target_link_libraries(peer_fftw PRIVATE peer_cpu ${fftw_libraries})
+endif()
+
+# PyPI's packages have the library only under its versioned name.
+find_path(MKL_INCLUDE_DIR mkl_dfti.h PATH_SUFFIXES mkl)
+find_library(MKL_LIBRARY NAMES mkl_rt libmkl_rt.so.3 libmkl_rt.so.2)
+if(MKL_INCLUDE_DIR AND MKL_LIBRARY)
+  add_executable(peer_mkl mkl.cpp)
+  target_include_directories(peer_mkl SYSTEM PRIVATE ${MKL_INCLUDE_DIR})
+  target_link_libraries(peer_mkl PRIVATE peer_cpu ${MKL_LIBRARY})
+  # The newer names for the distances between rows need MKL 2024.
+  target_compile_options(peer_mkl PRIVATE -Wno-deprecated-declarations)
 endif()
 
 find_library(CLFFT_LIBRARY clFFT)

@@ -1,11 +1,7 @@
 #include <fftw3.h>
-#include <sched.h>
 
-#include <cstring>
-#include <memory>
-
+#include "cpu_peer.hpp"
 #include "fftpipe/error.hpp"
-#include "peer.hpp"
 
 namespace fftpipe::peer {
 namespace {
@@ -27,15 +23,10 @@ FFTW_INTERFACE(DoubleFftw, double, fftw_);
 
 constexpr double planning_seconds = 20;
 
-int allowed_cores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 template <typename Fftw>
-std::function<void()> plan_for(const Request& request, void* input, void* output) {
+std::function<void()> plan_for(const Request& request, int threads, void* input, void* output) {
     Fftw::init_threads();
-    Fftw::use_threads(allowed_cores());
+    Fftw::use_threads(threads);
     Fftw::set_timelimit(planning_seconds);
     std::vector<int> shape;
     for (const Axis& axis : request.problem.axes) shape.push_back(static_cast<int>(axis.length));
@@ -58,19 +49,7 @@ std::function<void()> plan_for(const Request& request, void* input, void* output
 }  // namespace
 
 Timing time_library(const Request& request, reference::Trial& trial) {
-    using Aligned = std::unique_ptr<void, void (*)(void*)>;
-    const Aligned input(fftw_malloc(trial.input().size()), fftw_free);
-    const Aligned output(fftw_malloc(trial.output().size()), fftw_free);
-    if (!input || !output) throw Error("out of memory");
-    // Planning times its candidates, so it too needs the machine to itself. It overwrites both arrays.
-    const double seconds = trial.in_turn([&] {
-        const auto execute =
-            (request.f64() ? plan_for<DoubleFftw> : plan_for<SingleFftw>)(request, input.get(), output.get());
-        std::memcpy(input.get(), trial.input().data(), trial.input().size());
-        return median_seconds(execute, [] {});
-    });
-    std::memcpy(trial.output().data(), output.get(), trial.output().size());
-    return {std::to_string(allowed_cores()) + " CPU threads", seconds};
+    return time_on_cpu(request, trial, request.f64() ? plan_for<DoubleFftw> : plan_for<SingleFftw>);
 }
 
 }  // namespace fftpipe::peer
