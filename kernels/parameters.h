@@ -90,6 +90,7 @@ PARAMETER(LOAD_FILTER, load.filter)                         // x * filter, where
 // The transform of a tile
 CONSTANT(TILED, tile.size != 0)                             // there is one
 CONSTANT(COLUMNS, launch.kernel == Kernel::columns)         // it is a column of an outer pass, and not a row
+CONSTANT(STACKED, launch.kernel == Kernel::stacked)         // it is LANES rows, one to a lane
 CONSTANT(MAX_RADIX, max_radix(launch))                      // SMALL_TWIDDLES has exp(-2 pi i k / n) for n up to this
 CONSTANT(PASSES(X), launch.general ? "" : pass_list(tile))  // X(radix, span, twiddles, previous radix, padding)
 PARAMETER(TILE_SIZE, tile.size)                             // its points
@@ -106,10 +107,12 @@ CONSTANT(ITEMS, tile.items)                                 // work-items that s
 PARAMETER(POINTS_PER_ITEM, tile.points_per_item)            // in registers
 PARAMETER(TILE_STRIDE, tile.stride)                         // between the tiles in local memory
 PARAMETER(MIRROR_STRIDE, tile.mirror_stride)                // between the upper bins that wait to be untangled
+CONSTANT(OWN_MIRRORS, tile.own_mirrors)                     // they need not wait: a work-item has both
 // ... in the serial schedule
 PARAMETER(LANE_RADIX, tile.lane_radix)                      // of the pass that spreads a row over the lanes
 PARAMETER(LANE_SIZE, tile.size / tile.lane_radix)           // points in each lane
 PARAMETER(CACHED_BLOCK, tile.cached_block)                  // as many of those as fit the first-level cache
+PARAMETER(STACK_SIZE, tile.stack_size)                      // points in each of the two areas of stacked rows
 
 // The store stage, in the order of its steps
 PARAMETER(STORE_CONVOLVED, store.convolved)                 // conjugates, to end a convolution
@@ -120,9 +123,10 @@ PARAMETER(STORE_CONJUGATED, store.conjugated)               // ends an inverse t
 PARAMETER(SCALED, store.scaled)                             // X * scale
 PARAMETER(VALUE, store.value)                               // VALUE_ and the name of a Value, as VALUE_POWER
 PARAMETER(BANDS, store.bands)                               // weights @ values
-PARAMETER(BINS, tile.bin_stride != 0 ? launch.bins : 0)     // the values of a tile that the bands sum
+PARAMETER(BINS, tile.size != 0 && store.bands ? launch.bins : 0)  // the values of a tile that the bands sum
 PARAMETER(BIN_STRIDE, tile.bin_stride)                      // between those rows in local memory
 CONSTANT(BAND_ROWS, tile.band_rows)                         // rows for which a work-item sums a band at once
+CONSTANT(BAND_SHARES, tile.band_shares)                     // work-items that sum a long band together
 CONSTANT(BANDS_IN_STEP, tile.bands_in_step())               // bands whose weights are interleaved
 CONSTANT(WEIGHTS_PER_LOAD, tile.weights_per_load())
 PARAMETER(LOGARITHM, store.logarithm)                       // factor * np.log2(np.maximum(x, floor))

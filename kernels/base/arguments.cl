@@ -17,10 +17,12 @@ typedef struct {
     // What is being worked on.
     const global char* input;
     global char* output;
-    index_t column;    // the first of the tile's, in an outer pass
-    local real* bins;  // where the row's values wait for a filter bank
-    bool aligned;      // pairs of input numbers can be loaded as one
+    index_t column;                               // the first of the tile's, in an outer pass
+    local real* bins;                             // where the row's values wait for a filter bank
+    local reals *stacked_input, *stacked_output;  // see stacked_access.cl
+    bool aligned;                                 // pairs of input numbers can be loaded as one
     Complex mean;
+    Complex mirror;                    // of the result that is being stored, with OWN_MIRRORS
     count_t filter_start;              // of the row's own in that table
     bool padded;                       // the row has padding that does not read as 0 by itself
     count_t signal_begin, signal_end;  // its other bytes, from `input`

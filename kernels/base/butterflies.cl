@@ -28,7 +28,7 @@ INLINE void dft4(Complex* v) {
 // Inputs j and n - j share a cosine and a sine, and so do outputs k and n - k.
 INLINE void dft_odd(Complex* v, int n) {
     const Complex first = v[0];
-    Complex sums[7], differences[7];
+    Complex sums[MAX_RADIX / 2 + 1], differences[MAX_RADIX / 2 + 1];
     UNROLL
     for (int j = 1; j <= n / 2; ++j) {
         sums[j] = add(v[j], v[n - j]);
@@ -68,7 +68,7 @@ INLINE int simple_factor(int n) {
         Complex grid[MAX_RADIX];                                                                            \
         UNROLL                                                                                              \
         for (int j = 0; j < b; ++j) {                                                                       \
-            Complex column[13];                                                                             \
+            Complex column[GREATER(MAX_RADIX, 4)];                                                          \
             UNROLL                                                                                          \
             for (int i = 0; i < a; ++i) column[i] = v[(i * b + (coprime ? j * a : j)) % n];                 \
             dft_simple(column, a);                                                                          \

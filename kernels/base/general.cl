@@ -8,7 +8,7 @@
 #if GENERAL
 
 #define STAGE static __attribute__((noinline))
-#define UNROLL_STAGES _Pragma("clang loop unroll(disable)")
+#define UNROLL_STAGES NO_UNROLL
 
 #define RADIX_CASE(name, literal, statement) \
     case literal: {                          \

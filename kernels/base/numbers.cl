@@ -1,5 +1,6 @@
 // Numbers. `reals` is a vector of LANES consecutive values: SIMD in the serial schedule, and a single number
-// in the group schedule. So code that is written on it serves both.
+// in the group schedule. So code that is written on it serves both. With STACKED it is one value of LANES
+// rows.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -10,6 +11,7 @@
 // and after a plain `unroll` it leaves arrays in memory.
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("clang loop unroll(full)")
+#define NO_UNROLL _Pragma("clang loop unroll(disable)")
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
@@ -32,6 +34,7 @@ typedef JOIN(REAL, 4) real4;
 #define SYNCHRONIZE() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
 typedef WIDE(REAL) reals;
+#define VECTOR_POINTS (STACKED ? 1 : LANES)  // consecutive points of a row in a vector
 
 // The real parts are x, and the imaginary parts y. Mesa 25.0 miscompiles a struct of two single numbers, and
 // a pointer to a lane; NVIDIA's compiler orders the instructions better for the struct.
@@ -61,6 +64,7 @@ INLINE real sum_lanes(reals x) {
 
 // `x` is the vector from position `first`. If it holds position 0, that value is taken from `origin`.
 INLINE reals patch_origin(reals x, index_t first, reals origin) {
+    if (STACKED) return first == 0 ? origin : x;
     LANE(x, 0) = first == 0 ? LANE(origin, 0) : LANE(x, 0);
     return x;
 }

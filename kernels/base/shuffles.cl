@@ -16,7 +16,7 @@
      lane % unit)
 
 INLINE reals reverse_lanes(reals x) { return SHUFFLE(x, x, STEPPED, LANES - 1, -1, 0); }
-INLINE Complex reverse(Complex z) { return complex_of(reverse_lanes(z.x), reverse_lanes(z.y)); }
+INLINE Complex reverse(Complex z) { return STACKED ? z : complex_of(reverse_lanes(z.x), reverse_lanes(z.y)); }
 INLINE reals zip_lower(reals a, reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 0); }
 INLINE reals zip_upper(reals a, reals b) { return SHUFFLE(a, b, ZIPPED, LANES, 1, 1); }
 

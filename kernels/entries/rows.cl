@@ -17,13 +17,17 @@ INLINE void store_bands(Args* args, uint first_row) {
     const int padded = DIVIDE_UP(BINS, WEIGHTS_PER_LOAD) * WEIGHTS_PER_LOAD;
     for (int k = BINS + output_item().rank; k < padded; k += ITEMS) args->bins[k] = 0;
     SYNCHRONIZE();
+    if (BAND_SHARES > 1) {
+        store_shared_bands(args, 0, args->rows.bands, (local reals*)bin_memory(args, 1));
+        return;
+    }
     const int sharers = GROUP_SIZE / ITEMS / BAND_ROWS, own = get_local_id(0) % sharers,
               bands = args->rows.bands;
     args->bins = bin_memory(args, own);
     select_output(args, first_row + own);
     for (int vector = get_local_id(0) / sharers; vector * LANES < bands; vector += GROUP_SIZE / sharers) {
         reals sums[BAND_ROWS];
-        sum_bands(args, sharers * BIN_STRIDE, vector, sums);
+        sum_bands(args, sharers * BIN_STRIDE, vector, 0, sums);
         UNROLL
         for (int i = 0; i < BAND_ROWS; ++i) {
             if (first_row + own + i * sharers >= args->rows.tiles) continue;

@@ -30,7 +30,7 @@ INLINE Item output_item(void) { return this_item(COLUMNS && !TRANSPOSED); }
 #define EACH_TILE(first) for (uint first = args->group * TILES_PER_GROUP, once = 1; once; once = 0)
 
 INLINE Complex mirror_vector(const Args* args, int point) {
-    return broadcast(mirror_memory(args, output_item().tile)[point]);
+    return OWN_MIRRORS ? args->mirror : broadcast(mirror_memory(args, output_item().tile)[point]);
 }
 
 // Runs a statement for each butterfly b of a pass that this work-item does, with its points from v[own].
@@ -39,6 +39,16 @@ INLINE Complex mirror_vector(const Args* args, int point) {
     UNROLL                                                                                             \
     for (int own = 0, b = (item).rank; own < BUTTERFLIES(radix) * (radix); own += (radix), b += ITEMS) \
         if (b < TILE_SIZE / (radix))
+
+// The butterfly that a work-item does in its `turn` of the last pass, in place of b. With OWN_MIRRORS, the
+// second half of its turns are the mirror images of the first, and the middle butterfly stands in for that of
+// 0.
+#define LAST_SPAN (TILE_SIZE / LAST_RADIX)
+#define LAST_TURNS BUTTERFLIES(LAST_RADIX)
+INLINE int last_butterfly(int b, int turn) {
+    if (!OWN_MIRRORS || 2 * turn < LAST_TURNS) return b;
+    return 2 * turn == LAST_TURNS && 2 * b == LAST_SPAN ? b : LAST_SPAN + LAST_SPAN / 2 - b;
+}
 
 // Hands the results of a pass (radix `from`, which began at `span`) to the readers in a pass of radix `to`.
 // Each finished sub-transform is followed by `padding` unused points, against bank conflicts.
@@ -51,7 +61,9 @@ INLINE void exchange(const Args* args, Complex* v, Item reader, int from, int sp
     }
     SYNCHRONIZE();
     EACH_BUTTERFLY(b, own, reader, to) {
-        const local real2* source = tile_memory(args, reader.tile) + b + (uint)b / block * padding;
+        const local real2* source =
+            tile_memory(args, reader.tile) +
+            (block * to == TILE_SIZE ? last_butterfly(b, own / to) : b + (uint)b / block * padding);
         UNROLL
         for (int r = 0; r < to; ++r)
             v[own + r] = broadcast(source[r * (TILE_SIZE / to + TILE_SIZE / to / block * padding)]);
@@ -67,7 +79,8 @@ INLINE void pass(const Args* args, Complex* v, Step step, int radix, int span, i
         exchange(args, v, item, previous_radix, span / previous_radix, radix, padding);
     }
     EACH_BUTTERFLY(b, own, item, radix) {
-        if (span > 1) apply_twiddles(v + own, radix, args->twiddles, twiddles + (uint)b % span, span, 0);
+        const int k = span * radix == TILE_SIZE ? last_butterfly(b, own / radix) : (uint)b % span;
+        if (span > 1) apply_twiddles(v + own, radix, args->twiddles, twiddles + k, span, 0);
         dft(v + own, radix);
     }
 }
@@ -85,7 +98,6 @@ INLINE void load_tile(const Args* args, const Tile* tile, Complex* v) {
 
 // A work-item's result number i. The points rise, so that the parts of a cache line are written close
 // together.
-#define LAST_SPAN (TILE_SIZE / LAST_RADIX)
 INLINE int result_butterfly(int i) { return output_item().rank + i % BUTTERFLIES(LAST_RADIX) * ITEMS; }
 INLINE int result_point(int i) { return result_butterfly(i) + i / BUTTERFLIES(LAST_RADIX) * LAST_SPAN; }
 INLINE int result_register(int i) {
@@ -123,6 +135,23 @@ INLINE void give_results(const Args* args, const Tile* tile, Complex* v, bool wa
     }
 }
 
+// Untangles with no exchange. Result r of a butterfly has its mirror image at r from the end of the twin.
+INLINE void give_mirrored_results(Args* args, const Tile* tile, const Complex* v) {
+    const int rank = output_item().rank, half_turns = LAST_TURNS / 2;
+    UNROLL
+    for (int i = 0; i < half_turns * LAST_RADIX; ++i) {
+        const int turn = i % LAST_TURNS, r = i / LAST_TURNS;
+        const Complex *own = v + turn * LAST_RADIX, *twin = v + (turn + half_turns) % LAST_TURNS * LAST_RADIX;
+        args->mirror = twin[LAST_RADIX - 1 - r];
+        // Butterfly 0 and the middle one are their own twins.
+        if (turn == 0 && rank == 0) args->mirror = own[(LAST_RADIX - r) % LAST_RADIX];
+        if (turn == half_turns && rank == 0) args->mirror = own[LAST_RADIX - 1 - r];
+        tile_output(args, tile, 0, last_butterfly(rank + turn * ITEMS, turn) + r * LAST_SPAN, own[r]);
+    }
+    args->mirror = v[LAST_RADIX % 2 * half_turns * LAST_RADIX + LAST_RADIX / 2];
+    if (rank == 0) tile_output(args, tile, 0, TILE_SIZE / 2, args->mirror);
+}
+
 INLINE void transform_tile(Args* args, const Tile* tile, bool wanted) {
     Complex v[POINTS_PER_ITEM];
     // Frames start at any sample. One branch around all the loads keeps them wide where they can be.
@@ -145,6 +174,7 @@ INLINE void transform_tile(Args* args, const Tile* tile, bool wanted) {
         }
     }
     run_passes(args, v, CONVOLVE ? AFTER_FILTER : ONLY);
-    if (UNTANGLE || BANDS) SYNCHRONIZE();
-    give_results(args, tile, v, wanted);
+    if ((UNTANGLE && !OWN_MIRRORS) || BANDS) SYNCHRONIZE();
+    if (OWN_MIRRORS && wanted) give_mirrored_results(args, tile, v);
+    if (!OWN_MIRRORS) give_results(args, tile, v, wanted);
 }

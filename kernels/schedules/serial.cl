@@ -1,5 +1,6 @@
 // The serial schedule, for CPUs: one work-item, no barriers, and LANES transforms at once in SIMD lanes.
-// In an outer pass the lanes are neighbouring columns. A row makes its own lanes: a first pass of LANE_RADIX
+// In an outer pass the lanes are neighbouring columns, and with STACKED neighbouring rows. A longer row makes
+// its own lanes: a first pass of LANE_RADIX
 // decimates it in frequency into as many transforms of LANE_SIZE, whose results side by side are consecutive
 // bins. So a row is transposed once, and its work stays in the first-level cache.
 // The other passes are Cooley and Tukey's decimation in time, in place, on digit-reversed inputs.
@@ -7,17 +8,20 @@
 // The workspace is the lanes' points, then the staging area, then the bins for a filter bank. Results are
 // staged in their natural order to meet their mirror images, or a convolution's second transform. The area
 // has all real parts and then all imaginary ones, each with room for a vector to reach past either end.
-#define STAGING_STRIDE (COLUMNS ? LANES : 1)
-#define STAGING_SIZE (UNTANGLE || CONVOLVE ? DIVIDE_UP(TILE_SIZE * STAGING_STRIDE, LANES) + 2 : 0)
-#define WORKSPACE_SIZE (LANE_SIZE + STAGING_SIZE + DIVIDE_UP(BIN_STRIDE, 2 * LANES))
+#define TILE_TO_A_LANE (COLUMNS || STACKED)
+#define STAGING_START (STACKED ? STACK_SIZE : LANE_SIZE)
+#define STAGING_STRIDE (TILE_TO_A_LANE ? LANES : 1)
+#define STAGING_SIZE \
+    (STACKED ? STACK_SIZE : UNTANGLE || CONVOLVE ? DIVIDE_UP(TILE_SIZE * STAGING_STRIDE, LANES) + 2 : 0)
+#define WORKSPACE_SIZE (STAGING_START + STAGING_SIZE + DIVIDE_UP(BIN_STRIDE, 2 * LANES))
 
 INLINE local real2* tile_memory(const Args* args, int tile) { return (local real2*)args->workspace; }
 INLINE local real* bin_memory(const Args* args, int tile) {
-    return (local real*)(args->workspace + LANE_SIZE + STAGING_SIZE);
+    return (local real*)(args->workspace + STAGING_START + STAGING_SIZE);
 }
 
 INLINE local unaligned_reals* staging(const Args* args, index_t point, int part) {
-    local real* start = (local real*)(args->workspace + LANE_SIZE) + (part * STAGING_SIZE + 1) * LANES;
+    local real* start = (local real*)(args->workspace + STAGING_START) + (part * STAGING_SIZE + 1) * LANES;
     return (local unaligned_reals*)(start + point * STAGING_STRIDE);
 }
 
@@ -36,7 +40,7 @@ INLINE Item output_item(void) { return input_item(); }
 
 #define EACH_TILE(tile)                                                                                     \
     for (uint tile = args->group * TILES_PER_GROUP, end = LESSER(tile + TILES_PER_GROUP, args->rows.tiles); \
-         tile < end; ++tile)
+         tile < end; tile += LANES / VECTOR_POINTS)
 
 INLINE void take(const Args* args, const Tile* tile, Step step, Complex* v, int radix, index_t first,
                  int stride) {
@@ -61,7 +65,7 @@ INLINE void give(const Args* args, const Tile* tile, Step step, index_t point, C
 // Whether the last pass can give its results as they come, out of order. A general program would
 // repeat the store stage for every radix.
 INLINE bool gives_directly(const Args* args, Step step) {
-    return !GENERAL && (COLUMNS ? !TRANSPOSED || step == BEFORE_FILTER : LANE_RADIX == LANES);
+    return !GENERAL && (TILE_TO_A_LANE ? !TRANSPOSED || step == BEFORE_FILTER : LANE_RADIX == LANES);
 }
 
 INLINE void lane_butterfly(const Args* args, Complex* v, int radix, index_t first) {
@@ -130,7 +134,7 @@ INLINE void butterflies(const Args* args, const Tile* tile, Step step, index_t b
 
 STAGE void pass(const Args* args, const Tile* tile, Step step, index_t begin, int size, int radix, int span,
                 int twiddles) {
-    if (COLUMNS && span == 1) return;
+    if (TILE_TO_A_LANE && span == 1) return;
     WITH_RADIX(n, radix, butterflies(args, tile, step, begin, size, n, span, twiddles))
 }
 
@@ -151,8 +155,8 @@ INLINE void give_transposed(const Args* args, const Tile* tile) {
     if (span * radix > CACHED_BLOCK) pass(args, tile, step, 0, LANE_SIZE, radix, span, twiddles);
 
 STAGE void run_passes(const Args* args, const Tile* tile, Step step) {
-    if (COLUMNS) first_pass_of_columns(args, tile, step);
-    if (!COLUMNS) first_pass_of_row(args, tile, step);
+    if (TILE_TO_A_LANE) first_pass_of_columns(args, tile, step);
+    if (!TILE_TO_A_LANE) first_pass_of_row(args, tile, step);
     for (index_t begin = 0; begin < LANE_SIZE; begin += CACHED_BLOCK) {
         PASSES(EARLY_PASS)
     }
@@ -171,9 +175,9 @@ INLINE void transform_tile(Args* args, const Tile* tile, bool wanted) {
     run_passes(args, tile, CONVOLVE ? AFTER_FILTER : ONLY);
     if (!UNTANGLE) return;
     // The first and last vectors stand apart, so that the compiler drops the bounds checks from the others.
-    const index_t last = (lower_bins(args) - 1) / LANES * LANES;
+    const index_t last = (lower_bins(args) - 1) / VECTOR_POINTS * VECTOR_POINTS;
     if (last > 0) tile_output(args, tile, 0, 0, staged(args, 0));
-    for (index_t point = LANES; point < last; point += LANES)
+    for (index_t point = VECTOR_POINTS; point < last; point += VECTOR_POINTS)
         tile_output(args, tile, 0, point, staged(args, point));
     tile_output(args, tile, 0, last, staged(args, last));
 }

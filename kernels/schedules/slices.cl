@@ -1,6 +1,6 @@
 // For entries without a tile: a work-group takes a slice of one row, and its work-items take vectors in turn.
 
-#define WORKSPACE_SIZE (REMOVE_MEAN ? ITEMS : 1)
+#define WORKSPACE_SIZE (REMOVE_MEAN || BANDS ? ITEMS : 1)
 
 typedef struct {
     uint row;

@@ -35,15 +35,16 @@ INLINE void keep_bins(const Args* args, index_t first, reals x, index_t low, ind
     }
 }
 
-// The `vector`th vector of bands for each of BAND_ROWS rows, whose values are `stride` apart.
-INLINE void sum_bands(const Args* args, int stride, index_t vector, reals* totals) {
+// The `vector`th vector of bands for each of BAND_ROWS rows, whose values are `stride` apart. Of BAND_SHARES
+// work-items, each takes its `share` of the loads.
+INLINE void sum_bands(const Args* args, int stride, index_t vector, int share, reals* totals) {
     const global int* entry = args->band_index + vector * (2 + LANES);
     const global Weights* weights = (const global Weights*)args->band_weights + entry[1];
     Weights sums[BAND_ROWS][LANES];
     UNROLL
     for (int i = 0; i < BAND_ROWS * LANES; ++i) sums[i / LANES][i % LANES] = 0;
-#pragma unroll(SERIAL ? 1 : 3)  // a GPU would otherwise wait for each load in turn
-    for (index_t load = 0; load < entry[0]; ++load) {
+#pragma unroll(BAND_SHARES > 1 ? 3 : 1)  // with few work-groups, a GPU would wait for each load in turn
+    for (index_t load = share; load < entry[0]; load += BAND_SHARES) {
         UNROLL
         for (int row = 0; row < BAND_ROWS; ++row)
             EACH_LANE(lane) {
@@ -53,4 +54,25 @@ INLINE void sum_bands(const Args* args, int stride, index_t vector, reals* total
     }
     UNROLL
     for (int row = 0; row < BAND_ROWS; ++row) totals[row] = sum_products(sums[row]);
+}
+
+// Stores the bands of one long row, where a work-item to a band would leave most of a GPU's work-group idle.
+// `partials` has room for a number from each work-item.
+INLINE void store_shared_bands(const Args* args, index_t first, index_t end, local reals* partials) {
+    const int id = get_local_id(0), at_once = GROUP_SIZE / BAND_SHARES;
+    for (; first < end; first += at_once * LANES) {
+        const index_t band = first + id / BAND_SHARES * LANES;
+        const bool wanted = id < at_once * BAND_SHARES && band < end;
+        reals sums[BAND_ROWS] = {0};
+        if (wanted) sum_bands(args, 0, band / LANES, id % BAND_SHARES, sums);
+        if (BAND_SHARES > 1) {
+            SYNCHRONIZE();
+            partials[id] = sums[0];
+            SYNCHRONIZE();
+        }
+        if (!wanted || id % BAND_SHARES != 0) continue;
+        UNROLL
+        for (int share = 1; share < BAND_SHARES; ++share) sums[0] += partials[id + share];
+        write_reals(args, args->output, band, compress(args, sums[0]), 0, end);
+    }
 }

@@ -25,17 +25,22 @@ INLINE Complex read_samples(const Args* args, index_t point, int lag) {
 
 // conj(X[points - k]) for the vector of k from `first`.
 INLINE Complex read_mirrored(const Args* args, index_t first) {
-    return conjugate(reverse(read_values(args, args->shape.points - first - (LANES - 1))));
+    return conjugate(reverse(read_values(args, args->shape.points - first - (VECTOR_POINTS - 1))));
 }
 
 // Each of the row's work-items sums its share, with Kahan's compensation so that a long row loses nothing.
 // They exchange their sums through `partials`.
 INLINE void find_mean(Args* args, int rank, local real2* partials) {
     Complex sum = zero(), lost = zero();
-    for (index_t point = rank * LANES; point < args->shape.points; point += ITEMS * LANES) {
+    for (index_t point = rank * LANES; point < args->shape.points; point += ITEMS * VECTOR_POINTS) {
         const Complex term = subtract(read_samples(args, point, 0), lost), next = add(sum, term);
         lost = subtract(subtract(next, sum), term);
         sum = next;
+    }
+    if (STACKED) {
+        if (LOAD_PACKED) sum.x = sum.y = sum.x + sum.y;
+        args->mean = complex_of(sum.x / (real)args->shape.input_used, sum.y / (real)args->shape.input_used);
+        return;
     }
     partials[rank] = (real2)(sum_lanes(sum.x), sum_lanes(sum.y));
     SYNCHRONIZE();
@@ -59,7 +64,10 @@ INLINE Complex load_signal(const Args* args, index_t point) {
     if (!WINDOWED) return z;
     const index_t place = LESSER(point, args->shape.points);
     if (LOAD_PACKED) return scale_parts(z, native_table(args->window, place, args->shape.points));
-    return scale(z, *(const global unaligned_reals*)(args->window + place));
+    const reals weights =
+        STACKED ? (reals)args->window[place] : *(const global unaligned_reals*)(args->window + place);
+    // A literal 0 spares the first butterflies of a real signal half of their work.
+    return complex_of(z.x * weights, INPUT_IS_COMPLEX ? z.y * weights : (reals)0);
 }
 
 // The spectrum of a packed signal from that of the real one: the inverse of `untangle`.

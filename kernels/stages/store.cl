@@ -27,7 +27,8 @@ STAGE void store_vector(const Args* args, index_t first, Complex z, index_t low,
     z = normalize(args, z);
     if (!OUTPUT_IS_COMPLEX && !STORE_PACKED) z.x = measure(args, z);
     if (TILED && BANDS) {
-        keep_bins(args, first, z.x, low, high);
+        if (STACKED) write_reals(args, args->output, first, z.x, low, high);
+        if (!STACKED) keep_bins(args, first, z.x, low, high);
         return;
     }
     z.x = compress(args, z.x);

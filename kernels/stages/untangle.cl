@@ -2,7 +2,7 @@
 // n / 2 - k of that transform give the same bins of np.fft.rfft(x), times 2, which the scale makes up for.
 
 // The start of the vector that holds the mirror images of the vector from k.
-INLINE index_t mirror_of(const Args* args, index_t k) { return args->shape.points - k - (LANES - 1); }
+INLINE index_t mirror_of(const Args* args, index_t k) { return args->shape.points - k - (VECTOR_POINTS - 1); }
 
 // The bins below this and their mirror images are the whole spectrum.
 INLINE index_t lower_bins(const Args* args) { return args->shape.points / 2 + 1; }
@@ -12,7 +12,7 @@ INLINE void store_bins(const Args* args, index_t first, Complex z, index_t low, 
     store_vector(args, first, z, low, high);
     if (!STORE_MIRRORED) return;
     const index_t n = 2 * args->shape.points;
-    store_vector(args, n - first - (LANES - 1), reverse(conjugate(z)), GREATER(n - high, n / 2) + 1,
+    store_vector(args, n - first - (VECTOR_POINTS - 1), reverse(conjugate(z)), GREATER(n - high, n / 2) + 1,
                  LESSER(n - low + 1, n));
 }
 

@@ -11,11 +11,15 @@ namespace {
 // Shorter rows would leave the shared passes too few columns.
 constexpr std::uint64_t shortest_shared = 8 * shared_tile;
 constexpr std::uint64_t longest_tile = 1 << 20;
+constexpr std::uint32_t largest_group_prime = 31;
 
 /// Bluestein's algorithm: a transform of any length as a convolution of a smooth one, between two chirps.
 void use_bluestein(Operation& whole, bool power_of_two) {
     whole.shape.chirp_size = whole.shape.points;
-    whole.convolution = bluestein_length(whole.shape.points, power_of_two);
+    // A real signal of odd length keeps half of its bins, and the rest may wrap around.
+    const std::uint64_t stored = whole.store.bands ? whole.bins : whole.shape.output_size;
+    const std::uint64_t points = whole.shape.points;
+    whole.convolution = bluestein_length(points, whole.store.untangled ? points : stored, power_of_two);
     whole.load.chirp = whole.store.chirp = whole.store.convolved = true;
 }
 
@@ -35,15 +39,32 @@ std::optional<Launch> single_tile(const Operation& whole, Kernel kernel, const T
                                   .bins = whole.store.bands ? whole.bins : 0}));
 }
 
-/// The fused overlap-add moves whole vectors of packed samples.
+/// Short rows on a CPU, one to a lane.
+std::optional<Launch> stacked(const Operation& whole, const Target& target) {
+    if (target.schedule != Schedule::serial || whole.store.valid) return std::nullopt;
+    const auto numbers = [](std::int64_t values, Format format) {
+        return static_cast<std::uint64_t>(format.complex ? 2 * values : values);
+    };
+    return with_tile(
+        whole, Kernel::stacked,
+        target.tile({.size = static_cast<std::uint32_t>(whole.length()),
+                     .convolves = whole.convolution != 0,
+                     .untangled = whole.store.untangled ? whole.length() : 0,
+                     .bins = whole.store.bands ? whole.bins : 0,
+                     .stacked = std::max(numbers(whole.shape.input_size, whole.load.format),
+                                         numbers(whole.shape.output_size, whole.store.format))}));
+}
+
+/// On a CPU, the fused overlap-add moves whole vectors of packed samples.
 std::optional<Launch> synthesis(const Operation& whole, std::int64_t hop, const Target& target) {
     if (target.limits.general_programs) return std::nullopt;
-    if (hop == 0 || hop > 2 * whole.shape.points || !whole.store.packed) return std::nullopt;
+    if (hop == 0 || hop > whole.shape.output_size || whole.store.format.complex) return std::nullopt;
     std::optional<Launch> launch = single_tile(whole, Kernel::synthesis, target);
     if (!launch) return std::nullopt;
     const std::int64_t lanes = launch->tile.lanes;
-    if (launch->tile.lane_radix != lanes || hop % (2 * lanes) != 0 || whole.shape.points % lanes != 0)
-        return std::nullopt;
+    const bool whole_vectors = whole.store.packed && launch->tile.lane_radix == lanes &&
+                               hop % (2 * lanes) == 0 && whole.shape.points % lanes == 0;
+    if (launch->tile.serial && !whole_vectors) return std::nullopt;
     launch->shape.hop = hop;
     launch->store.scaled = true;  // by 0, for the frames past either end
     return launch;
@@ -64,6 +85,7 @@ std::optional<Launch> one_launch(const Operation& whole, std::int64_t hop, const
         takes_classic_plan(whole, target))
         return std::nullopt;
     if (std::optional<Launch> launch = synthesis(whole, hop, target)) return launch;
+    if (std::optional<Launch> launch = stacked(whole, target)) return launch;
     if (std::optional<Launch> launch = single_tile(whole, Kernel::rows, target)) return launch;
     return folded(whole, target);
 }
@@ -121,9 +143,15 @@ std::vector<Launch> several_launches(Operation whole, const Target& target) {
 std::vector<Launch> plan_axis(Operation whole, const Target& target) {
     whole.shared = target.one_off && !target.classic && whole.length() > shortest_shared;
     const bool direct = whole.shared ? std::has_single_bit(whole.length()) : is_smooth(whole.length());
-    if (!direct) use_bluestein(whole, whole.shared || target.classic);
     const std::int64_t hop = std::exchange(whole.shape.hop, 0);
-    if (std::optional<Launch> launch = one_launch(whole, hop, target)) return {*launch};
+    // A GPU's work-item has the registers for butterflies of larger primes.
+    if (direct || (target.schedule == Schedule::group && is_smooth(whole.length(), largest_group_prime))) {
+        if (std::optional<Launch> launch = one_launch(whole, hop, target)) return {*launch};
+    }
+    if (!direct) {
+        use_bluestein(whole, whole.shared || target.classic);
+        if (std::optional<Launch> launch = one_launch(whole, hop, target)) return {*launch};
+    }
     return several_launches(whole, target);
 }
 

@@ -61,7 +61,7 @@ void append(BandLayout& layout, std::span<const Band> bands, std::uint64_t bins,
     const std::size_t base = layout.weights.size() / width;
     layout.weights.resize((base + most * in_step) * width);
     for (std::size_t i = 0; i < in_step; ++i) {
-        if (i % tile.lanes == 0) {
+        if (i == 0 || !tile.serial) {
             layout.index.push_back(static_cast<std::int32_t>(covers[i].loads));
             layout.index.push_back(static_cast<std::int32_t>(base + i));
         }

@@ -21,8 +21,8 @@ std::uint64_t prefetch_distance(const Launch& launch) {
 bool writes_whole_lines(const Launch& launch) {
     const Tile& tile = launch.tile;
     const Scalar scalar = launch.store.format.scalar;
-    const bool whole_vectors =
-        launch.kernel == Kernel::columns || (tile.lane_radix == tile.lanes && !launch.store.untangled);
+    const bool whole_vectors = launch.kernel == Kernel::columns || launch.kernel == Kernel::stacked ||
+                               (tile.lane_radix == tile.lanes && !launch.store.untangled);
     return whole_vectors && scalar != Scalar::f16 && 2 * tile.lanes * size_of(scalar) >= cache_line_bytes;
 }
 

@@ -35,6 +35,7 @@ std::string describe_launch(const Launch& launch) {
                                    fmt::join(passes_of(tile), " x "));
     line += !tile.serial ? fmt::format("{} a work-group, {} work-items each", tile.per_group, tile.items)
                          : fmt::format("{} lanes", tile.lanes);
+    if (launch.kernel == Kernel::stacked) line += ", a row each";
     if (launch.shape.chirp_size != 0) line += fmt::format(", Bluestein over {}", launch.convolution);
     if (launch.convolves && launch.shape.chirp_size == 0)
         line += fmt::format(", overlap-save in blocks of {}", launch.convolution);

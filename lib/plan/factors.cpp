@@ -61,9 +61,9 @@ Radices starting_aligned(std::uint64_t length, const Radices& even, std::uint32_
 
 }  // namespace
 
-bool is_smooth(std::uint64_t length) {
-    for (const std::uint64_t prime : {2, 3, 5, 7, 11, 13}) {
-        while (length % prime == 0) length /= prime;
+bool is_smooth(std::uint64_t length, std::uint32_t largest_prime) {
+    for (std::uint32_t factor = 2; factor <= largest_prime; ++factor) {
+        while (length % factor == 0) length /= factor;
     }
     return length == 1;
 }
@@ -104,9 +104,9 @@ Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t la
     return {};
 }
 
-std::uint64_t bluestein_length(std::uint64_t points, bool power_of_two) {
+std::uint64_t bluestein_length(std::uint64_t points, std::uint64_t results, bool power_of_two) {
     // The chirp is even, so its two ends may share a place: 65537 points fit 2^17.
-    const std::uint64_t least = 2 * points - 2;
+    const std::uint64_t least = std::min(2 * points - 2, points + results - 1);
     std::uint64_t best = std::bit_ceil(least);
     if (power_of_two) return best;
     auto best_cost = static_cast<double>(best);

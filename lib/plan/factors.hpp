@@ -9,8 +9,8 @@ namespace fftpipe {
 
 using Radices = std::vector<std::uint32_t>;
 
-/// Whether the butterflies cover all of its prime factors, which go up to 13.
-bool is_smooth(std::uint64_t length);
+/// Whether it has no larger prime factor. Every schedule has butterflies for those up to 13.
+bool is_smooth(std::uint64_t length, std::uint32_t largest_prime = 13);
 
 /// The ways to write a smooth length as falling radices of at most `largest`, in close to the fewest passes.
 std::vector<Radices> factorizations(std::uint32_t length, std::uint32_t largest);
@@ -24,7 +24,8 @@ double butterfly_cost(std::uint32_t radix);
 Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t largest,
                          const std::function<bool(std::uint32_t)>& fits);
 
-/// The cheapest smooth length for the convolution of Bluestein's algorithm.
-std::uint64_t bluestein_length(std::uint64_t points, bool power_of_two);
+/// The cheapest smooth length for the convolution of Bluestein's algorithm, if only the first `results` are
+/// wanted.
+std::uint64_t bluestein_length(std::uint64_t points, std::uint64_t results, bool power_of_two);
 
 }  // namespace fftpipe

@@ -77,6 +77,13 @@ bool fits(const Tile& tile, const TileRequest& request, const DeviceLimits& limi
     return local <= limits.local_bytes && round_up(tile.group_size(), warp) * held <= group_register_bytes;
 }
 
+/// A work-item with an even number of last butterflies can take them in mirrored pairs. Complex bins are
+/// stored faster in rising order.
+bool holds_own_mirrors(const Tile& tile, const TileRequest& request) {
+    return request.untangled != 0 && request.levels && !request.convolves && tile.radices.size() > 1 &&
+           tile.size / tile.radices.back() % (2 * tile.items) == 0;
+}
+
 /// Enough rows to fill whole warps, and enough columns to fill two lines of memory, on each side of a mirror.
 std::uint32_t wanted_tiles(const Tile& tile, const TileRequest& request) {
     if (request.columns) {
@@ -105,14 +112,17 @@ std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& l
     if (!tile) return std::nullopt;
     // Four banks apart, the rows' bins for one band load without conflicts.
     if (request.bins != 0) tile->bin_stride = round_up(request.bins, warp) + 4;
+    tile->own_mirrors = holds_own_mirrors(*tile, request);
     // Of rows that share a warp, each starts in the bank where the one before ends.
-    if (request.untangled != 0)
+    if (request.untangled != 0 && !tile->own_mirrors)
         tile->mirror_stride =
             round_up(request.untangled / 2 + 1, 16) + (request.columns ? 1 : tile->items % 16);
     for (tile->per_group = wanted_tiles(*tile, request); tile->per_group >= fewest; tile->per_group /= 2) {
         if (tile->group_size() > limits.group_size) continue;
         avoid_bank_conflicts(*tile, request);
         tile->band_rows = request.bins == 0 ? 1 : std::gcd(tile->per_group, 4U);
+        const bool long_bands = request.bins != 0 && tile->per_group == 1 && tile->items >= 256;
+        tile->band_shares = long_bands ? long_band_shares : 1;
         if (fits(*tile, request, limits)) return tile;
     }
     return std::nullopt;

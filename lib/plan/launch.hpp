@@ -20,6 +20,7 @@ using parameters::Shape;
 
 enum class Kernel {
     rows,
+    stacked,
     synthesis,
     folded,
     columns,
@@ -113,15 +114,18 @@ struct Tile {
     std::uint32_t points_per_item = 0;
     std::uint32_t stride = 0;
     std::uint32_t mirror_stride = 0;
+    bool own_mirrors = false;
     std::uint32_t bin_stride = 0;
     std::uint32_t band_rows = 1;
+    std::uint32_t band_shares = 1;
     std::uint32_t lane_radix = 1;
     std::uint32_t cached_block = 0;
+    std::uint32_t stack_size = 0;  ///< not 0 if each lane has a row
 
     std::uint32_t group_size() const { return serial ? 1 : items * per_group; }
-    /// A GPU's warp takes a band to a work-item, and a CPU a band to a lane.
-    std::uint32_t bands_in_step() const { return serial ? lanes : 32; }
-    std::uint32_t weights_per_load() const { return serial ? lanes : 4; }
+    /// A GPU's warp takes a band to a work-item, and a CPU a band to a lane unless the lanes are rows.
+    std::uint32_t bands_in_step() const { return stack_size != 0 ? 4 : serial ? lanes : 32; }
+    std::uint32_t weights_per_load() const { return stack_size != 0 ? 1 : serial ? lanes : 4; }
 };
 
 /// A kernel that does an operation, or its own part of one.

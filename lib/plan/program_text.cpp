@@ -59,11 +59,13 @@ std::vector<std::string> files_of(const Launch& launch) {
     const bool serial = launch.tile.serial;
     std::vector<std::string> files{"base/numbers.cl", "base/general.cl", "parameters.h", "base/complex.cl",
                                    "base/arguments.cl"};
-    if (serial) files.emplace_back("base/shuffles.cl");
+    if (serial) files.insert(files.end(), {"base/shuffles.cl", "base/vectors.cl"});
+    files.emplace_back(!serial                            ? "base/scalar_access.cl"
+                       : launch.kernel == Kernel::stacked ? "base/stacked_access.cl"
+                                                          : "base/vector_access.cl");
     files.insert(files.end(),
-                 {serial ? "base/vector_access.cl" : "base/scalar_access.cl", "stages/load.cl",
-                  "stages/values.cl", "stages/filter_bank.cl", "stages/overlap_save.cl", "stages/store.cl",
-                  "stages/untangle.cl", "stages/signal.cl", "stages/cross_spectra.cl"});
+                 {"stages/load.cl", "stages/values.cl", "stages/filter_bank.cl", "stages/overlap_save.cl",
+                  "stages/store.cl", "stages/untangle.cl", "stages/signal.cl", "stages/cross_spectra.cl"});
     if (launch.tile.size == 0) {
         files.emplace_back("schedules/slices.cl");
     } else {
@@ -82,8 +84,8 @@ std::string kernel_file(const std::string& path) {
 
 std::string_view name_of(Kernel kernel) {
     return std::array{
-        "rows",  "synthesis", "folded",     "columns",     "pointwise",
-        "bands", "pool",      "cross_pool", "overlap_add", "transpose"}[static_cast<std::size_t>(kernel)];
+        "rows",  "stacked", "synthesis",  "folded",      "columns",  "pointwise",
+        "bands", "pool",    "cross_pool", "overlap_add", "transpose"}[static_cast<std::size_t>(kernel)];
 }
 
 ProgramDefines program_defines(const Launch& launch, const FftProblem& problem) {

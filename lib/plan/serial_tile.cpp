@@ -40,7 +40,12 @@ double row_cost(std::uint32_t size, std::uint32_t lanes, std::uint32_t native) {
            registers * (first_pass + lane_size * (4 * std::log2(lane_size) + (radix < lanes ? 10 : 6)));
 }
 
+bool stacking_pays(const TileRequest& request) {
+    return request.size <= 200 && request.stacked <= 1024;
+}
+
 std::uint64_t serial_local_bytes(const TileRequest& request, const Tile& tile) {
+    if (request.stacked != 0) return std::uint64_t{4} * tile.stack_size * tile.lanes * request.real_bytes;
     const std::uint64_t work = std::uint64_t{tile.size} / tile.lane_radix * tile.lanes;
     const bool stages = request.untangled != 0 || request.convolves;
     const std::uint64_t staging = !stages ? 0 : (request.columns ? work : tile.size) + 3 * tile.lanes;
@@ -49,12 +54,19 @@ std::uint64_t serial_local_bytes(const TileRequest& request, const Tile& tile) {
 
 Tile with_lanes(const TileRequest& request, std::uint32_t lanes) {
     Tile tile{.size = request.size, .serial = true, .lanes = lanes};
-    tile.lane_radix = request.columns ? 1 : widest_radix(request.size, lanes);
+    const bool tile_to_a_lane = request.columns || request.stacked != 0;
+    tile.lane_radix = tile_to_a_lane ? 1 : widest_radix(request.size, lanes);
     tile.radices =
         std::ranges::min(factorizations(tile.size / tile.lane_radix, max_serial_radix), {}, serial_cost);
     tile.paddings.resize(tile.radices.size());
-    tile.per_group = ceil_div(points_per_serial_group, tile.size * (request.columns ? lanes : 1));
-    tile.bin_stride = round_up(request.bins, lanes);
+    tile.per_group = ceil_div(points_per_serial_group, tile.size * (tile_to_a_lane ? lanes : 1));
+    if (request.stacked != 0) {
+        tile.per_group *= lanes;
+        // The staging area has a point to spare at each end.
+        tile.stack_size = std::max<std::uint64_t>(tile.size + 2, round_up(request.stacked, lanes) / 2);
+    } else {
+        tile.bin_stride = round_up(request.bins, lanes);
+    }
     tile.cached_block = 1;
     for (const std::uint32_t radix : tile.radices) {
         if (2 * std::uint64_t{tile.cached_block} * radix * lanes * request.real_bytes >
@@ -74,7 +86,9 @@ std::uint32_t native_lanes(std::uint32_t real_bytes, const DeviceLimits& limits)
 std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& limits) {
     const std::uint32_t native = native_lanes(request.real_bytes, limits);
     std::uint32_t lanes = native;
-    if (!request.columns) {
+    if (request.stacked != 0) {
+        if (!stacking_pays(request)) return std::nullopt;
+    } else if (!request.columns) {
         const std::uint32_t most = limits.general_programs ? native : max_lanes;
         lanes = std::ranges::min(std::vector{native, 4U, std::min(8U, most), most}, {},
                                  [&](std::uint32_t each) { return row_cost(request.size, each, native); });

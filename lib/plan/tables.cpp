@@ -34,7 +34,7 @@ public:
         if (launch_.twiddled) at(TableSlot::outer_twiddles) = outer_twiddles();
         if (launch_.has_lane_twiddles()) at(TableSlot::lane_twiddles) = lane_twiddles();
         if (launch_.load.windowed) at(TableSlot::window) = window(launch_.shape.input_used, launch_.scale);
-        if (launch_.kernel == Kernel::synthesis) at(TableSlot::window) = window(2 * launch_.shape.points, 1);
+        if (launch_.kernel == Kernel::synthesis) at(TableSlot::window) = window(launch_.shape.output_size, 1);
         if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = padded_window();
         if (launch_.store.untangled) at(TableSlot::real_twiddles) = radix2_twiddles(points, points / 2 + 1);
         if (launch_.load.form == LoadForm::tangled)
@@ -159,7 +159,7 @@ private:
 
     Table window(std::int64_t size, double scale) const {
         const std::uint64_t points = launch_.shape.points;
-        const bool packed = launch_.load.form == LoadForm::packed || launch_.kernel == Kernel::synthesis;
+        const bool packed = launch_.load.form == LoadForm::packed || launch_.store.packed;
         std::vector<double> weights(packed ? 2 * points : points);
         for (std::int64_t i = 0; i < size; ++i) {
             weights[i] = scale * (problem_.window.empty() ? 1 : problem_.window[i]);

@@ -13,6 +13,8 @@ Launch Target::untiled(const Operation& operation, Kernel kernel) const {
     const Tile serial{.serial = true, .lanes = native_lanes(size_of(work.scalar), limits)};
     Launch launch{operation, kernel,
                   schedule == Schedule::serial ? serial : Tile{.items = std::min(256U, limits.group_size)}};
+    if (kernel == Kernel::bands && launch.tile.items >= long_band_shares)
+        launch.tile.band_shares = long_band_shares;
     launch.shared = one_off;
     launch.shape.slice = launch.tile.serial ? 8192 : 1024;
     return launch;

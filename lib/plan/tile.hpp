@@ -9,9 +9,11 @@
 namespace fftpipe {
 
 constexpr std::uint32_t max_serial_radix = 16;
+/// The work-items of a GPU that sum one band of a long row together.
+constexpr std::uint32_t long_band_shares = 8;
 
 struct TileRequest {
-    std::uint32_t size = 0;  ///< a smooth length
+    std::uint32_t size = 0;  ///< a length whose prime factors are radices of the schedule
     std::uint32_t real_bytes = 4;
     bool columns = false;
     bool transposed = false;
@@ -21,11 +23,13 @@ struct TileRequest {
     std::uint64_t untangled = 0;  ///< points of a packed real signal
     std::uint64_t ring = 0;       ///< points to keep for an overlap-add
     std::uint64_t bins = 0;       ///< values to keep for a filter bank
+    /// If not 0, each lane is to have a row, whose input and output are at most this many numbers.
+    std::uint64_t stacked = 0;
     /// Accept a tile that wastes memory bandwidth rather than none.
     bool insist = false;
 };
 
-/// Nothing, if the tile does not fit the device.
+/// Nothing, if the tile does not fit the device, or if stacking its rows does not pay.
 std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& limits);
 std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& limits);
 

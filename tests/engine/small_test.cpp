@@ -19,8 +19,8 @@ TEST_CASE("ifft 60, shifted, ortho, in blocks") {
     check_problem(problem, {.frames = 5});
 }
 
-TEST_CASE("fft 17 in f64") {
-    check_problem(stored_as(Scalar::f64, fft(17)), {.frames = 3});
+TEST_CASE("fft 37 in f64") {
+    check_problem(stored_as(Scalar::f64, fft(37)), {.frames = 3});
 }
 
 TEST_CASE("fft 2048, classic") {
@@ -72,6 +72,30 @@ TEST_CASE("rfft 301, one-off, magnitude") {
 
 TEST_CASE("istft 30 at an odd hop") {
     check_problem(istft(30, 7), {.frames = 6, .channels = 2});
+}
+
+TEST_CASE("istft of the odd length 21") {
+    check_problem(istft(21, 4), {.frames = 9});
+}
+
+TEST_CASE("complex istft 12") {
+    FftProblem problem = ifft(12);
+    problem.store.overlap_hop = 5;
+    check_problem(problem, {.frames = 4, .channels = 2});
+}
+
+TEST_CASE("rfft 93 = 3 * 31") {
+    check_problem(rfft(93), {.frames = 3});
+}
+
+TEST_CASE("power of stft 400, whose mirror images need no exchange") {
+    check_problem(stft(400, Value::power), {.frames = 19, .hop = 160});
+}
+
+TEST_CASE("bands of stft 43, from a convolution that is too short for the other bins") {
+    FftProblem problem = stft(43, Value::power);
+    problem.store.bands = widening_bands(5, 22);
+    check_problem(problem, {.frames = 3, .hop = 20});
 }
 
 TEST_CASE("cu8 frames of 64 with padding at both ends") {

@@ -69,7 +69,7 @@ TEST_CASE("seeded lengths get plans that obey the device, and whose launches han
 
 TEST_CASE("a smooth length up to 4096 is one launch") {
     for (const std::uint64_t length : {1, 2, 13, 400, 1001, 2197, 4095, 4096}) {
-        CHECK(kernels_of(fft(length), cpu) == std::vector{Kernel::rows});
+        CHECK(kernels_of(fft(length), cpu).size() == 1);
         CHECK(kernels_of(fft(length), large_gpu) == std::vector{Kernel::rows});
     }
 }

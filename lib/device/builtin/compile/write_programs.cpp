@@ -31,11 +31,13 @@ Sources sources_for(const InstructionSet& set) {
     };
     for (const Scalar precision : {Scalar::f32, Scalar::f64}) {
         for (const Kernel kernel :
-             {Kernel::rows, Kernel::columns, Kernel::pointwise, Kernel::bands, Kernel::pool,
+             {Kernel::rows, Kernel::stacked, Kernel::columns, Kernel::pointwise, Kernel::bands, Kernel::pool,
               Kernel::cross_pool, Kernel::overlap_add, Kernel::transpose}) {
-            const Tile tile{.size = kernel == Kernel::rows || kernel == Kernel::columns,
-                            .serial = true,
-                            .lanes = native_lanes(size_of(precision), set.limits())};
+            const Tile tile{
+                .size = kernel == Kernel::rows || kernel == Kernel::stacked || kernel == Kernel::columns,
+                .serial = true,
+                .lanes = native_lanes(size_of(precision), set.limits()),
+                .stack_size = kernel == Kernel::stacked};
             Launch launch{{}, kernel, tile};
             launch.general = true;
             add(launch, {.store = {.scalar = precision}});
