@@ -87,7 +87,7 @@ std::u32string printable_characters(std::string_view text) {
             [](char32_t c) { return c < 0x20 || (c >= 0x7f && c < 0xa0); }, U' ');
         return characters;
     } catch (const std::filesystem::filesystem_error&) {
-        throw UsageError("the title is not UTF-8 text");
+        throw UsageError("expected UTF-8 text");
     }
 }
 

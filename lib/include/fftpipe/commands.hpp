@@ -60,6 +60,13 @@ struct PlotSettings {
     std::optional<std::string> title;
 };
 
+/// A calibration.
+struct LevelSettings {
+    /// In decibels.
+    double gain = 0;
+    std::string unit;
+};
+
 /// `fft`, or with `inverse` `ifft`.
 struct FftSettings {
     static constexpr std::uint64_t pow2 = 0;
@@ -77,6 +84,9 @@ struct FftSettings {
     bool shift = false;
     /// Only its `n`.
     FrameTimes seconds;
+    std::optional<std::string> window;
+    LevelSettings levels;
+    PlotSettings plot;
 
     void describe(OptionList& options, JobSettings& shared);
 };
@@ -123,6 +133,8 @@ struct SpectrogramSettings {
     std::string colormap;
     bool bare = false;
     FrameTimes seconds;
+    LevelSettings levels;
+    std::string average;
 
     void describe(OptionList& options, JobSettings& shared);
 };
@@ -142,6 +154,14 @@ struct PsdSettings {
     PlotSettings plot;
     /// Its `n` and `hop`.
     FrameTimes seconds;
+    LevelSettings levels;
+    std::string average;
+    std::optional<double> every;
+    std::string bands;
+    std::string weight;
+    bool distortion = false;
+    /// The option `plot`.
+    bool in_terminal = false;
 
     void describe(OptionList& options, JobSettings& shared);
 };
