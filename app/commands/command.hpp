@@ -60,6 +60,8 @@ struct Benchmark {
     bool complex_input = false;
     /// Without -n, the command transforms the whole input.
     bool whole_by_default = false;
+    /// What stands for its second signal: noise of a given length, or the input's first channel.
+    enum class Second { none, taps, channel } second = Second::none;
 };
 
 struct JobCommandEntry {
