@@ -34,6 +34,8 @@ Band mel_band(const MelBank& bank, const Triangle& in_mel, double bin_width, std
                             mel_to_hertz(in_mel.right, bank.scale)};
     const double peak = bank.norm == MelNorm::slaney ? 2 / (in_hertz.right - in_hertz.left) : 1;
     Band band;
+    band.weights.reserve(static_cast<std::size_t>(
+        std::min((in_hertz.right - in_hertz.left) / bin_width + 1, static_cast<double>(bins))));
     for (auto bin = static_cast<std::uint64_t>(in_hertz.left / bin_width); bin < bins; ++bin) {
         const double hertz = static_cast<double>(bin) * bin_width;
         if (hertz >= in_hertz.right) break;
