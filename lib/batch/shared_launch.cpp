@@ -23,8 +23,10 @@ std::uint64_t plane_bytes(const FftProblem& problem, Rows rows, std::uint64_t fr
 }  // namespace
 
 bool can_share_launch(const FftProblem& problem, const Rows& first, const Rows& second) {
-    return first.channels == second.channels && first.hop == second.hop && first.pool == 1 &&
-           second.pool == 1 && problem.store.overlap_hop == 0 && !problem.store.cross_spectra &&
+    // A launch can mark the padding of one signal of u8.
+    return problem.load.scalar != Scalar::u8 && first.channels == second.channels &&
+           first.hop == second.hop && first.pool == 1 && second.pool == 1 && problem.store.overlap_hop == 0 &&
+           !problem.store.cross_spectra &&
            (first.hop == 0 || problem.axes.front().input_size / first.hop <= most_dropped_frames);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
+#include "io/values/numbers.hpp"
 #include "plan/shape.hpp"
 #include "run/range_checks.hpp"
 #include "run/stages.hpp"
@@ -47,10 +48,13 @@ Task begin_task(std::unique_ptr<Source> source, const TaskSetup& setup) {
     const Scalar precision = options.precision.value_or(f64_input ? Scalar::f64 : Scalar::f32);
     Task task;
     task.source = watch_peak(std::move(source), task.input_peak);
-    if (f64_input && precision != Scalar::f64) task.source = as_f32(std::move(task.source));
+    if (f64_input && precision != Scalar::f64) task.source = converted(std::move(task.source), Scalar::f32);
 
     const ArrayInfo& input = task.source->info().array;
-    task.problem.load = {.scalar = input.type.scalar, .complex = input.type.complex, .layout = input.layout};
+    task.problem.load = {.scalar = input.type.scalar,
+                         .complex = input.type.complex,
+                         .layout = input.layout,
+                         .zero = input.zero};
     task.problem.store = {.layout = options.layout, .scalar = precision};
     task.problem.schedule = options.schedule;
     task.problem.classic = options.classic;
@@ -78,7 +82,7 @@ void end_task(Task& task, Reporter& reporter) {
         store.scalar = Scalar::f32;
         task.stages.push_back(narrow_to_f16(powers, name));
     }
-    if (precision == Scalar::f16 || task.problem.load.scalar != Scalar::s16)
+    if (precision == Scalar::f16 || !is_integer(task.problem.load.scalar))
         task.stages.push_back(refuse_overflow(precision, name));
     // A phase may truly be zero throughout.
     if (store.value != Value::phase)

@@ -16,23 +16,29 @@ namespace {
 /// Keeps an endless pipe from filling the disk. No device holds a longer transform.
 constexpr std::uint64_t most_spooled_values = std::uint64_t{1} << 31;
 
-class RoundedSource final : public CountedSource {
+class ConvertedSource final : public CountedSource {
 public:
-    explicit RoundedSource(std::unique_ptr<Source> source)
-        : CountedSource(source->info()), source_(std::move(source)) {
-        mutable_info().array.type.scalar = Scalar::f32;
+    ConvertedSource(std::shared_ptr<Source> source, Scalar scalar)
+        : CountedSource(source->info()),
+          source_(std::move(source)),
+          format_(format_of(info().array.type.scalar)) {
+        ArrayInfo& array = mutable_info().array;
+        if (array.type.scalar == Scalar::u8) format_.offset = array.zero;
+        array.type.scalar = scalar;
     }
 
 private:
     std::size_t produce(std::span<std::byte> buffer) override {
-        const auto values = read_some(*source_, wide_, buffer.size() / info().array.step_bytes());
-        convert_numbers(values, Scalar::f64, buffer.data(), Scalar::f32);
+        const Scalar scalar = info().array.type.scalar;
+        const auto values = read_some(*source_, stored_, buffer.size() / info().array.step_bytes());
+        convert_numbers(values, format_, buffer.data(), scalar);
         if (values.empty()) mutable_info().array.parameters = source_->info().array.parameters;
-        return values.size() / 2;
+        return values.size() / format_.bytes * size_of(scalar);
     }
 
-    std::unique_ptr<Source> source_;
-    Scratch wide_;
+    const std::shared_ptr<Source> source_;
+    NumberFormat format_;
+    Scratch stored_;
 };
 
 class PlainSignal final : public CountedSource {
@@ -104,8 +110,8 @@ std::uint64_t steps_in(const Source& source) {
 
 }  // namespace
 
-std::unique_ptr<Source> as_f32(std::unique_ptr<Source> source) {
-    return std::make_unique<RoundedSource>(std::move(source));
+std::unique_ptr<Source> converted(std::shared_ptr<Source> source, Scalar scalar) {
+    return std::make_unique<ConvertedSource>(std::move(source), scalar);
 }
 
 std::unique_ptr<Source> as_plain_signal(std::unique_ptr<Source> source, std::optional<double> rate) {

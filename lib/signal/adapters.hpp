@@ -7,8 +7,13 @@
 
 namespace fftpipe {
 
-/// An f64 source, rounded to f32.
-std::unique_ptr<Source> as_f32(std::unique_ptr<Source> source);
+/// The source's values as `scalar`, rounded to nearest.
+std::unique_ptr<Source> converted(std::shared_ptr<Source> source, Scalar scalar);
+
+/// Whether it gives 8-bit samples as they are stored, as `InputOptions::keep_bytes` allows.
+inline bool gives_bytes(const Source& source) {
+    return size_of(source.info().array.type.scalar) == 1;
+}
 
 /// A signal that was cut from spectra, at its own `rate` and without their meaning.
 std::unique_ptr<Source> as_plain_signal(std::unique_ptr<Source> source, std::optional<double> rate);

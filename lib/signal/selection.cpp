@@ -9,6 +9,7 @@
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
 #include "io/limits.hpp"
+#include "signal/adapters.hpp"
 #include "signal/channels.hpp"
 #include "signal/resample.hpp"
 #include "signal/signal_reader.hpp"
@@ -129,6 +130,8 @@ std::shared_ptr<Source> select_part(std::shared_ptr<Source> signal, const Select
     const Scalar computed = selection.f64 || array.type.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
 
     if (cuts(selection)) signal = std::make_unique<CutSource>(std::move(signal), selection, reporter);
+    const bool computes = (channels > 1 && selection.mono && !selection.channel) || selection.rate;
+    if (computes && gives_bytes(*signal)) signal = converted(std::move(signal), Scalar::s16);
     if (channels > 1 && selection.channel) {
         signal = pick_channel(std::move(signal), *selection.channel - 1);
     } else if (channels > 1 && selection.mono) {

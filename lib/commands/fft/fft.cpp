@@ -48,6 +48,7 @@ void FftSettings::describe(OptionList& options, JobSettings& shared) {
 Job make_job(const FftSettings& given, const JobSettings& shared) {
     FftSettings settings = given;
     JobDefinition job{.options = checked_options(settings, shared), .inverse = settings.inverse};
+    job.options.input.keep_bytes = settings.n && !settings.inverse;
     value_of(settings);
     job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
         FftSettings fft = settings;

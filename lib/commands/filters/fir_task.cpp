@@ -11,6 +11,7 @@
 #include "plan/shape.hpp"
 #include "run/frequency_shift.hpp"
 #include "run/stages.hpp"
+#include "signal/adapters.hpp"
 
 namespace fftpipe {
 namespace {
@@ -81,6 +82,8 @@ double gain_of(double decibels) {
 }
 
 Task fir_task(std::unique_ptr<Source> signal, const FirWork& work, const TaskSetup& setup) {
+    if (gives_bytes(*signal))
+        signal = converted(std::move(signal), Scalar::s16);  // which has a 0 to pad with
     Task task = begin_task(std::move(signal), setup);
     FftProblem& problem = task.problem;
     problem.filter = work.filter;

@@ -97,6 +97,7 @@ Job make_job(const PsdSettings& given, const JobSettings& shared) {
                       .usual_format = settings.peaks ? OutputFormat::csv : OutputFormat::npy};
     job.options.output.on_pipe = OutputFormat::csv;
     job.options.layout = Layout::interleaved;
+    job.options.input.keep_bytes = true;
     refuse_f16_powers(job.options);
     if (settings.value == "power" && (settings.plot.range || settings.floor))
         throw UsageError(message("`range` and `floor` need `value` db"));

@@ -80,6 +80,7 @@ void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat fo
 Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& options, bool draws) {
     const SpectrogramRequest request = request_of(settings);
     JobDefinition job{.options = options, .draws = draws};
+    job.options.input.keep_bytes = true;
     if (draws) job.options.output.on_terminal = OutputFormat::terminal;
     if (!options.selection.rate) job.options.selection.rate = request.recipe.rate;
     job.check_format = [request](OutputFormat format) { check_spectrogram_format(request, format); };

@@ -72,6 +72,16 @@ void convert_typed(std::span<const std::byte> from, const NumberFormat& format, 
     const auto offset = static_cast<Real>(format.offset);
     const auto factor = static_cast<Real>(format.factor);
     const std::size_t count = from.size() / sizeof(From);
+    if constexpr (sizeof(From) == 1 && std::is_same_v<To, std::int16_t>) {
+        // Bytes at full scale need no rounding, and integers take a quarter of the time.
+        if (const auto zero = static_cast<int>(256 * format.offset); format.factor == 1.0 / 128) {
+            for (std::size_t i = 0; i < count; ++i) {
+                const auto result = static_cast<To>(256 * load_number<From>(from.data(), i) - zero);
+                std::memcpy(to + i * sizeof result, &result, sizeof result);
+            }
+            return;
+        }
+    }
     for (std::size_t i = 0; i < count; ++i) {
         Real stored;
         if constexpr (std::is_same_v<From, Half>) {
