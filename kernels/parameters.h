@@ -25,6 +25,7 @@ typedef struct {
     count_t frames, channels;
     count_t input_offset, frame_stride, channel_stride, output_offset;
     count_t step;         // frames to a pool, or to a strip of a synthesis
+    count_t maximum;      // a pool keeps that, and not the sum
     count_t bands;        // the output_size of a filter bank, which is thus never compiled in
     count_t nontemporal;  // the output is too large to stay in the cache
     count_t signal_begin, signal_end;        // outside these, the u8 values of a channel are padding
@@ -65,7 +66,7 @@ CONSTANT(INDEX, short_index ? "int" : "long")  // a position within a row
 CONSTANT(SERIAL, tile.serial)                  // the schedule: serial for CPUs, else group
 CONSTANT(LANES, tile.lanes)                    // numbers in a vector
 CONSTANT(S16, Scalar::s16) CONSTANT(F16, Scalar::f16) CONSTANT(F32, Scalar::f32)  // for INPUT_TYPE
-CONSTANT(S8, Scalar::s8) CONSTANT(U8, Scalar::u8)
+CONSTANT(F64, Scalar::f64) CONSTANT(S8, Scalar::s8) CONSTANT(U8, Scalar::u8)
 
 // The load stage, in the order of its steps
 PARAMETER(INPUT_TYPE, load.format.scalar)
@@ -99,6 +100,7 @@ PARAMETER(LAST_RADIX, tile.radices.back())
 PARAMETER(TILES_PER_GROUP, tile.per_group)
 PARAMETER(CONVOLVE, launch.convolves)                       // transform, multiply by the filter, transform again
 PARAMETER(TWIDDLED, launch.twiddled)                        // an outer pass after the first
+PARAMETER(SPLITS, launch.splits)                            // a first one that twiddles its results instead
 PARAMETER(LANE_TWIDDLES, launch.has_lane_twiddles())        // it has that table
 PARAMETER(TRANSPOSED, launch.transposed)                    // each column's results are contiguous
 // ... in the group schedule
@@ -130,8 +132,8 @@ CONSTANT(BAND_SHARES, tile.band_shares)                     // work-items that s
 CONSTANT(BANDS_IN_STEP, tile.bands_in_step())               // bands whose weights are interleaved
 CONSTANT(WEIGHTS_PER_LOAD, tile.weights_per_load())
 PARAMETER(LOGARITHM, store.logarithm)                       // factor * np.log2(np.maximum(x, floor))
-PARAMETER(POOL_MAX, launch.kernel == Kernel::pool && problem.store.pooling == Pooling::max)  // else the sum
-PARAMETER(RING_SIZE, launch.kernel == Kernel::synthesis ? launch.shape.points : 0)  // of a fused overlap-add
+PARAMETER(POOLED, store.pooled)                             // the frames of a pool share an output row
+PARAMETER(RING_SIZE, launch.keeps_rings() ? launch.shape.points : 0)  // for a synthesis, or cross spectra
 PARAMETER(STORE_ROTATED, store.rotated)                     // np.fft.fftshift
 PARAMETER(STORE_PACKED, store.packed)                       // each point is two samples of a real signal
 PARAMETER(STORE_VALID, store.valid)                         // the valid results of overlap-save, channels interleaved

@@ -8,7 +8,7 @@ typedef struct {
     const global char* all_input;
     global char* all_output;
     local Complex* workspace;  // the work-group's local memory, which the schedule lays out
-    local Complex* rings;      // more of it, for a synthesis
+    local Complex* rings;      // more of it, for a synthesis or cross spectra
     uint group;                // the work-group's index
     real scale, preemphasis, log_floor, log_factor;
     TABLES(TABLE_MEMBER)
@@ -21,6 +21,7 @@ typedef struct {
     local real* bins;                             // where the row's values wait for a filter bank
     local reals *stacked_input, *stacked_output;  // see stacked_access.cl
     bool aligned;                                 // pairs of input numbers can be loaded as one
+    bool adds;                                    // the output row holds earlier frames of its pool
     Complex mean;
     Complex mirror;                    // of the result that is being stored, with OWN_MIRRORS
     count_t filter_start;              // of the row's own in that table
@@ -43,7 +44,7 @@ INLINE void select_input(Args* args, uint row) {
     const count_t plane = partner ? args->rows.partner_offset + channel * args->rows.partner_stride
                                   : channel * args->rows.channel_stride;
     args->input = args->all_input + (plane + start) * (INPUT_BYTES << INPUT_IS_COMPLEX);
-    if (CONVOLVE && args->shape.chirp_size == 0 && args->rows.filters > 1)
+    if (CONVOLVE && !LOAD_CHIRP && args->rows.filters > 1)
         args->filter_start = (count_t)(channel % (uint)args->rows.filters) * args->shape.points;
     if (INPUT_TYPE != U8) return;
     const count_t end = start + args->shape.input_size + (LOAD_HALVES ? valid_results(args) : 0);
@@ -62,12 +63,16 @@ INLINE void select_output(Args* args, uint row) {
         args->all_output + (args->rows.output_offset + first) * (OUTPUT_BYTES << OUTPUT_IS_COMPLEX);
 }
 
-// Selects a pooled row of the output, and its first frame in the input. Returns the number of its frames.
-INLINE count_t select_pool(Args* args, uint row) {
-    const count_t first_frame = row / args->rows.channels * args->rows.step;
-    select_input(args, first_frame * args->rows.channels + row % args->rows.channels);
-    select_output(args, row);
-    return LESSER(args->rows.step, args->rows.frames - first_frame);
+// The input rows of a pooled row: `frames` of them from `first`, as many apart as there are channels.
+typedef struct {
+    uint first, frames;
+} Pool;
+
+INLINE Pool pool_of(const Args* args, uint row) {
+    const uint channels = args->rows.channels, pool = frame_of(args, row);
+    const count_t first_frame = pool * args->rows.step;
+    return (Pool){first_frame * channels + (row - pool * channels),
+                  LESSER(args->rows.step, args->rows.frames - first_frame)};
 }
 
 // The selected row, less its first `numbers`.

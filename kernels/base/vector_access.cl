@@ -44,6 +44,16 @@ INLINE void write_reals(const Args* args, global char* row, index_t first, reals
     write_consecutive(args, row, first, x, low, high);
 }
 
+// What `write_reals` has left in the output row, which is not f16.
+INLINE reals written_reals(const Args* args, index_t first, index_t low, index_t high) {
+    if (first >= low && first + LANES <= high)
+        return *(const global unaligned_reals*)((const global real*)args->output + first);
+    if (first + LANES <= low || first >= high) return (reals)0;
+    reals edge;
+    read_edge(REAL_IS_DOUBLE ? F64 : F32, 0, args->output, first, low, high, LANES, (real*)&edge);
+    return edge;
+}
+
 INLINE void write_pairs(const Args* args, global char* row, index_t first, Complex z, index_t low,
                         index_t high) {
     const reals lower = zip_lower(z.x, z.y), upper = zip_upper(z.x, z.y);

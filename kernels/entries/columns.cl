@@ -3,6 +3,8 @@
 // twiddles exp(-2 pi i k r / (span * TILE_SIZE)), transforms them, and writes them to
 // (j - k) * TILE_SIZE + k + r * span. In a row's first pass the span is 1, so each column comes out
 // contiguous.
+// With SPLITS, a first pass decimates in frequency instead: its span is `columns`, and the twiddles follow
+// the transform. That leaves TILE_SIZE rows, of which row r has the transform X[r::TILE_SIZE].
 
 typedef struct {
     uint row;
@@ -87,6 +89,9 @@ INLINE void tile_output(const Args* args, const Tile* tile, int lane, index_t po
     if (TRANSPOSED) {
         const index_t start = (tile->target.first + lane) * TILE_SIZE;
         store_vector(args, start + point, z, start, start + TILE_SIZE);
+    } else if (SPLITS) {
+        store_vector(args, first, multiply(z, twiddle_of(args, point)), first,
+                     first + (SERIAL ? tile->target.count : 1));
     } else if (!SERIAL && UNTANGLE) {
         store_untangled(args, first, z, mirror_vector(args, point));
     } else {

@@ -3,18 +3,15 @@
 // A CPU takes several vectors down the frames together, so that it uses whole cache lines.
 #define VECTORS (SERIAL ? 8 : 1)
 
-// The maximum keeps a NaN, as np.maximum does.
-INLINE reals pooled(const Args* args, reals a, reals b) {
-    return POOL_MAX ? (a > b || a != a ? a : b) : a + b;
-}
-
 INLINE void entry(Args* args) {
     const index_t width = args->shape.output_size;
     const Slice slice = slice_of(args, width);
-    const count_t frames = select_pool(args, slice.row);
+    const Pool pool = pool_of(args, slice.row);
+    select_input(args, pool.first);
+    select_output(args, slice.row);
     for (index_t k = slice.first + get_local_id(0); k < slice.end; k += ITEMS * LANES * VECTORS) {
         reals results[VECTORS];
-        for (count_t frame = 0; frame < frames; ++frame) {
+        for (count_t frame = 0; frame < pool.frames; ++frame) {
             UNROLL
             for (int i = 0; i < VECTORS; ++i) {
                 const reals x =

@@ -41,11 +41,15 @@ INLINE void entry(Args* args) {
     const Item item = input_item();
     EACH_TILE(first_row) {
         const uint row = LESSER(first_row + item.tile, args->rows.tiles - 1);
-        select_input(args, row);
+        const Pool pool = POOLED ? pool_of(args, row) : (Pool){row, 1};
         select_output(args, row);
         args->bins = bin_memory(args, item.tile);
-        if (REMOVE_MEAN) find_mean(args, item.rank, tile_memory(args, item.tile));
-        transform_tile(args, 0, BANDS || row == first_row + item.tile);
+        for (uint frame = 0; frame < pool.frames; ++frame) {
+            select_input(args, pool.first + frame * (uint)args->rows.channels);
+            args->adds = frame > 0;
+            if (REMOVE_MEAN) find_mean(args, item.rank, tile_memory(args, item.tile));
+            transform_tile(args, 0, BANDS || row == first_row + item.tile);
+        }
         if (BANDS) store_bands(args, first_row);
     }
 }

@@ -16,6 +16,9 @@ INLINE void write_values(const Args* args, index_t first, Complex z, index_t low
     if (STORE_PACKED || (OUTPUT_IS_COMPLEX && !OUTPUT_IS_BLOCK)) {
         write_pairs(args, args->output, first, z, low, high);
     } else {
+#if SERIAL && !STACKED
+        if (POOLED && args->adds) z.x = pooled(args, written_reals(args, first, low, high), z.x);
+#endif
         write_reals(args, args->output, first, z.x, low, high);
         if (OUTPUT_IS_BLOCK)
             write_reals(args, output_from(args, args->shape.output_size), first, z.y, low, high);

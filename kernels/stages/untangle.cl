@@ -16,15 +16,24 @@ INLINE void store_bins(const Args* args, index_t first, Complex z, index_t low, 
                  LESSER(n - low + 1, n));
 }
 
+// The bins from k, and those from `mirror_of(k)`.
+typedef struct {
+    Complex lower, upper;
+} Untangled;
+
 // `z` is the vector from k, and `far` the one from `mirror_of(k)`. Point n / 2 is point 0 again.
-INLINE void store_untangled(const Args* args, index_t k, Complex z, Complex far) {
+INLINE Untangled untangle(const Args* args, index_t k, Complex z, Complex far) {
     Complex mirror = reverse(far);
     mirror = complex_of(patch_origin(mirror.x, k, z.x), -patch_origin(mirror.y, k, z.y));
     // The transforms of the even and the odd samples, joined by a butterfly of radix 2.
     const Complex even = add(z, mirror);
     const Complex odd =
         multiply(times_minus_i(subtract(z, mirror)), native_table(args->real_twiddles, k, lower_bins(args)));
-    const Complex lower = add(even, odd), upper = reverse(conjugate(subtract(even, odd)));
-    store_bins(args, k, lower, 0, lower_bins(args));
-    store_bins(args, mirror_of(args, k), upper, lower_bins(args), args->shape.points + 1);
+    return (Untangled){add(even, odd), reverse(conjugate(subtract(even, odd)))};
+}
+
+INLINE void store_untangled(const Args* args, index_t k, Complex z, Complex far) {
+    const Untangled bins = untangle(args, k, z, far);
+    store_bins(args, k, bins.lower, 0, lower_bins(args));
+    store_bins(args, mirror_of(args, k), bins.upper, lower_bins(args), args->shape.points + 1);
 }

@@ -43,6 +43,12 @@ INLINE reals floored_log2(reals x, real least) {
 #endif
 }
 
+// The maximum keeps a NaN, as np.maximum does.
+INLINE reals pooled(const Args* args, reals a, reals b) {
+    if (args->rows.maximum) return a > b || a != a ? a : b;
+    return a + b;
+}
+
 INLINE reals compress(const Args* args, reals x) {
     return LOGARITHM ? args->log_factor * floored_log2(x, args->log_floor) : x;
 }

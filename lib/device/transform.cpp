@@ -13,8 +13,10 @@ std::unique_ptr<Buffer> spectrum_of(const Buffer& values, const Table& table, co
                                     Device& device, Slot& slot) {
     const std::uint64_t length = table.transform_length;
     const Rows rows{.frames = table.transforms};
-    FftProblem problem{
-        .axes = {{length, length}}, .one_off = plan.problem.one_off, .schedule = plan.schedule()};
+    FftProblem problem{.axes = {{length, length}},
+                       .one_off = plan.problem.one_off && table.split == 1,
+                       .schedule = plan.schedule(),
+                       .split = table.split};
     problem.load.scalar = problem.store.scalar = precision_of(plan.problem);
     const std::unique_ptr<const Transform> transform = device.prepare(problem);
     std::unique_ptr<Buffer> spectrum = slot.make_buffer(values.bytes, Slot::Use::device);

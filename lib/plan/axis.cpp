@@ -81,7 +81,7 @@ std::optional<Launch> folded(const Operation& whole, const Target& target) {
 }
 
 std::optional<Launch> one_launch(const Operation& whole, std::int64_t hop, const Target& target) {
-    if (whole.shape.inner > 1 || whole.shared || whole.length() > longest_tile ||
+    if (whole.shape.inner > 1 || whole.shared || whole.split > 1 || whole.length() > longest_tile ||
         takes_classic_plan(whole, target))
         return std::nullopt;
     if (std::optional<Launch> launch = synthesis(whole, hop, target)) return launch;
@@ -121,7 +121,8 @@ Launch detach_load(Operation& whole, const Target& target) {
 }
 
 std::vector<Launch> several_launches(Operation whole, const Target& target) {
-    const Radices radices = outer_radices(whole, target);
+    if (whole.convolution != 0) whole.split = convolution_split(whole, target);
+    const Radices radices = whole.split > 1 ? Radices{whole.split} : outer_radices(whole, target);
     std::vector<Launch> before;
     std::vector<Launch> after;
     if (whole.store.bands) after.push_back(detach_bands(whole, target));
@@ -132,7 +133,8 @@ std::vector<Launch> several_launches(Operation whole, const Target& target) {
     if (whole.load.remove_mean || (whole.shared && whole.load != LoadSteps{target.work}))
         before.push_back(detach_load(whole, target));
 
-    std::vector<Launch> launches = outer_passes(whole, radices, target);
+    std::vector<Launch> launches =
+        whole.split > 1 ? split_passes(whole, target) : outer_passes(whole, radices, target);
     launches.insert(launches.begin(), before.begin(), before.end());
     launches.insert(launches.end(), after.begin(), after.end());
     return launches;

@@ -25,14 +25,24 @@ std::uint64_t valid_results(const Filter& filter, std::uint64_t length) {
     return valid - valid % (valid >= 16 * aligned ? aligned : filter.decimation);
 }
 
+/// The transform for a filter that spoils up to `lost` of its results. The lengths are few, so that most
+/// filters share their programs, and the first three fit a tile.
+std::uint64_t usual_length(std::uint64_t lost) {
+    struct Step {
+        std::uint64_t most_lost, length;
+    };
+    for (const Step step :
+         {Step{1536, 4096}, {8192, 16384}, {16384, 32768}, {49152, 1 << 17}, {1 << 18, 1 << 19}}) {
+        if (lost <= step.most_lost) return step.length;
+    }
+    return std::bit_ceil(lost < 1 << 21 ? 3 * lost : 2 * lost);
+}
+
 }  // namespace
 
 void choose_blocks(FftProblem& problem) {
     const Filter& filter = filter_of(problem);
-    const std::uint64_t lost = filter.length() + filter.decimation - 2;
-    choose_blocks(problem, lost <= 1024   ? 4096
-                           : lost <= 8192 ? 16384
-                                          : std::bit_ceil((lost > 1 << 20 ? 2 : 4) * lost));
+    choose_blocks(problem, usual_length(filter.length() + filter.decimation - 2));
 }
 
 void choose_blocks(FftProblem& problem, std::uint64_t length) {

@@ -13,7 +13,8 @@ constexpr std::uint64_t furthest_prefetch = 128 << 10;
 std::uint64_t prefetch_distance(const Launch& launch) {
     const std::uint64_t value_bytes = launch.load.format.bytes();
     if (launch.kernel == Kernel::columns) return 2 * launch.tile.lanes * value_bytes;
-    const std::uint64_t row_bytes = launch.shape.input_size * value_bytes;
+    const std::uint64_t halves = launch.load.form == LoadForm::halves ? 2 : 1;
+    const std::uint64_t row_bytes = halves * launch.shape.input_size * value_bytes;
     return row_bytes <= furthest_prefetch ? std::max(row_bytes, nearest_prefetch) : 0;
 }
 

@@ -100,6 +100,18 @@ void check_filter(const FftProblem& problem, const Filter& filter) {
             "only a complex result has a magnitude, a power or a phase");
 }
 
+void check_split(const FftProblem& problem) {
+    const std::uint64_t length = problem.axes.front().length;
+    const FftProblem plain{.axes = {{length, length}},
+                           .load = {.scalar = problem.load.scalar},
+                           .store = {.scalar = precision_of(problem)},
+                           .schedule = problem.schedule,
+                           .split = problem.split};
+    require(problem == plain && problem.split != 0 && problem.split < length && length % problem.split == 0 &&
+                is_smooth(length),
+            "only a plain transform of a smooth length can be split, and only by a factor of it");
+}
+
 void check_cross_spectra(const FftProblem& problem) {
     const StoreStage& store = problem.store;
     require(problem.axes.size() == 1 && problem.direction == Direction::forward &&
@@ -114,6 +126,7 @@ void check_problem(const FftProblem& problem, const DeviceLimits& limits) {
     check_axes(problem);
     check_stages(problem);
     if (problem.filter) check_filter(problem, *problem.filter);
+    if (problem.split != 1) check_split(problem);
     if (problem.store.cross_spectra) check_cross_spectra(problem);
     if (problem.store.scalar == Scalar::f64 && !limits.f64) {
         throw Error("this device has no f64 arithmetic; choose another with " + setting("device") +

@@ -9,13 +9,15 @@ namespace fftpipe {
 namespace {
 
 std::string kind_of(const Launch& launch) {
-    std::string kind(launch.twiddled ? "outer" : launch.tile.size != 0 ? "tile" : name_of(launch.kernel));
+    std::string kind(launch.has_outer_twiddles() ? "outer"
+                     : launch.tile.size != 0     ? "tile"
+                                                 : name_of(launch.kernel));
     std::ranges::replace(kind, '_', '-');
     return kind;
 }
 
 const char* size_name(const Launch& launch) {
-    return launch.twiddled ? "radix" : "size";
+    return launch.has_outer_twiddles() ? "radix" : "size";
 }
 
 const char* schedule_name(const FftGpuPlan& plan) {

@@ -59,7 +59,7 @@ std::uint64_t stored_values(const Launch& launch, const FftProblem& problem) {
 }
 
 void describe_filter(RowRange& range, const Filter& filter, const FftProblem& problem) {
-    range.filters = filter.count;
+    range.filters *= filter.count;
     range.kept = count(output_shape(problem).front() / (filters_reals(problem) ? 2 : 1));
     range.decimation = count(filter.decimation);
 }
@@ -85,7 +85,8 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, s
     const std::uint64_t rows_per_frame = rows.channels * launch.repeat;
     const bool framed = index == 0 && rows.hop != 0;
     const bool reduces = launch.pools() || launch.shape.hop != 0;
-    const std::uint64_t channels = framed || reduces || plan.problem.filter ? rows.channels : 1;
+    const bool filters = launch.convolves || launch.store.valid;
+    const std::uint64_t channels = framed || reduces ? rows.channels : filters ? rows_per_frame : 1;
 
     std::uint64_t step = launch.pools() && plan.problem.store.pooling != Pooling::none ? rows.pool : 1;
     std::uint64_t tiles = ceil_div(frames, step) * rows_per_frame * tiles_per_row(launch);
@@ -101,7 +102,8 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, s
 
     const std::uint64_t input_step = framed ? rows.hop : rows_per_frame * launch.shape.input_size;
     const bool last = index + 1 == plan.launches.size();
-    const std::uint64_t output_step = rows_per_frame * stored_values(launch, plan.problem);
+    const std::uint64_t output_step =
+        (launch.pools() ? rows.channels : rows_per_frame) * stored_values(launch, plan.problem);
     const std::uint64_t written = (last ? rows.frames : frames) * output_step * launch.store.format.bytes();
     RowRange range{.tiles = count(tiles),
                    .frames = count(frames),
@@ -111,12 +113,14 @@ Dispatch dispatch(const FftGpuPlan& plan, std::size_t index, const Rows& rows, s
                    .channel_stride = count(framed ? rows.channel_stride : launch.shape.input_size),
                    .output_offset = count(last ? first / step * output_step : 0),
                    .step = count(step),
+                   .maximum = plan.problem.store.pooling == Pooling::max,
                    .bands = launch.shape.output_size,
                    .nontemporal = written > limits.cache_bytes / 2,
                    .signal_begin = count(framed ? rows.signal_begin : 0),
                    .signal_end = count(framed ? rows.signal_end : endless),
                    .partner_offset = count(rows.partner_offset),
-                   .partner_stride = count(rows.partner_stride)};
+                   .partner_stride = count(rows.partner_stride),
+                   .filters = launch.split};
     if (plan.problem.filter) describe_filter(range, *plan.problem.filter, plan.problem);
     return {range, ceil_div(tiles, launch.tile.per_group)};
 }

@@ -22,7 +22,7 @@ std::uint32_t points_held(const Tile& tile, std::uint32_t radix) {
 
 /// What it costs to fill a work-item's registers, which lowers the occupancy.
 double register_cost(const TileRequest& request) {
-    if (request.ring != 0 || (request.columns && request.untangled != 0)) return 100;
+    if ((request.ring != 0 && !request.paired) || (request.columns && request.untangled != 0)) return 100;
     return request.levels && request.bins == 0 ? 20 : 7;
 }
 
@@ -40,6 +40,10 @@ double group_cost(const Tile& tile, const TileRequest& request) {
         cost += 10 * std::max(0.0, coalesced / (tile.items * point_bytes) - 1);
     cost += register_cost(request) *
             std::max(0.0, 2 * tile.points_per_item * point_bytes / item_register_bytes - 1);
+    // These kernels take so many registers that few large work-groups fit a multiprocessor, and wait at their
+    // barriers.
+    if (!request.columns && (request.convolves || request.paired) && tile.items > (request.paired ? 64 : 128))
+        cost += 15;
     if (request.convolves && tile.radices.front() != tile.radices.back()) cost += 5;
     return cost;
 }
@@ -99,6 +103,7 @@ std::uint32_t wanted_tiles(const Tile& tile, const TileRequest& request) {
     for (std::uint32_t rows = tiles + 1; rows * tile.items <= 2 * items && idle_share(tiles) > 0.05; ++rows) {
         if (idle_share(rows) < idle_share(tiles)) tiles = rows;
     }
+    if (request.paired) return round_up(tiles, 2);
     // A filter bank shares its weights between rows.
     return request.bins == 0 ? tiles : round_up(tiles, std::clamp(std::bit_floor(256 / tile.items), 1U, 4U));
 }
@@ -118,7 +123,7 @@ std::optional<Tile> group_tile(const TileRequest& request, const DeviceLimits& l
         tile->mirror_stride =
             round_up(request.untangled / 2 + 1, 16) + (request.columns ? 1 : tile->items % 16);
     for (tile->per_group = wanted_tiles(*tile, request); tile->per_group >= fewest; tile->per_group /= 2) {
-        if (tile->group_size() > limits.group_size) continue;
+        if (tile->group_size() > limits.group_size || (request.paired && tile->per_group % 2 != 0)) continue;
         avoid_bank_conflicts(*tile, request);
         tile->band_rows = request.bins == 0 ? 1 : std::gcd(tile->per_group, 4U);
         const bool long_bands = request.bins != 0 && tile->per_group == 1 && tile->items >= 256;

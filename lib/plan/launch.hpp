@@ -22,6 +22,7 @@ enum class Kernel {
     rows,
     stacked,
     synthesis,
+    cross_rows,
     folded,
     columns,
     pointwise,
@@ -75,6 +76,7 @@ struct StoreSteps {
     bool logarithm = false;
     bool rotated = false;
     bool packed = false;
+    bool pooled = false;
     bool valid = false;
     bool halves = false;
     bool decimated = false;
@@ -97,6 +99,8 @@ struct Operation {
     std::uint64_t convolution = 0;
     /// The shape is an argument, so that the programs serve any length.
     bool shared = false;
+    /// If not 1, an outer pass of this radix splits the row into as many shorter ones, which each fit a tile.
+    std::uint32_t split = 1;
 
     /// Of the complex transforms that run.
     std::uint64_t length() const { return convolution != 0 ? convolution : shape.points / shape.inner; }
@@ -135,13 +139,19 @@ struct Launch : Operation {
     bool convolves = false;
     bool twiddled = false;
     bool transposed = false;
+    bool splits = false;
     std::uint64_t prefetch_bytes = 0;
     bool nontemporal = false;
     /// Its program takes the flags and the tile as arguments, and the shape too.
     bool general = false;
 
-    bool pools() const { return kernel == Kernel::pool || kernel == Kernel::cross_pool; }
-    bool has_lane_twiddles() const { return twiddled && tile.serial && shape.inner == 1; }
+    bool untangles() const {
+        return store.untangled || (kernel == Kernel::cross_rows && load.form == LoadForm::packed);
+    }
+    bool keeps_rings() const { return kernel == Kernel::synthesis || kernel == Kernel::cross_rows; }
+    bool pools() const { return store.pooled || kernel == Kernel::pool || kernel == Kernel::cross_pool; }
+    bool has_outer_twiddles() const { return twiddled || splits; }
+    bool has_lane_twiddles() const { return has_outer_twiddles() && tile.serial && shape.inner == 1; }
 };
 
 }  // namespace fftpipe

@@ -96,6 +96,44 @@ bool untangles_in_pass(const Operation& whole, std::uint32_t radix, const Target
     return tile && tile->per_group % 2 == 0;
 }
 
+std::uint32_t convolution_split(const Operation& whole, const Target& target) {
+    if (whole.shared || target.classic) return 1;
+    // The rows that convolve fastest, in bytes: those that a CPU's second-level cache holds beside their
+    // filter, and those of which a GPU runs several work-groups side by side.
+    const std::uint64_t best = target.schedule == Schedule::serial ? 128 << 10 : 32 << 10;
+    for (const std::uint64_t bytes : {best, 4 * best}) {
+        const auto size = static_cast<std::uint32_t>(bytes / target.work.bytes());
+        const std::uint64_t split = whole.length() / size;
+        if (whole.length() % size == 0 && split > 1 && split <= longest_column &&
+            target.tile({.size = size, .convolves = true}) &&
+            target.tile({.size = static_cast<std::uint32_t>(split), .columns = true}))
+            return split;
+    }
+    return 1;
+}
+
+std::vector<Launch> split_passes(const Operation& whole, const Target& target) {
+    const std::uint64_t size = whole.length() / whole.split;
+    const bool convolves = whole.convolution != 0;
+    const std::optional<Tile> tile =
+        target.tile({.size = static_cast<std::uint32_t>(size), .convolves = convolves});
+    if (!tile) throw Error(no_room);
+    Launch join = outer_pass(whole, whole.split, size, false, target);
+    Launch split = join;
+    std::swap(split.twiddled, split.splits);
+    target.write_plain(split, whole.length());
+
+    Launch rows{whole, Kernel::rows, *tile, convolves};
+    rows.repeat *= whole.split;
+    rows.shape = {
+        .points = static_cast<std::int64_t>(size), .chirp_size = whole.shape.chirp_size, .inner = 1};
+    target.read_plain(rows, size);
+    target.write_plain(rows, size);
+    if (!convolves) return {split, rows};
+    target.read_plain(join, whole.length());
+    return {split, rows, join};
+}
+
 std::vector<Launch> outer_passes(const Operation& whole, Radices radices, const Target& target) {
     // A transform's last pass leaves each tile with the points that a first pass of the same radix takes. So
     // one launch can end the first transform of a convolution, and begin the second.

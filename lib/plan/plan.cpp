@@ -9,6 +9,7 @@
 #include "plan/blocks.hpp"
 #include "plan/checks.hpp"
 #include "plan/factors.hpp"
+#include "plan/pooling.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {
@@ -72,6 +73,7 @@ private:
         } else if (problem_.store.overlap_hop != 0) {
             reduce(Kernel::overlap_add);
         }
+        if (launches_.size() == 1 && fuse_pooling(launches_.back(), problem_, target_)) return;
         if (problem_.store.cross_spectra) {
             reduce(Kernel::cross_pool);
         } else if (problem_.store.pooling != Pooling::none) {
@@ -145,6 +147,7 @@ private:
 
         Operation whole = one_axis(axis, strided ? inner : 1);
         whole.repeat = moved ? outer * inner : outer;
+        whole.split = problem_.split;
         whole.load.partnered = problem_.store.cross_spectra;
         if (whole.load.partnered) whole.repeat = 2;
         if (last) add_store_stage(whole, axis);

@@ -83,9 +83,9 @@ std::string kernel_file(const std::string& path) {
 }  // namespace
 
 std::string_view name_of(Kernel kernel) {
-    return std::array{
-        "rows",  "stacked", "synthesis",  "folded",      "columns",  "pointwise",
-        "bands", "pool",    "cross_pool", "overlap_add", "transpose"}[static_cast<std::size_t>(kernel)];
+    return std::array{"rows",      "stacked", "synthesis", "cross_rows", "folded",      "columns",
+                      "pointwise", "bands",   "pool",      "cross_pool", "overlap_add", "transpose"}
+        [static_cast<std::size_t>(kernel)];
 }
 
 ProgramDefines program_defines(const Launch& launch, const FftProblem& problem) {
@@ -95,6 +95,7 @@ ProgramDefines program_defines(const Launch& launch, const FftProblem& problem) 
     const bool f64 = precision_of(problem) == Scalar::f64;
     Shape shape = launch.shape;
     if (store.bands) shape.output_size = 0;
+    if (!load.chirp && !store.chirp) shape.chirp_size = 0;
     const auto sizes = std::bit_cast<std::array<std::int64_t, sizeof shape / sizeof shape.points>>(shape);
     // 32 bits save a GPU registers, while twice a position plus a rotation fits them.
     const bool short_index = !tile.serial && !launch.shared &&

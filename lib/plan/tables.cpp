@@ -31,12 +31,12 @@ public:
         if (tile_.lane_radix > 1) at(TableSlot::outer_twiddles) = lane_radix_twiddles();
         if (launch_.kernel == Kernel::folded)
             at(TableSlot::outer_twiddles) = radix2_twiddles(tile_.size, tile_.size);
-        if (launch_.twiddled) at(TableSlot::outer_twiddles) = outer_twiddles();
+        if (launch_.has_outer_twiddles()) at(TableSlot::outer_twiddles) = outer_twiddles();
         if (launch_.has_lane_twiddles()) at(TableSlot::lane_twiddles) = lane_twiddles();
         if (launch_.load.windowed) at(TableSlot::window) = window(launch_.shape.input_used, launch_.scale);
         if (launch_.kernel == Kernel::synthesis) at(TableSlot::window) = window(launch_.shape.output_size, 1);
         if (launch_.kernel == Kernel::overlap_add) at(TableSlot::window) = padded_window();
-        if (launch_.store.untangled) at(TableSlot::real_twiddles) = radix2_twiddles(points, points / 2 + 1);
+        if (launch_.untangles()) at(TableSlot::real_twiddles) = radix2_twiddles(points, points / 2 + 1);
         if (launch_.load.form == LoadForm::tangled)
             at(TableSlot::real_twiddles) = radix2_twiddles(points, points);
         if (launch_.load.chirp || launch_.store.chirp) at(TableSlot::chirp) = chirp();
@@ -217,6 +217,7 @@ private:
             [=](auto put) { generate([&, scale = Wide(1) / length](Root tap) { put(tap * scale); }); });
         table.transform_length = length;
         table.transforms = count;
+        table.split = launch_.split;
         return table;
     }
 

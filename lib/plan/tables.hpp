@@ -32,6 +32,7 @@ struct Table {
     /// If not 0, the kernel wants the forward transforms of rows of this many of the complex values.
     std::uint64_t transform_length = 0;
     std::uint64_t transforms = 1;
+    std::uint32_t split = 1;  ///< as in `FftProblem`
 };
 
 std::array<std::optional<Table>, table_slots> tables_of(const Launch& launch, const FftProblem& problem);

@@ -21,10 +21,11 @@ struct TileRequest {
     bool framed = false;          ///< rows overlap, so arithmetic rather than memory sets the pace
     bool levels = false;          ///< the output is one real number a bin
     std::uint64_t untangled = 0;  ///< points of a packed real signal
-    std::uint64_t ring = 0;       ///< points to keep for an overlap-add
+    std::uint64_t ring = 0;       ///< points to keep for an overlap-add or cross spectra
     std::uint64_t bins = 0;       ///< values to keep for a filter bank
     /// If not 0, each lane is to have a row, whose input and output are at most this many numbers.
     std::uint64_t stacked = 0;
+    bool paired = false;  ///< a work-group needs an even number of tiles
     /// Accept a tile that wastes memory bandwidth rather than none.
     bool insist = false;
 };

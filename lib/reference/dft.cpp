@@ -193,6 +193,8 @@ Complex RowDft::sum_from(std::size_t axis, std::uint64_t offset, const std::vect
 }
 
 Complex RowDft::operator[](std::uint64_t position) const {
+    if (const std::uint64_t size = problem_.axes.front().length / problem_.split; problem_.split > 1)
+        position = position % size * problem_.split + position / size;
     std::vector<Wave> waves(shape_.size());
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
         const std::uint64_t length = problem_.axes[axis].length;

@@ -8,6 +8,7 @@
 #include "device/builtin/builtin.hpp"
 #include "device/builtin/compile/usual_problems.hpp"
 #include "device/builtin/instruction_sets.hpp"
+#include "plan/blocks.hpp"
 #include "problems.hpp"
 #include "reference/check.hpp"
 #include "reference/numbers.hpp"
@@ -43,12 +44,18 @@ bool is_specialised(const FftGpuPlan& plan) {
     return std::ranges::none_of(plan.launches, &Launch::general);
 }
 
-/// With a seeded window and bands of its own, which the build has not seen.
+/// With a seeded window, bands and taps of its own, which the build has not seen.
 FftProblem varied(FftProblem problem, std::uint64_t seed) {
     auto next = [seed, index = std::uint64_t{0}](std::uint64_t below) mutable {
         return reference::random_bits(seed, index++) % below;
     };
     for (double& weight : problem.window) weight = 0.5 + static_cast<double>(next(100)) / 200;
+    if (problem.filter) {
+        std::vector<double> taps(problem.filter->length() - next(100));
+        for (double& tap : taps) tap = static_cast<double>(next(201)) - 100;
+        problem.filter->taps = std::make_shared<const std::vector<double>>(std::move(taps));
+        choose_blocks(problem);
+    }
     if (!problem.store.bands.empty()) problem.store.bands.resize(1 + next(150));
     for (Band& band : problem.store.bands) {
         band.weights.assign(1 + next(20), 0.25);
@@ -68,7 +75,11 @@ TEST_CASE("the usual problems have specialised programs, which meet the accuracy
             INFO(describe(plan));
             CHECK(is_specialised(plan) == !set.only_general);
             CHECK((builtin_slowdown(problem) == 1) == !set.only_general);
-            const Rows rows{.frames = 11, .channels = 2, .pool = 4};
+            Rows rows{.frames = problem.filter ? 1U : 11U, .channels = 2, .pool = 4};
+            if (problem.filter || problem.store.cross_spectra) {
+                rows.hop = rows.partner_offset = problem.axes[0].input_size;
+                rows.channel_stride = rows.partner_stride = 77;
+            }
             const std::vector<std::byte> input = reference::random_input(problem, rows, seed);
             const auto result = reference::compare(problem, rows, input, run_on(device, problem, rows, input),
                                                    {.terms = 1 << 20, .seed = seed});

@@ -49,11 +49,11 @@ void add_frame_steps(FftProblem& problem, Rows& rows, Dice& dice) {
         rows.channel_stride = rows.frames * rows.hop + axis.input_size;
     }
     if (dice.one_in(3)) return;
-    problem.store.value = Value::magnitude;
+    problem.store.value = dice.one_in(2) ? Value::magnitude : Value::power;
     const std::uint64_t bins = output_shape(problem).front();
     if (!problem.shift && bins > 3 && dice.one_in(2))
         problem.store.bands = widening_bands(dice.from(3, 40), bins);
-    if (dice.one_in(3)) problem.store.pooling = Pooling::sum;
+    problem.store.pooling = static_cast<Pooling>(dice.from(0, 2));
     rows.pool = dice.from(1, 4);
 }
 

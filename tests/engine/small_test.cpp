@@ -134,7 +134,7 @@ TEST_CASE("fft 2053") {
     check_problem(fft(2053), {});
 }
 
-TEST_CASE("complex taps over outer passes, decimated by 3") {
+TEST_CASE("complex taps in a split block, decimated by 3") {
     const FftProblem problem = filtering({.taps = 900, .complex = true, .decimation = 3, .length = 8192});
     check_problem(problem, blocks(problem, 1));
 }

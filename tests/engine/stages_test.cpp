@@ -43,6 +43,19 @@ TEST_CASE("complex s16 stft 100, shifted, maximum magnitude in pools") {
     });
 }
 
+TEST_CASE("powers in pools, where a transform fills the lanes and where it does not") {
+    FftProblem powers = fft(1);
+    powers.shift = true;
+    powers.store = {.value = Value::power, .pooling = Pooling::sum};
+    in_both_schedules(powers, [](FftProblem problem) {
+        for (const std::uint64_t length : {512, 1001}) {
+            problem.axes = {{length, length}};
+            check_accuracy(problem,
+                           {.frames = 11, .channels = 2, .hop = 333, .channel_stride = 5000, .pool = 4});
+        }
+    });
+}
+
 TEST_CASE("stft 45, phase, from f32 to f64") {
     FftProblem problem = stft(45, Value::phase);
     problem.store.scalar = Scalar::f64;

@@ -7,6 +7,7 @@
 
 #include "core/arithmetic.hpp"
 #include "fftpipe/error.hpp"
+#include "plan/blocks.hpp"
 #include "plan/dispatch.hpp"
 #include "plan/program_text.hpp"
 #include "problems.hpp"
@@ -60,7 +61,8 @@ TEST_CASE("seeded lengths get plans that obey the device, and whose launches han
             for (std::size_t i = 0; i < launches.size(); ++i) {
                 check_fits(launches[i].tile, limits, 2 * size_of(scalar));
                 if (i == 0) continue;
-                CHECK(launches[i].shape.input_size == launches[i - 1].shape.output_size);
+                CHECK(launches[i].repeat * launches[i].shape.input_size ==
+                      launches[i - 1].repeat * launches[i - 1].shape.output_size);
                 CHECK(launches[i].load.format == launches[i - 1].store.format);
             }
         }
@@ -100,6 +102,65 @@ TEST_CASE("Bluestein's convolution is one launch where it fits, and 65537 fits 2
     CHECK(plan.launches.front().convolution == 1 << 17);
 }
 
+TEST_CASE("a filter is one launch where its block fits a tile, and else is split into rows that do") {
+    const auto filtering = [](std::uint64_t taps) {
+        FftProblem problem{.load = {.complex = false},
+                           .filter = Filter{std::make_shared<const std::vector<double>>(taps)}};
+        choose_blocks(problem);
+        return problem;
+    };
+    CHECK(tiles_of(filtering(8193), large_gpu) == std::vector<std::uint32_t>{16384});
+    CHECK(tiles_of(filtering(96000), large_gpu) == std::vector<std::uint32_t>{128, 4096, 128});
+    CHECK(tiles_of(filtering(96000), cpu) == std::vector<std::uint32_t>{32, 16384, 32});
+    CHECK(kernels_of(filtering(96000), small_gpu).front() == Kernel::columns);
+
+    const FftProblem one = filtering(3);
+    const FftProblem other = filtering(1000);
+    CHECK(block_hop(one) != block_hop(other));
+    CHECK(program_source(plan_fft(one, cpu).launches[0], one) ==
+          program_source(plan_fft(other, cpu).launches[0], other));
+}
+
+TEST_CASE("blocks are whole multiples of the decimation, and about half or more of each is kept") {
+    std::mt19937_64 random(3);
+    for (int trial = 0; trial < 100; ++trial) {
+        const std::uint64_t taps = 1 + random() % (std::uint64_t{2} << random() % 19);
+        const std::uint64_t decimation = random() % 2 == 0 ? 1 : 1 + random() % 3000;
+        FftProblem problem{
+            .filter = Filter{std::make_shared<const std::vector<double>>(taps), false, 1, decimation}};
+        choose_blocks(problem);
+        INFO(taps, " taps, decimated by ", decimation);
+        CHECK(block_hop(problem) % decimation == 0);
+        CHECK(block_hop(problem) + taps - 1 <= problem.axes[0].input_size);
+        CHECK(block_hop(problem) >= problem.axes[0].length * 15 / 32);
+    }
+}
+
+TEST_CASE("a filter refuses steps that it would ignore, and blocks that do not suit it") {
+    FftProblem problem{.load = {.complex = false},
+                       .filter = Filter{std::make_shared<const std::vector<double>>(100)}};
+    CHECK_THROWS_AS(choose_blocks(problem, 64), UsageError);
+    choose_blocks(problem);
+    const auto refused_after = [&](auto change) {
+        FftProblem changed = problem;
+        change(changed);
+        CHECK_THROWS_AS(plan_fft(changed, cpu), UsageError);
+    };
+    refused_after([](FftProblem& it) { it.load.complex = true; });
+    refused_after([](FftProblem& it) { it.load.preemphasis = 0.5; });
+    refused_after([](FftProblem& it) { it.store.value = Value::magnitude; });
+    refused_after([](FftProblem& it) { it.filter = Filter{}; });
+}
+
+TEST_CASE("a CPU pools powers as it transforms, and a GPU sums cross spectra so") {
+    FftProblem problem = rfft(4096);
+    problem.store = {.value = Value::power, .pooling = Pooling::sum};
+    CHECK(kernels_of(problem, cpu) == std::vector{Kernel::rows});
+    problem.store.cross_spectra = true;
+    CHECK(kernels_of(problem, large_gpu) == std::vector{Kernel::cross_rows});
+    CHECK(kernels_of(problem, small_gpu).back() == Kernel::cross_pool);
+}
+
 TEST_CASE("whole signals of any length share a few programs") {
     std::mt19937_64 random(11);
     std::set<std::string> programs;
@@ -135,7 +196,7 @@ TEST_CASE("an overlap-add is fused where the hop allows") {
 
 TEST_CASE("the frames that a pooled transform takes at once are whole pools") {
     FftProblem problem = rfft(4096);
-    problem.store.value = Value::power;
+    problem.store.value = Value::magnitude;
     problem.store.pooling = Pooling::max;
     const std::uint64_t frames = frames_at_once(plan_fft(problem, cpu), {.frames = 100000, .pool = 48}, cpu);
     CHECK(frames % 48 == 0);

@@ -139,6 +139,9 @@ struct FftProblem {
     std::optional<Schedule> schedule;
     /// For a power of two: a tile of 1024, then radix-4 passes and at most one of radix 2.
     bool classic = false;
+    /// Stores the bins of a plain complex transform as X[0::split], X[1::split] and so on, which saves a long
+    /// one a transpose. It divides the length, into rows that fit a tile.
+    std::uint32_t split = 1;
 
     /// Takes the transform's place. The output is a signal with interleaved channels, real if the input and
     /// the taps are. Of the stages, only the types, `gain` and a complex result's `value` apply.

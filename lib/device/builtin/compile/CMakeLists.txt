@@ -3,7 +3,7 @@ find_program(FFTPIPE_CLANG NAMES clang clang-21 clang-20 clang-19 clang-18 clang
              DOC "Clang 14 or later, which compiles the kernels of the built-in device")
 
 add_library(fftpipe_usual_problems STATIC usual_problems.cpp)
-target_link_libraries(fftpipe_usual_problems PUBLIC fftpipe_dsp)
+target_link_libraries(fftpipe_usual_problems PUBLIC fftpipe_dsp fftpipe_plan)
 
 # They take long to compile, and no C++ flag changes them.
 set(FFTPIPE_BUILTIN_PROGRAMS "" CACHE FILEPATH "libfftpipe_builtin_programs.a of another build of the same sources")

@@ -1,6 +1,7 @@
 #include "device/builtin/compile/usual_problems.hpp"
 
 #include "dsp/recipe.hpp"
+#include "plan/blocks.hpp"
 
 namespace fftpipe {
 namespace {
@@ -43,6 +44,13 @@ FftProblem inverse_frames(std::uint64_t length) {
             .store = {.overlap_hop = length / 4}};
 }
 
+FftProblem real_filter(std::uint64_t taps) {
+    FftProblem problem{.load = {.complex = false},
+                       .filter = Filter{std::make_shared<const std::vector<double>>(taps, 1.0)}};
+    choose_blocks(problem);
+    return problem;
+}
+
 }  // namespace
 
 std::vector<FftProblem> usual_problems() {
@@ -59,7 +67,7 @@ std::vector<FftProblem> usual_problems() {
             of_recordings(real_frames(length, store));
         problems.push_back(inverse_frames(length));
     }
-    // Pictures and psd, which differ only in the pool's program.
+    // Pictures and psd.
     for (const std::uint64_t length : {2048, 8192, 32768}) of_recordings(real_frames(length, highest_power));
     of_recordings(real_frames(4096, summed_power));
     for (FftProblem problem : {iq_frames(2048, highest_power), iq_frames(4096, summed_power)}) {
@@ -69,6 +77,10 @@ std::vector<FftProblem> usual_problems() {
         problem.load = {.scalar = Scalar::s8};
         problems.push_back(problem);
     }
+    of_recordings(real_frames(4096, {.value = Value::power, .pooling = Pooling::sum, .cross_spectra = true}));
+    // One for each length of block, up to a few seconds of reverb.
+    for (const std::uint64_t taps : {1 << 10, 1 << 13, 1 << 14, 1 << 15, 1 << 18})
+        of_recordings(real_filter(taps));
     for (const std::uint64_t length : {256, 512, 1024, 2048, 4096})
         problems.push_back({.axes = {{length, length}}});
     return problems;

@@ -7,7 +7,8 @@
 namespace fftpipe {
 
 /// What people run all day, and so gets specialised programs. Each costs the build about a second.
-/// A program also serves any other window, hop, scale, filter bank and number of bands.
+/// A program also serves any other window, hop, scale, filter bank, number of bands and FIR filter of its
+/// block.
 std::vector<FftProblem> usual_problems();
 
 }  // namespace fftpipe
