@@ -43,6 +43,10 @@ def prepare(name: str, work: Work) -> Peer:
     peer: Peer
     if name == "NumPy":
         peer = NumpyPeer(work, input_of(work))
+    elif name == "CuPy":
+        from .cupy_peer import CupyPeer
+
+        peer = CupyPeer(work, input_of(work))
     else:
         from .torch_peers import TorchPeer
 

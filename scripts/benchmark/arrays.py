@@ -48,6 +48,10 @@ def input_of(work: Work) -> Array:
     shape: tuple[int, ...] = (work.rows, *work.shape)
     if work.kind in ("irfft", "istft"):
         shape = (work.rows, work.length // 2 + 1, 2)
+    elif work.kind == "convolve":
+        shape = (work.points,)
+    elif work.kind == "transfer":
+        shape = (2, work.points)
     elif work.hop:
         shape = ((work.rows - 1) * work.hop + work.length,)
     elif work.kind != "rfft":
@@ -112,12 +116,32 @@ def compute(work: Work, data: Array) -> Array:
     return spectrogram(data, work.length, work.hop, bank, decibels=work.kind != "stft")
 
 
+def taps_of(work: Work) -> Array:
+    return noise(work.length, work.precision)[::-1].copy()
+
+
+def last_frames(work: Work) -> slice:
+    """The samples on which a result is checked, even an average over all frames."""
+    return slice(-(7 * work.hop + work.length), None)
+
+
+def cross_density(work: Work, signals: Array) -> Array:
+    """As scipy.signal.csd, for an even length."""
+    x, y = (spectrogram(signal, work.length, work.hop, decibels=False) for signal in signals)
+    density: Array = np.mean(x.conj() * y, axis=0) / np.sum(hann(work.length) ** 2)
+    density[1:-1] *= 2
+    return density
+
+
 def exact_ending(work: Work, data: Array) -> Array:
     """The last rows or samples of the result, in f64."""
+    if work.kind == "convolve":
+        return np.convolve(data[-(work.length + 255) :].astype(np.float64), taps_of(work), "valid")
+    if work.kind == "transfer":
+        return cross_density(work, data[:, last_frames(work)].astype(np.float64))
     if work.kind == "istft":
         return compute(work, data[-32:].astype(np.float64))[-16 * work.hop :]
-    count = 7 * work.hop + work.length if work.hop else 1
-    return compute(work, data[-count:].astype(np.float64))
+    return compute(work, (data[last_frames(work)] if work.hop else data[-1:]).astype(np.float64))
 
 
 def relative_error(found: Array, exact: Array) -> float:

@@ -22,6 +22,7 @@ H100_MILLISECONDS: list[tuple[str, str, dict[int | tuple[int, ...], float]]] = [
     ("rfft", "f32", {400: 0.42, 1024: 0.38, 1 << 20: 0.80}),
     ("fft", "f64", {1024: 1.48, 1 << 20: 3.0}),
     ("fft", "f16", {1024: 0.40, 1 << 20: 1.2}),
+    ("convolve", "f32", {129: 0.5, 1025: 0.6, 8193: 1.5, 96000: 3.0}),
 ]
 
 H100_AWKWARD_FRAMES = {
@@ -59,6 +60,7 @@ def gpu_rows(settings: Settings) -> Rows:
         yield Work("log-mel", (length,), points, "gpu", hop=hop, bands=bands), FUSED_SPEEDUPS["log-mel"]
     for (kind, length, hop, bands), milliseconds in H100_AWKWARD_FRAMES.items():
         yield Work(kind, (length,), points, "gpu", hop=hop, bands=bands), (on_h100(milliseconds),)
+    yield Work("transfer", (4096,), points, "gpu", hop=2048), (on_h100(1.6),)
 
 
 def cpu_rows(settings: Settings) -> Rows:

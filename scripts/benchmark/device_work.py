@@ -20,6 +20,7 @@ PYTHON_MODULES = {
     "torch": "torch",
     "torchaudio": "torchaudio",
     "flashmel": "flashmel",
+    "CuPy": "cupy",
     "NumPy": "numpy",
 }
 NATIVE_PEERS = "MKL", "FFTW", "VkFFT", "clFFT"
@@ -29,11 +30,14 @@ FLASHMEL_LENGTHS = {400, *(1 << bits for bits in range(6, 15))}
 def can_run(peer: str, work: Work) -> bool:
     plain = work.precision != "f16" and work.kind in ("fft", "rfft")
     on_cpu = work.device == "cpu"
+    if work.kind in ("convolve", "transfer"):
+        return peer == "CuPy" and not on_cpu
     # For a spectrogram these do the real transform of the same frames, and nothing else.
     cpu_library = on_cpu and work.precision != "f16" and work.kind not in ("irfft", "istft")
     return {
         "MKL": cpu_library,
         "FFTW": cpu_library,
+        "CuPy": False,
         "VkFFT": plain,
         "clFFT": plain and all(map(is_smooth, work.shape)),
         "NumPy": on_cpu and work.precision != "f16",

@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CORES = len(os.sched_getaffinity(0))
 
 GROUPS = {
-    "gpu": "device work on a GPU, beside cuFFT (through PyTorch), torchaudio, flashmel, VkFFT and clFFT",
+    "gpu": "device work on a GPU, beside cuFFT (through PyTorch), torchaudio, flashmel, CuPy, VkFFT and clFFT",
     "cpu": "device work on the CPU, beside MKL, FFTW, NumPy, PyTorch, VkFFT and clFFT",
     "commands": "whole commands on the CPU, beside librosa, audioFlux, torchaudio, NumPy, sox and ffmpeg",
     "wide": "every command, precision, layout, preset and format, at lengths drawn from --seed",

@@ -15,6 +15,8 @@ COMMANDS = {
     "istft": ["istft"],
     "db": ["spectrogram"],
     "log-mel": ["spectrogram"],
+    "convolve": ["convolve"],
+    "transfer": ["transfer"],
 }
 
 
@@ -23,7 +25,9 @@ class Work:
     kind: str
     """A key of COMMANDS."""
     shape: tuple[int, ...]
+    """Of a row, or the taps of a convolution."""
     points: int
+    """In each signal, where there are two."""
     device: str
     precision: str = "f32"
     hop: int = 0
@@ -51,7 +55,8 @@ class Work:
         return " ".join([self.kind, size + framing, self.precision, *self.options])
 
     def bench_arguments(self) -> list[str]:
-        size = ["-n", self.length, "--points", self.points]
+        points = 2 * self.points if self.kind == "transfer" else self.points
+        size = ["--taps" if self.kind == "convolve" else "-n", self.length, "--points", points]
         if len(self.shape) > 1:
             axes = ",".join(str(axis + 1) for axis in range(len(self.shape)))
             size = ["--shape", "x".join(map(str, [self.rows, *self.shape])), "--axis", axes]
