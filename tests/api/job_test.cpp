@@ -57,6 +57,23 @@ TEST_CASE_FIXTURE(SignalFolder, "psd lists tones, and spectrogram draws") {
     CHECK(read("a.png").starts_with("\x89PNG"));
 }
 
+TEST_CASE_FIXTURE(SignalFolder, "the library has the filters, with names in any case and lengths as times") {
+    const std::string x = save("x.f32", {1, 2, 3});
+    const std::string h = save("h.f32", {1, -1});
+    const auto check = [&](const Job& job, const std::vector<float>& exact) {
+        const std::vector<float> found = numbers_of<float>(job.compute(shared_context(), x).bytes);
+        REQUIRE(found.size() == exact.size());
+        for (std::size_t i = 0; i < exact.size(); ++i) CHECK(std::abs(found[i] - exact[i]) < 1e-5);
+    };
+    check(make_job(ConvolveSettings{.with = h, .mode = "Same"}), {1, 1, 1});
+    check(make_job(CorrelateSettings{.with = h}), {-1, -1, -1, 3});
+    check(make_job(FilterSettings{.pass = FrequencyBand{.low = 0}, .gain = 20}), {10, 20, 30});
+    check(make_job(TransferSettings{.with = x, .window = "RECT", .seconds = {.n = 0.5}}, {.rate = 4}),
+          {1, 0, 1, 0});
+    CHECK_THROWS_WITH_AS(make_job(ConvolveSettings{}), doctest::Contains("`with`"), UsageError);
+    CHECK_THROWS_AS(make_job(PsdSettings{.n = 64, .seconds = {.n = 1}}), UsageError);
+}
+
 TEST_CASE_FIXTURE(SignalFolder, "the library warns, guards its input, and names settings rather than flags") {
     const std::string input = save("a.f32", noise(500));
     Remarks remarks;

@@ -29,7 +29,7 @@ TEST_CASE("the man page and the completions name every option that the help does
                                     .run(R"(
         for format in man bash zsh; do fftpipe manual $format | sed 's/\\f[BIR]//g; s/\\//g' > $format; done
         fftpipe manual fish | sed 's/ -l / --/g' > fish
-        for command in spectrogram psd fft istft plan 'batch psd' 'bench fft'; do
+        for command in spectrogram psd fft istft filter correlate plan 'batch psd' 'bench fft'; do
             fftpipe $command --help | grep -Eo '^  (-.,)?--[a-z-]+' | grep -Eo -e '--.*'
         done | sort -u > options
         for option in $(< options); do grep -L -e "$option\b" man bash zsh fish | sed "s/$/ $option/"; done

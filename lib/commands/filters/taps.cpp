@@ -49,12 +49,13 @@ Taps read_taps(View view, bool matched) {
 }  // namespace
 
 FirWork Taps::work_on(const View& input, double gain, const TaskSetup& setup) const {
-    // Within these, neither the taps' spectrum nor its product with that of audio leaves the range of f32.
+    // Within these, neither the taps' spectrum nor its product with that of audio leaves the type's range.
     const double largest = peak * gain_of(gain);
     const bool f64 = setup.options.precision.value_or(input.info().array.type.scalar) == Scalar::f64;
-    if (!f64 && largest != 0 && (largest < 1e-20 || largest > 1e20)) {
-        throw Error(message("{}: its values are too {} for f32; use `precision` f64", signal.name,
-                            largest < 1 ? "small" : "large"));
+    const double most = f64 ? 1e280 : 1e20;
+    if (largest != 0 && (largest < 1 / most || largest > most)) {
+        throw Error(message("{}: its values are too {} for {}", signal.name, largest < 1 ? "small" : "large",
+                            f64 ? "f64; scale them" : spelled("f32; use `precision` f64")));
     }
     return {.filter = filter,
             .channels = paired_channels(input, signal, channels, setup.reporter),

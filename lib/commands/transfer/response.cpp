@@ -15,15 +15,15 @@ namespace {
 /// Adds up the device's sums in double, so that a long signal loses no precision.
 class ResponseEstimator final : public SinkFilter {
 public:
-    ResponseEstimator(std::unique_ptr<Sink> next, const Measurement& measurement, Scalar sums,
-                      Reporter* reporter)
+    ResponseEstimator(std::unique_ptr<Sink> next, const Measurement& measurement, Reporter* reporter)
         : SinkFilter(std::move(next)),
           measurement_(measurement),
-          scalar_(sums),
           reporter_(reporter),
           sums_(measurement.pairs * rows_of_pair * measurement.bins.size) {}
 
-    void write(std::span<const std::byte> values) override { add_rows(sums_, values, scalar_); }
+    void write(std::span<const std::byte> values) override {
+        add_rows(sums_, values, measurement_.precision);
+    }
 
     void finish(const ArrayInfo& whole) override {
         std::vector<ResponseBin> all;
@@ -47,7 +47,8 @@ private:
             return std::span(sums_).subspan((pair * rows_of_pair + index) * bins, bins);
         };
         // Below this lie the transform's rounding errors, which a periodic stimulus makes coherent.
-        const double least = (scalar_ == Scalar::f64 ? 1e-30 : 1e-13) * std::ranges::max(row(0));
+        const double least =
+            (measurement_.precision == Scalar::f64 ? 1e-30 : 1e-13) * std::ranges::max(row(0));
         if (least == 0) reporter_->warning(measurement_.signal->name + ": its stimulus is silent");
         for (std::size_t i = 0; i < measurement_.kept_bins; ++i) {
             const std::size_t bin = measurement_.first_bin + i;
@@ -62,7 +63,6 @@ private:
     }
 
     const Measurement measurement_;
-    const Scalar scalar_;
     Reporter* const reporter_;
     std::vector<double> sums_;
 };
@@ -94,7 +94,7 @@ public:
     void write(std::span<const std::byte> values) override {
         const ArrayInfo& signal = measurement_.signal->array;
         const bool several = measurement_.pairs > 1;
-        const int digits = signal.type.scalar == Scalar::f64 ? 15 : 8;
+        const int digits = measurement_.precision == Scalar::f64 ? 15 : 8;
         std::string table = fmt::format("{}frequency_{},gain_db,phase_deg,coherence\n",
                                         several ? "channel," : "", signal.rate ? "hz" : "cycles_per_sample");
         std::uint64_t index = 0;
@@ -127,8 +127,8 @@ double ResponseBin::phase_degrees() const {
     return std::atan2(response.imag() + 0, response.real() + 0) * 180 / std::numbers::pi;
 }
 
-Stage estimate_response(const Measurement& measurement, Scalar sums, Reporter& reporter) {
-    return stage_of<ResponseEstimator>(measurement, sums, &reporter);
+Stage estimate_response(const Measurement& measurement, Reporter& reporter) {
+    return stage_of<ResponseEstimator>(measurement, &reporter);
 }
 
 Stage response_as_numbers(SampleType type) {

@@ -22,6 +22,8 @@ struct Measurement {
     /// The stimulus and the response side by side.
     const SourceInfo* signal = nullptr;
     Framing framing;
+    /// Of the device's sums.
+    Scalar precision = Scalar::f32;
     /// All of them, in rising frequency.
     Dimension bins;
     /// Those that are kept.
@@ -37,7 +39,7 @@ struct Measurement {
 };
 
 /// Takes the device's sums, and at the end passes on the kept `ResponseBin`s of each pair, in one write.
-Stage estimate_response(const Measurement& measurement, Scalar sums, Reporter& reporter);
+Stage estimate_response(const Measurement& measurement, Reporter& reporter);
 
 inline std::span<const ResponseBin> response_bins(std::span<const std::byte> bytes) {
     return {reinterpret_cast<const ResponseBin*>(bytes.data()), bytes.size() / sizeof(ResponseBin)};

@@ -52,7 +52,7 @@ void add_response(Task& task, Measurement measurement, const Channels& pairs, co
     if (measurement.limits().any() && format != OutputFormat::png)
         measurement.first_bin = crop_bins(task, measurement.limits());
     measurement.kept_bins = output.dimensions.back().size;
-    task.stages.push_back(estimate_response(measurement, output.type.scalar, setup.reporter));
+    task.stages.push_back(estimate_response(measurement, setup.reporter));
     if (format == OutputFormat::png || format == OutputFormat::csv) {
         const auto open = format == OutputFormat::png ? open_bode_plot : open_response_table;
         task.open_output = [=](const ArrayInfo&) { return open(setup.destination.open_file(), measurement); };
@@ -93,6 +93,7 @@ Task transfer_task(std::unique_ptr<Source> source, const TransferSettings& setti
                  {.settings = settings,
                   .signal = &task.source->info(),
                   .framing = framing,
+                  .precision = task.problem.store.scalar,
                   .bins = task.output.dimensions.back(),
                   .first_channel = stimulus != nullptr ? 1U : 2U,
                   .pairs = paired.pairs.count()},
