@@ -37,19 +37,17 @@ std::vector<Extent> trace(const PlotAxis& x_axis, const PlotAxis& y_axis, Rect p
     for (std::size_t i = 0; i + 1 < curve.x.size(); ++i) {
         const double left = x_axis.position(curve.x[i]) * count;
         const double right = x_axis.position(curve.x[i + 1]) * count;
-        if (!std::isfinite(left) || right <= 0 || left >= count || std::isnan(curve.y[i] + curve.y[i + 1]))
+        if (!std::isfinite(left) || right <= std::max(left, 0.0) || left >= count ||
+            std::isnan(curve.y[i] + curve.y[i + 1]))
             continue;
         if (faint != (!curve.faint.empty() && (curve.faint[i] || curve.faint[i + 1]))) continue;
-        const auto wrapped = [&](double y) { return curve.wrap == 0 ? y : std::remainder(y, curve.wrap); };
-        const double rise = wrapped(curve.y[i + 1] - curve.y[i]);
-        const auto value_at = [&](double place) {
-            return curve.y[i] + rise * std::clamp((place - left) / (right - left), 0.0, 1.0);
+        const auto height_at = [&](double place) {
+            return std::lerp(height_of(curve.y[i]), height_of(curve.y[i + 1]),
+                             std::clamp((place - left) / (right - left), 0.0, 1.0));
         };
         const auto end = static_cast<int>(std::ceil(std::min(right, count)));
         for (auto strip = static_cast<int>(std::max(left, 0.0)); strip < end; ++strip) {
-            const double from = value_at(strip);
-            const double shift = wrapped(from) - from;
-            strips[strip].include(height_of(from + shift), height_of(value_at(strip + 1) + shift));
+            strips[strip].include(height_at(strip), height_at(strip + 1));
         }
     }
     return strips;

@@ -13,8 +13,6 @@ struct Curve {
     std::vector<double> y;
     /// The points to draw faintly, if any.
     std::vector<bool> faint;
-    /// If not 0, values this far apart are the same, as phases are. A step then takes the shorter way.
-    double wrap = 0;
 };
 
 /// Each of its curves has a colour.

@@ -82,6 +82,8 @@ TEST_CASE("channel 1 is the stimulus of the others, and ifft of their response i
     REQUIRE(impulses.shape == Shape{2, 256});
     CHECK(std::abs(impulses.numbers[impulses.fortran_order ? 6 : 3] - 0.5) < 0.01);
     CHECK(NpyFile::parse(shell.run(transfer + "--value coherence --to npy").out).shape == Shape{2, 129});
+    CHECK(shell.run(transfer).err == "");
+    CHECK(mentions(shell.run(transfer + "-n 32").err, "delayed by about 3 samples"));
     CHECK(shell.run(transfer + "--to png").out.starts_with("\x89PNG"));
 }
 

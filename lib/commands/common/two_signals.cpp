@@ -110,7 +110,7 @@ Channels paired_channels(const View& input, const SourceInfo& second, const Chan
     if (one.rate && other.rate && std::abs(*one.rate / *other.rate - 1) > 1e-6) {
         throw UsageError(
             message("{}: its rate is {} Hz, and that of {} is {} Hz. To convert both, give `resample` {}",
-                    name, *one.rate, second.name, *other.rate, *one.rate));
+                    name, *one.rate, second.name, *other.rate, std::max(*one.rate, *other.rate)));
     }
     if (one.centre_frequency != other.centre_frequency && one.centre_frequency != 0 &&
         other.centre_frequency != 0) {

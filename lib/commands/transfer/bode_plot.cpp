@@ -13,6 +13,43 @@ constexpr render::Size usual_bode_size{1200, 660};
 /// Below this, most of the response is noise.
 constexpr double trusted_coherence = 0.5;
 
+void add_point(render::Curve& curve, double x, double y, bool faint) {
+    curve.x.push_back(x);
+    curve.y.push_back(y);
+    curve.faint.push_back(faint);
+}
+
+/// Each step is drawn only as far as it lies above `floor`. Along the frame, it would pass for a level.
+render::Curve above(double floor, const render::Curve& gain) {
+    render::Curve shown;
+    for (std::size_t i = 0; i < gain.x.size(); ++i) {
+        if (i > 0 && (gain.y[i] - floor) * (gain.y[i - 1] - floor) < 0) {
+            const double share = (floor - gain.y[i - 1]) / (gain.y[i] - gain.y[i - 1]);
+            add_point(shown, std::lerp(gain.x[i - 1], gain.x[i], share), floor,
+                      gain.faint[i - 1] || gain.faint[i]);
+        }
+        add_point(shown, gain.x[i], gain.y[i] >= floor ? gain.y[i] : NAN, gain.faint[i]);
+    }
+    return shown;
+}
+
+/// A phase that passes 180° jumps from edge to edge there, and does not slope through the values between.
+render::Curve broken_at_wraps(const render::Curve& phase) {
+    render::Curve shown;
+    for (std::size_t i = 0; i < phase.x.size(); ++i) {
+        if (i > 0 && std::abs(phase.y[i] - phase.y[i - 1]) > 180) {
+            const double edge = std::copysign(180, phase.y[i - 1]);
+            const double step = phase.y[i] + 2 * edge - phase.y[i - 1];
+            const double x =
+                std::lerp(phase.x[i - 1], phase.x[i], step == 0 ? 0.5 : (edge - phase.y[i - 1]) / step);
+            for (const double y : {edge, double{NAN}, -edge})
+                add_point(shown, x, y, phase.faint[i - 1] || phase.faint[i]);
+        }
+        add_point(shown, phase.x[i], phase.y[i], phase.faint[i]);
+    }
+    return shown;
+}
+
 class BodePlot final : public Sink {
 public:
     BodePlot(OutputFile file, Measurement measurement)
@@ -38,35 +75,37 @@ public:
         const std::vector<double> frequencies = signal.positions(measurement_.bins);
         const std::span<const ResponseBin> bins = response_bins(values);
         std::vector<render::Panel> panels(3);
-        for (std::uint32_t pair = 0; pair < measurement_.pairs; ++pair) {
-            add_curves(panels, frequencies, bins.subspan(pair * frequencies.size(), frequencies.size()));
-            if (measurement_.pairs > 1)
-                labels_.curves.push_back(fmt::format("Channel {}", measurement_.first_channel + pair));
-        }
         labels_.caption = fmt::format("{}  ·  {} averaged", caption_of(signal, measurement_.framing),
                                       measurement_.segments());
         labels_.panels = {gain_axis(frequencies, bins),
                           {"Phase (°)", render::Unit::degrees, -190, 190},
                           {"Coherence", render::Unit::other, 0, 1.05}};
+        for (std::uint32_t pair = 0; pair < measurement_.pairs; ++pair) {
+            add_curves(panels, frequencies, bins.subspan(pair * frequencies.size(), frequencies.size()));
+            if (measurement_.pairs > 1)
+                labels_.curves.push_back(fmt::format("Channel {}", measurement_.first_channel + pair));
+        }
         file_.write(render::encode_png(render::draw_line_plot(labels_, size_, panels)));
     }
 
     void finish(const ArrayInfo&) override { file_.commit(); }
 
 private:
-    static void add_curves(std::vector<render::Panel>& panels, const std::vector<double>& frequencies,
-                           std::span<const ResponseBin> bins) {
-        for (render::Panel& panel : panels) panel.push_back({.x = frequencies});
-        render::Curve& gain = panels[0].back();
-        render::Curve& phase = panels[1].back();
-        phase.wrap = 360;
+    void add_curves(std::vector<render::Panel>& panels, const std::vector<double>& frequencies,
+                    std::span<const ResponseBin> bins) const {
+        render::Curve gain{.x = frequencies};
+        render::Curve phase{.x = frequencies};
+        render::Curve coherence{.x = frequencies};
         for (const ResponseBin& bin : bins) {
             gain.y.push_back(bin.coherence > 0 ? bin.gain_db() : NAN);
             phase.y.push_back(bin.coherence > 0 ? bin.phase_degrees() : NAN);
             gain.faint.push_back(bin.coherence < trusted_coherence);
-            panels[2].back().y.push_back(bin.coherence);
+            coherence.y.push_back(bin.coherence);
         }
         phase.faint = gain.faint;
+        panels[0].push_back(above(labels_.panels[0].low, gain));
+        panels[1].push_back(broken_at_wraps(phase));
+        panels[2].push_back(std::move(coherence));
     }
 
     /// Spans the gains in view that can be trusted, or all of them if none can.

@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "commands/common/pooled_power.hpp"
 #include "io/values/numbers.hpp"
@@ -28,6 +29,7 @@ public:
     void finish(const ArrayInfo& whole) override {
         std::vector<ResponseBin> all;
         for (std::size_t pair = 0; pair < measurement_.pairs; ++pair) estimate(pair, all);
+        note_delay();
         if (measurement_.segments() == 1) {
             reporter_->warning(
                 message("{}: it makes only one segment, so the coherence is 1 whatever the noise; "
@@ -41,20 +43,50 @@ public:
 private:
     static constexpr std::size_t rows_of_pair = 4;
 
+    std::span<const double> row(std::size_t pair, std::size_t index) const {
+        return std::span(sums_).subspan((pair * rows_of_pair + index) * measurement_.bins.size,
+                                        measurement_.bins.size);
+    }
+
+    std::complex<double> cross_at(std::size_t pair, std::size_t bin) const {
+        return {row(pair, 2)[bin], row(pair, 3)[bin]};
+    }
+
+    /// A delay turns the phase by the same angle from each bin to the next. One of a sixteenth of a Hann
+    /// window takes 0.2 dB off the gain, and one beyond the window leaves nothing coherent.
+    void note_delay() const {
+        const auto length = static_cast<double>(measurement_.framing.length);
+        for (std::size_t pair = 0; pair < measurement_.pairs; ++pair) {
+            const double total = std::accumulate(row(pair, 1).begin(), row(pair, 1).end(), 0.0);
+            double coherent = 0;
+            std::complex<double> turn;
+            for (std::size_t bin = 1; bin < measurement_.bins.size; ++bin) {
+                if (row(pair, 0)[bin] > 0) coherent += std::norm(cross_at(pair, bin)) / row(pair, 0)[bin];
+                turn += cross_at(pair, bin - 1) * std::conj(cross_at(pair, bin));
+            }
+            const double delay = std::arg(turn) / (2 * std::numbers::pi) * length;
+            if (coherent == 0 || (coherent > total / 10 && std::abs(delay) < length / 16)) continue;
+            return reporter_->note(
+                message("{}: {}. A delay that is not far shorter than the segment of {} lowers the gain and "
+                        "the coherence; "
+                        "raise `n`",
+                        measurement_.signal->name,
+                        coherent > total / 10 ? fmt::format("it is delayed by about {:.0f} samples", delay)
+                                              : "hardly any of it follows from the stimulus",
+                        length));
+        }
+    }
+
     void estimate(std::size_t pair, std::vector<ResponseBin>& all) const {
-        const std::size_t bins = measurement_.bins.size;
-        const auto row = [&](std::size_t index) {
-            return std::span(sums_).subspan((pair * rows_of_pair + index) * bins, bins);
-        };
         // Below this lie the transform's rounding errors, which a periodic stimulus makes coherent.
         const double least =
-            (measurement_.precision == Scalar::f64 ? 1e-30 : 1e-13) * std::ranges::max(row(0));
+            (measurement_.precision == Scalar::f64 ? 1e-30 : 1e-13) * std::ranges::max(row(pair, 0));
         if (least == 0) reporter_->warning(measurement_.signal->name + ": its stimulus is silent");
         for (std::size_t i = 0; i < measurement_.kept_bins; ++i) {
             const std::size_t bin = measurement_.first_bin + i;
-            const double stimulus = row(0)[bin];
-            const double response = row(1)[bin];
-            const std::complex<double> cross(row(2)[bin], row(3)[bin]);
+            const double stimulus = row(pair, 0)[bin];
+            const double response = row(pair, 1)[bin];
+            const std::complex<double> cross = cross_at(pair, bin);
             ResponseBin& result = all.emplace_back();
             if (stimulus <= least || response == 0) continue;
             result = {cross / stimulus,
