@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from .feeding_rows import feeding_rows, long_rows
+from .filter_rows import filter_rows, filter_variant_rows
 from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_options, on_each_device
 from .results import BEST, OURS, Target
 from .samples import CLIP_FORMAT, ENCODED, RATE, WRITERS, Samples
@@ -40,6 +41,8 @@ def everyday_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
         cases[f"fft of a new length, {length}"] = (level,), partial(jobs.whole_fft, length)
     for name, (targets, job) in cases.items():
         yield Contest(name, targets, partial(first_run, samples, job))
+    for contest in filter_rows(jobs):
+        yield replace(contest, commands=partial(first_run, samples, contest.commands))
 
 
 def auto_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
@@ -92,6 +95,7 @@ def variant_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
         for words, source, output in variants:
             name = f"{seconds} s {source} to {output}: {'log-mel' if words == mel else words}"
             yield Contest(name, (Target(BEST),), partial(variant, jobs, seconds, words, source, output))
+    yield from filter_variant_rows(jobs)
 
 
 COMMAND_ROWS = {
