@@ -10,16 +10,17 @@ namespace fftpipe {
 namespace {
 
 std::string sigmf_metadata_of(const ArrayInfo& array) {
-    using Json = nlohmann::ordered_json;
-    Json global{{"core:datatype",
-                 fmt::format("{}f{}_le", array.type.complex ? 'c' : 'r', 8 * size_of(array.type.scalar))},
-                {"core:version", "1.0.0"},
-                {"core:num_channels", array.step_bytes() / array.type.bytes()},
-                {"core:recorder", "fftpipe"}};
+    using Object = nlohmann::ordered_json;
+    Object global{{"core:datatype",
+                   fmt::format("{}f{}_le", array.type.complex ? 'c' : 'r', 8 * size_of(array.type.scalar))},
+                  {"core:version", "1.0.0"},
+                  {"core:num_channels", array.step_bytes() / array.type.bytes()},
+                  {"core:recorder", "fftpipe"}};
     if (array.rate) global["core:sample_rate"] = *array.rate;
-    Json capture{{"core:sample_start", 0}};
+    Object capture{{"core:sample_start", 0}};
     if (array.centre_frequency != 0) capture["core:frequency"] = array.centre_frequency;
-    return Json{{"global", global}, {"captures", Json::array({capture})}, {"annotations", Json::array()}}
+    return Object{
+               {"global", global}, {"captures", Object::array({capture})}, {"annotations", Object::array()}}
                .dump(2) +
            '\n';
 }
