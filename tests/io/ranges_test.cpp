@@ -292,7 +292,7 @@ TEST_CASE("FLAC is damaged whichever block it lacks") {
     for (std::size_t block = 1; block + 1 < starts.size(); ++block) {
         CAPTURE(block);
         const std::string damaged = file.substr(0, starts[block]) + file.substr(starts[block + 1]);
-        CHECK(decode_file(damaged, {.seed = block}).says("blocks are missing"));
+        CHECK(decode_file(damaged, {.seed = block}).says("damaged"));
     }
 }
 
