@@ -18,14 +18,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 namespace fftpipe::fuzz {
 
 /// Aborts where `source` breaks one of its promises.
-inline void drain(Source& source) {
+inline void drain(Source& source, std::uint64_t skipped) {
     constexpr std::size_t largest_step = 1 << 22;
     const ArrayInfo& array = source.info().array;
     const std::uint64_t announced = array.dimensions.front().size;
     const std::size_t step = array.step_bytes();
     if (step > largest_step) return;
     std::vector<std::byte> buffer(step < 1000 ? 100 * step : step);
-    std::uint64_t steps = 0;
+    std::uint64_t steps = source.skip(skipped);
     while (const std::size_t bytes = source.read(buffer)) {
         if (bytes % step != 0 || find_non_finite(std::span(buffer).first(bytes), array.type.scalar))
             std::abort();
@@ -36,15 +36,16 @@ inline void drain(Source& source) {
         std::abort();
 }
 
-/// Reads `signature` and then `data` as a file. The only failure allowed is an `Error`.
+/// Reads `signature` and then `data` as a file, after a seek by up to `skipped` steps. The only failure
+/// allowed is an `Error`.
 inline int feed(std::string_view signature, const std::uint8_t* data, std::size_t size,
-                const InputOptions& options = {}) {
+                const InputOptions& options = {}, std::uint64_t skipped = 0) {
     const Descriptor file(memfd_create("input", MFD_CLOEXEC));
     write_temporary(file, std::as_bytes(std::span(signature)));
     write_temporary(file, std::as_bytes(std::span(data, size)));
     Reporter quiet;
     try {
-        drain(*FileEntry("/dev/fd/" + std::to_string(file.get())).open(options, quiet));
+        drain(*FileEntry("/dev/fd/" + std::to_string(file.get())).open(options, quiet), skipped);
     } catch (const Error&) {
         return 0;
     }

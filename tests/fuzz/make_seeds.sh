@@ -7,6 +7,8 @@ cd "$2"
 
 ffmpeg -nostdin -v error -y -f lavfi -i sine=r=8000:d=0.05 audio/a.{wav,w64,aiff,caf,au,flac,ogg,opus,mp3,aac,ts} \
     -c:a adpcm_ms audio/adpcm.wav -c:a pcm_mulaw audio/mulaw.au -rf64 always -c:a pcm_s24le audio/rf64.wav
+# Silence is small, and yet long enough for several ranges.
+ffmpeg -nostdin -v error -y -f lavfi -i anullsrc=r=48000:cl=5.1:d=4.2 audio/long.{flac,ogg,opus} -b:a 32k audio/long.mp3
 cat audio/a.wav audio/a.aiff audio/a.flac >audio/joined
 
 printf 'time (s);volts\n0,0;1,5\n0,1;-2\n0,2;4e-1\n0,3;0\n' >text/scope.csv

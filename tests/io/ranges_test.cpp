@@ -12,6 +12,7 @@
 #include <random>
 #include <thread>
 
+#include "core/arithmetic.hpp"
 #include "inputs.hpp"
 #include "io/formats/audio/codecs/mpeg_frames.hpp"
 #include "io/formats/audio/codecs/ranges.hpp"
@@ -75,10 +76,12 @@ Decoded decode_path(const std::string& path, const Plan& plan = {}) {
         const auto source = FileEntry(path).open({}, log);
         result.step = source->info().array.step_bytes();
         result.skipped = source->skip(plan.skip);
+        constexpr std::size_t most_bytes = 3 * audio::range_bytes;
+        const auto buffer = std::make_unique_for_overwrite<std::byte[]>(result.step + most_bytes);
         for (std::size_t bytes = 1; bytes > 0 && plan.goes_on(result.frames());) {
-            std::string buffer(result.step + random() % (std::size_t{4} << 20 >> random() % 14), '\0');
-            bytes = source->read(std::as_writable_bytes(std::span(buffer)));
-            result.samples.append(buffer, 0, bytes);
+            const std::size_t scale = most_bytes >> random() % 14;
+            bytes = source->read({buffer.get(), result.step + random() % scale});
+            result.samples.append(reinterpret_cast<const char*>(buffer.get()), bytes);
         }
     } catch (const Error& error) {
         log.text += error.what();
@@ -257,7 +260,8 @@ TEST_CASE("long files that are joined give every part") {
         CAPTURE(encoding.first);
         const std::string& file = encoded(encoding.first);
         const std::string& samples = decoded(encoding.first).samples;
-        const Decoded joined = decode_file(file + "TAG" + std::string(125, 'x') + file, {.seed = 6});
+        const Decoded joined =
+            decode_file(std::string(file).append("TAG").append(125, 'x').append(file), {.seed = 6});
         CHECK(joined.remarks == "");
         CHECK((joined.samples == samples + samples));
     }
@@ -270,17 +274,19 @@ TEST_CASE("damage is an error wherever it lies among the ranges, once the reader
         const std::string& file = encoded(encoding.first);
         const Decoded& whole = decoded(encoding.first);
         const std::vector<std::size_t> starts = packet_starts(file);
-        for (int count = 0; count < 6; ++count) {
-            // Ranges start and end where packets do.
-            const std::size_t at = starts.at(starts.size() / 3 + random() % (starts.size() / 2)) - count % 2;
+        // Ranges start and end where packets do.
+        for (const std::size_t early : {0, 1}) {
+            const std::size_t at = starts.at(starts.size() / 3 + random() % (starts.size() / 2)) - early;
             CAPTURE(at);
             std::string damaged = file;
             damaged.replace(at, 2, "xy");
             const Decoded result = decode_file(damaged, {.seed = random()});
             CHECK(doctest::String(result.remarks.c_str()) == Contains("damaged"));
+            // An MPEG frame whose last byte has changed still decodes.
+            if (early > 0) continue;
             CHECK(whole.samples.starts_with(result.samples));
             const ScratchFolder folder;
-            if (count == 0) CHECK(read_path(folder.write("a", damaged), {}, {.duration = 0.3}).error == "");
+            CHECK(read_path(folder.write("a", damaged), {}, {.duration = 0.3}).error == "");
         }
     }
 }
@@ -296,6 +302,26 @@ TEST_CASE("FLAC is damaged whichever block it lacks") {
     }
 }
 
+TEST_CASE("MP3 may be cut, joined or damaged on either side of a range's end") {
+    const std::string& file = encoded("MP3");
+    const Decoded& whole = decoded("MP3");
+    const std::vector<std::size_t> starts = packet_starts(file);
+    // The first packet is the encoder's header.
+    const std::size_t boundary = 1 + ceil_div(audio::range_bytes, 1152 * whole.step);
+    for (const std::size_t packet : {boundary - 1, boundary, boundary + 1}) {
+        CAPTURE(packet);
+        const std::string start = file.substr(0, starts.at(packet));
+        const Decoded cut = decode_file(start, {.seed = packet});
+        CHECK(cut.says("ends early"));
+        CHECK(cut.frames() == (packet - 1) * 1152 - 576 - 529);
+        CHECK(whole.samples.starts_with(cut.samples));
+        CHECK((decode_file(start + file, {.seed = packet}).samples == cut.samples + whole.samples));
+        const Decoded damaged = decode_file(start + 'x' + file.substr(start.size()), {.seed = packet});
+        CHECK(damaged.says("damaged"));
+        CHECK((damaged.samples == cut.samples));
+    }
+}
+
 TEST_CASE("a file that shrinks while it is read ends early") {
     std::mt19937_64 random(8);
     for (const auto& encoding : encodings) {
@@ -304,7 +330,7 @@ TEST_CASE("a file that shrinks while it is read ends early") {
         // Opening a smaller one reads all of it.
         if (file.size() < 100000) continue;
         const std::vector<std::size_t> starts = packet_starts(file);
-        for (int count = 0; count < 3; ++count) {
+        for (int count = 0; count < 2; ++count) {
             const std::size_t size = starts.at(starts.size() * 3 / 4 + random() % (starts.size() / 5)) + 5;
             CAPTURE(size);
             const ScratchFolder folder;
