@@ -3,6 +3,7 @@
 #include "plan/plan.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/arithmetic.hpp"
 #include "plan/axis.hpp"
@@ -19,6 +20,17 @@ std::int64_t signed_size(std::uint64_t size) {
     return static_cast<std::int64_t>(size);
 }
 
+/// Shared programs spare a compile, but pad most lengths to a power of two past their double. For a long
+/// signal that takes more memory and time than the compile is worth.
+bool shares_programs(const FftProblem& problem, const DeviceLimits& limits) {
+    if (!problem.one_off || problem.axes.size() != 1 || problem.filter) return false;
+    const std::uint64_t length = problem.axes.front().length;
+    const std::uint64_t points = problem.real_axis && length % 2 == 0 ? length / 2 : length;
+    // The filter and two scratch buffers.
+    const std::uint64_t bytes = 3 * std::bit_ceil(2 * points) * 2 * size_of(precision_of(problem));
+    return std::has_single_bit(length) || bytes <= (limits.gpu ? limits.memory_bytes / 8 : 512 << 20);
+}
+
 class Planner {
 public:
     Planner(const FftProblem& problem, const DeviceLimits& limits)
@@ -26,7 +38,7 @@ public:
           target_{limits,
                   problem.schedule.value_or(limits.gpu ? Schedule::group : Schedule::serial),
                   {precision_of(problem)},
-                  problem.one_off && problem.axes.size() == 1 && !problem.filter,
+                  shares_programs(problem, limits),
                   problem.classic && !problem.filter},
           format_{problem.load.scalar, problem.load.complex,
                   problem.load.complex && problem.load.layout == Layout::block},

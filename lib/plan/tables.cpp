@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "core/arithmetic.hpp"
+#include "core/thread_pool.hpp"
 #include "plan/band_layout.hpp"
 #include "plan/roots.hpp"
 #include "plan/shape.hpp"
@@ -65,6 +66,36 @@ private:
                 }};
     }
 
+    /// Appends a value to a complex table.
+    struct Put {
+        Real** next;
+        std::size_t imaginary;
+        std::size_t step;
+        Wide scale = 1;
+
+        void operator()(Root value) const {
+            (*next)[0] = static_cast<Real>(value.real() * scale);
+            (*next)[imaginary] = static_cast<Real>(value.imag() * scale);
+            *next += step;
+        }
+
+        /// Appends `count` values on all cores. `generate(put, first, end)` puts a range of them.
+        template <typename Generate>
+        void ranges(std::uint64_t count, const Generate& generate) const {
+            parallel_for(count, 1 << 15, [&](std::uint64_t first, std::uint64_t end) {
+                Real* own = *next + first * step;
+                generate(Put{&own, imaginary, step, scale}, first, end);
+            });
+            *next += count * step;
+        }
+
+        void zeros(std::uint64_t count) const {
+            ranges(count, [](Put put, std::uint64_t first, std::uint64_t end) {
+                for (; first < end; ++first) put({});
+            });
+        }
+    };
+
     /// `generate(put)` calls `put(value)` for each of the `size` values in turn. They go straight into the
     /// device's memory, since some tables are as long as the signal.
     template <typename Generate>
@@ -73,14 +104,9 @@ private:
         return {std::move(identity), 2 * (size + TABLE_PADDING) * sizeof(Real),
                 [=](std::span<std::byte> memory) {
                     Real* next = reinterpret_cast<Real*>(memory.data());
-                    const std::size_t imaginary = planar ? size + TABLE_PADDING : 1;
-                    const auto put = [&](Root value) {
-                        next[0] = static_cast<Real>(value.real());
-                        next[imaginary] = static_cast<Real>(value.imag());
-                        next += planar ? 1 : 2;
-                    };
+                    const Put put{&next, planar ? size + TABLE_PADDING : 1, planar ? 1U : 2U};
                     generate(put);
-                    for (int i = 0; i < TABLE_PADDING; ++i) put({});
+                    put.zeros(TABLE_PADDING);
                 }};
     }
 
@@ -184,20 +210,25 @@ private:
         const std::uint64_t length = 2 * points;
         return complex_table({TableSlot::real_twiddles, {length, size}}, size, tile_.serial, [=](auto put) {
             const UnitRoots<Wide> root(length);
-            for (std::uint64_t k = 0; k < size; ++k) put(4 * k == length ? Root(0, -1) : root(k));
+            put.ranges(size, [&](Put part, std::uint64_t first, std::uint64_t end) {
+                for (std::uint64_t k = first; k < end; ++k) part(4 * k == length ? Root(0, -1) : root(k));
+            });
         });
     }
 
     /// exp(-pi i k^2 / n) for k from `first` on. The square is kept modulo 2n in integers, where it is exact.
-    template <typename Put>
     static void put_chirp(const UnitRoots<Wide>& root, std::uint64_t n, std::uint64_t first,
                           std::uint64_t count, Put put) {
-        std::uint64_t square = first * first % (2 * n);
-        for (std::uint64_t k = first; k < first + count; ++k) {
-            put(root(square));
-            square += 2 * k + 1;
-            while (square >= 2 * n) square -= 2 * n;
-        }
+        put.ranges(count, [&](Put part, std::uint64_t from, std::uint64_t to) {
+            // (2n - k)^2 is the same modulo 2n, and does not overflow.
+            const std::uint64_t least = std::min(first + from, 2 * n - first - from);
+            std::uint64_t square = least * least % (2 * n);
+            for (std::uint64_t k = first + from; k < first + to; ++k) {
+                part(root(square));
+                square += 2 * k + 1;
+                while (square >= 2 * n) square -= 2 * n;
+            }
+        });
     }
 
     Table chirp() const {
@@ -212,9 +243,11 @@ private:
     Table filter_spectrum(Sizes identity, std::uint64_t count, Generate generate) const {
         const std::uint64_t length = launch_.convolution;
         identity.push_back(length);
-        Table table = complex_table(
-            {TableSlot::filter, std::move(identity)}, count * length, false,
-            [=](auto put) { generate([&, scale = Wide(1) / length](Root tap) { put(tap * scale); }); });
+        Table table =
+            complex_table({TableSlot::filter, std::move(identity)}, count * length, false, [=](Put put) {
+                put.scale = Wide(1) / length;
+                generate(put);
+            });
         table.transform_length = length;
         table.transforms = count;
         table.split = launch_.split;
@@ -228,7 +261,7 @@ private:
             const UnitRoots<Wide> root(2 * n);
             const std::uint64_t wrapped = std::min(n - 1, length - n);
             put_chirp(root, n, 0, n, put);
-            for (std::uint64_t k = n; k < length - wrapped; ++k) put(Root{});
+            put.zeros(length - wrapped - n);
             // The chirp has the period 2n, so this is k from -wrapped to -1.
             put_chirp(root, n, 2 * n - wrapped, wrapped, put);
         });
@@ -244,7 +277,7 @@ private:
                     const double* tap = &(*filter.taps)[(index * taps + k) * parts];
                     put(Root(tap[0], filter.complex ? -tap[1] : 0) * Wide(launch.scale));
                 }
-                for (std::uint64_t k = taps; k < launch.convolution; ++k) put(Root{});
+                put.zeros(launch.convolution - taps);
             }
         });
     }

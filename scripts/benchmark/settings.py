@@ -17,6 +17,8 @@ GROUPS = {
     "gpu": "device work on a GPU, beside cuFFT (through PyTorch), torchaudio, flashmel, CuPy, VkFFT and clFFT",
     "cpu": "device work on the CPU, beside MKL, FFTW, NumPy, PyTorch, VkFFT and clFFT",
     "commands": "whole commands on the CPU, beside librosa, audioFlux, torchaudio, NumPy, sox and ffmpeg",
+    "feeding": "compressed audio beside ffmpeg, seeks, and the memory of a whole signal",
+    "long": "gigabytes of input or output with --device auto, cpu and gpu",
     "wide": "every command, precision, layout, preset and format, at lengths drawn from --seed",
     "auto": "whole commands with --device auto, cpu and gpu",
 }

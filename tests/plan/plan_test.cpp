@@ -235,4 +235,16 @@ TEST_CASE("a problem that contradicts itself is refused") {
     CHECK_THROWS_AS(plan_fft(problem, cpu), UsageError);
 }
 
+TEST_CASE("a long whole signal gets a plan for its own length, where that saves much memory") {
+    const auto plan_of = [](std::uint64_t length, bool gpu) {
+        const FftProblem problem{
+            .axes = {{length, length}}, .real_axis = 0, .load = {.complex = false}, .one_off = true};
+        return plan_fft(problem, {.gpu = gpu, .buffer_bytes = 20ULL << 30, .memory_bytes = 80ULL << 30});
+    };
+    CHECK(plan_of(2646000, false).launches.front().shared);
+    CHECK(plan_of(26460000, true).launches.front().shared);
+    CHECK(plan_of(26460000, false).scratch_bytes(0) == 4 * 26460000);
+    CHECK(plan_of(26460001, false).scratch_bytes(0) < 13 * 26460001);
+}
+
 }  // namespace fftpipe::test

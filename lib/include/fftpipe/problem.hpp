@@ -133,7 +133,8 @@ struct FftProblem {
     LoadStage load;
     StoreStage store;
 
-    /// The length is unlikely to come again: use kernels that all lengths share, rather than compile for it.
+    /// The length is unlikely to come again: use kernels that all lengths share, rather than compile for it,
+    /// unless they would take much more memory.
     bool one_off = false;
     /// By default, the one that suits the device.
     std::optional<Schedule> schedule;
