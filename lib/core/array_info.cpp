@@ -1,5 +1,8 @@
 #include "core/array_info.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace fftpipe {
 
 std::vector<std::uint64_t> ArrayInfo::sizes() const {
@@ -48,6 +51,11 @@ Unit ArrayInfo::unit_of(const Dimension& dimension) const {
 double ArrayInfo::position(const Dimension& dimension, std::uint64_t index) const {
     const Grid& grid = dimension.grid;
     if (!grid.frequencies.empty()) return grid.frequencies[index];
+    if (grid.interval != 0) {
+        // Rounded, so that three tenths read 0.3.
+        const double scale = std::pow(10.0, std::max(6 - std::floor(std::log10(grid.interval)), 6.0));
+        return std::round((grid.first_time + static_cast<double>(index) * grid.interval) * scale) / scale;
+    }
     const auto divisions = static_cast<double>(grid.divisions);
     const double steps = (static_cast<double>(grid.first) + static_cast<double>(index) -
                           (index >= grid.wrap ? divisions : 0)) *
@@ -64,6 +72,7 @@ std::vector<double> ArrayInfo::positions(const Dimension& dimension) const {
 
 std::optional<double> ArrayInfo::rate_along(const Dimension& dimension) const {
     if (!rate || unit_of(dimension) != Unit::seconds) return std::nullopt;
+    if (dimension.grid.interval != 0) return 1 / dimension.grid.interval;
     return *rate / static_cast<double>(dimension.grid.step);
 }
 

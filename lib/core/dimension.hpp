@@ -23,6 +23,9 @@ struct Grid {
     std::vector<double> frequencies;
     /// Along time, they are the lags of a correlation.
     bool lags = false;
+    /// If not 0, the frames are parts of a signal that begin this many seconds apart, from `first_time` on.
+    double interval = 0;
+    double first_time = 0;
 };
 
 /// An axis of an array.

@@ -231,20 +231,22 @@ private:
 
 }  // namespace
 
-Tones strongest_tones(const AveragedSpectrum& spectrum, std::size_t count, double lowest, double highest) {
+Tones strongest_tones(const AveragedSpectrum& spectrum, std::size_t count, const ToneSearch& search) {
     ToneFinder finder(spectrum);
     Tones tones;
     std::vector<Tone>& found = tones.found;
     for (const Peak peak : significant_peaks(spectrum)) {
         const bool enough = found.size() >= count;
-        if (enough && finder.strongest_possible(peak) <= found[count - 1].amplitude) continue;
+        double frequency = static_cast<double>(peak.bin) / static_cast<double>(spectrum.length());
+        const double gain = std::sqrt(search.weight(frequency));
+        // A tone that is weighted down is still explained, since its side lobes are not.
+        if (enough && finder.strongest_possible(peak) * std::max(gain, 1.0) <= found[count - 1].amplitude) continue;
         if (!finder.is_new(peak)) continue;
-        const std::optional<Tone> tone = finder.explain(peak);
-        const double frequency = tone
-                                     ? tone->cycles_per_sample
-                                     : static_cast<double>(peak.bin) / static_cast<double>(spectrum.length());
-        if (frequency < lowest || frequency > highest) continue;
+        std::optional<Tone> tone = finder.explain(peak);
+        if (tone) frequency = tone->cycles_per_sample;
+        if (frequency < search.lowest || frequency > search.highest) continue;
         if (tone) {
+            tone->amplitude *= std::sqrt(search.weight(frequency));
             found.insert(std::ranges::upper_bound(found, tone->amplitude, std::greater(), &Tone::amplitude),
                          *tone);
         } else if (!enough && !tones.unresolved) {

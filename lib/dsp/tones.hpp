@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -21,12 +22,19 @@ struct Tones {
     std::optional<double> unresolved;
 };
 
-/// Up to `count` tones from `lowest` to `highest` cycles per sample. A real signal's DC is none.
+/// In cycles per sample.
+struct ToneSearch {
+    double lowest = -1;
+    double highest = 1;
+    /// What to multiply the power at a frequency by.
+    std::function<double(double)> weight = [](double) { return 1.0; };
+};
+
+/// Up to `count` tones, by their weighted amplitudes. A real signal's DC is none.
 ///
 /// A peak must stand out from the noise around it and from the side lobes of stronger tones. If it has the
 /// shape of the window's main lobe, fitting that gives its frequency and amplitude. If not, it may be a tone
 /// that drifts or fades: then they are the centroid and the sum of its power.
-Tones strongest_tones(const AveragedSpectrum& spectrum, std::size_t count, double lowest = -1,
-                      double highest = 1);
+Tones strongest_tones(const AveragedSpectrum& spectrum, std::size_t count, const ToneSearch& search = {});
 
 }  // namespace fftpipe

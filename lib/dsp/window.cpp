@@ -11,6 +11,7 @@
 #include <numeric>
 #include <string_view>
 
+#include "core/thread_pool.hpp"
 #include "fftpipe/error.hpp"
 
 namespace fftpipe {
@@ -19,7 +20,7 @@ namespace {
 /// (a0 - a1 cos x + a2 cos 2x - ...) ^ power
 struct CosineWindow {
     std::string_view name;
-    std::array<double, 5> terms;
+    std::array<double, 7> terms;
     double power = 1;
     bool symmetric = false;
 };
@@ -29,6 +30,9 @@ constexpr CosineWindow cosine_windows[] = {
     {"hamming", {0.54, 0.46}},
     {"blackman", {0.42, 0.5, 0.08}},
     {"blackmanharris", {0.35875, 0.48829, 0.14128, 0.01168}},
+    {"blackmanharris7",
+     {0.27105140069342, 0.43329793923448, 0.21812299954311, 0.06592544638803, 0.01081174209837,
+      0.00077658482522, 0.00001388721735}},
     {"flattop", {0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368}},
     {"rect", {1}},
     {"povey", {0.5, 0.5}, 0.85, true},
@@ -59,9 +63,12 @@ WindowShape kaiser_shape(std::string_view text) {
 
 std::vector<double> sample_window(const WindowShape& shape, std::uint64_t length, bool symmetric) {
     if (length == 1) return {1};
-    const auto period = static_cast<double>(symmetric ? length - 1 : length);
+    const std::uint64_t period = symmetric ? length - 1 : length;
     std::vector<double> window(length);
-    for (std::uint64_t i = 0; i < length; ++i) window[i] = shape(static_cast<double>(i) / period);
+    parallel_for(length / 2 + 1, 1 << 14, [&](std::uint64_t first, std::uint64_t end) {
+        for (std::uint64_t i = first; i < end; ++i) window[i] = shape(static_cast<double>(i) / static_cast<double>(period));
+    });
+    for (std::uint64_t i = length / 2 + 1; i < length; ++i) window[i] = window[period - i];
     return window;
 }
 

@@ -35,6 +35,7 @@ public:
     Figure(const Labels& labels, Size plot, int panel_count, int right_margin);
 
     Canvas& canvas() { return canvas_; }
+    const Pen& pen() const { return pen_; }
     const std::vector<Rect>& panels() const { return panels_; }
 
     /// Faint lines at the ticks.

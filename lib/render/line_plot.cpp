@@ -84,7 +84,96 @@ void draw_curve(Canvas& canvas, Rect panel, Ramp ramp, double strength, const st
     }
 }
 
+void shade_beneath(Canvas& canvas, Rect panel, Ramp ramp, const std::vector<Extent>& strips) {
+    for (int x = 0; x < panel.width; ++x) {
+        const Extent& strip = strips[x * strips_per_pixel + strips_per_pixel / 2];
+        for (int y = 0; strip.low <= strip.high && y < strip.low; ++y)
+            canvas.cover(panel.x + x, panel.bottom() - 1 - y, ramp, faint_strength);
+    }
+}
+
+/// Triangles that point down at their places, with labels that hide neither the curve nor each other.
+class MarkPainter {
+public:
+    MarkPainter(Canvas& canvas, const Pen& pen, Rect panel, const std::vector<Extent>& strips)
+        : canvas_(canvas), pen_(pen), panel_(panel), strips_(strips) {}
+
+    void draw(const PlotAxis& x_axis, const PlotAxis& y_axis, const std::vector<Mark>& marks) {
+        constexpr int size = 8;
+        constexpr std::size_t most_labels = 100;
+        for (const Mark& mark : marks) {
+            const int x = panel_.x + pixel_at(x_axis.position(mark.x), panel_.width);
+            const int tip = panel_.bottom() - 4 - pixel_at(y_axis.position(mark.y), panel_.height);
+            const int top = std::max(tip - size, panel_.y + 4);
+            for (int row = 0; row < size; ++row) {
+                const int half = (size - row) / 2;
+                canvas_.fill({x - half, top + row, 2 * half + 1, 1}, pen_.ramp.at(1));
+            }
+            taken_.push_back({x - size / 2, top, size + 1, size});
+        }
+        for (std::size_t i = 0; i < std::min(marks.size(), most_labels); ++i)
+            label(taken_[i], marks[i].label);
+    }
+
+private:
+    static constexpr int line = 16;
+
+    bool is_free(Rect place) const {
+        if (place.x < panel_.x || place.right() > panel_.right() || place.y < panel_.y) return false;
+        const auto first = strips_.begin() + std::ptrdiff_t{place.x - panel_.x} * strips_per_pixel;
+        const auto reaches = [&](const Extent& strip) {
+            return strip.high > panel_.bottom() - place.bottom();
+        };
+        const auto meets = [&](Rect other) {
+            return place.x < other.right() && other.x < place.right() && place.y < other.bottom() &&
+                   other.y < place.bottom();
+        };
+        return std::none_of(first, first + std::ptrdiff_t{place.width} * strips_per_pixel, reaches) &&
+               std::ranges::none_of(taken_, meets);
+    }
+
+    /// Beside the pointer, or else as low above it as there is room, with a line that leads there.
+    void label(Rect pointer, const std::string& text) {
+        // The margin keeps it from seeming to belong to the next pointer.
+        const int width = pen_.width(text) + 16;
+        for (int y = pointer.y + (pointer.height - line) / 2; y >= panel_.y; y -= line) {
+            const Rect lead{pointer.x + pointer.width / 2, y + line / 2, 1,
+                            std::max(pointer.y - y - line / 2, 0)};
+            if (lead.height > 0 && !is_free(lead)) return;
+            for (const bool right : {true, false}) {
+                const Rect place{right ? pointer.right() : pointer.x - width, y, width, line};
+                if (!is_free(place)) continue;
+                canvas_.fill(lead, pen_.ramp.at(0.5));
+                pen_.write(canvas_, text, right ? place.x + 2 : place.right() - 2, y + line / 2,
+                           right ? Align::start : Align::end);
+                taken_.insert(taken_.end(), {place, lead});
+                return;
+            }
+        }
+    }
+
+    Canvas& canvas_;
+    const Pen& pen_;
+    const Rect panel_;
+    const std::vector<Extent>& strips_;
+    /// The pointers, and then the labels and their lines.
+    std::vector<Rect> taken_;
+};
+
 }  // namespace
+
+std::vector<std::pair<int, int>> rows_of_curve(const PlotAxis& x, const PlotAxis& y, Size dots,
+                                               const Curve& curve) {
+    const std::vector<Extent> strips = trace(x, y, {0, 0, dots.width, dots.height}, curve, false);
+    std::vector<std::pair<int, int>> rows(dots.width, {dots.height, -1});
+    for (std::size_t i = 0; i < strips.size(); ++i) {
+        if (strips[i].low > strips[i].high) continue;
+        auto& [lowest, highest] = rows[i / strips_per_pixel];
+        lowest = std::min(lowest, curve.filled ? 0 : static_cast<int>(strips[i].low));
+        highest = std::max(highest, static_cast<int>(strips[i].high));
+    }
+    return rows;
+}
 
 Canvas draw_line_plot(const Labels& labels, Size plot, const std::vector<Panel>& panels) {
     constexpr int right_margin = 36;
@@ -99,8 +188,12 @@ Canvas draw_line_plot(const Labels& labels, Size plot, const std::vector<Panel>&
         for (const bool faint : {true, false}) {
             for (std::size_t curve = 0; curve < ramps.size(); ++curve) {
                 if (faint && panels[i][curve].faint.empty()) continue;
-                draw_curve(figure.canvas(), area, ramps[curve], faint ? faint_strength : 1,
-                           trace(labels.x, labels.y_of(i), area, panels[i][curve], faint));
+                const auto strips = trace(labels.x, labels.y_of(i), area, panels[i][curve], faint);
+                if (panels[i][curve].filled) shade_beneath(figure.canvas(), area, ramps[curve], strips);
+                draw_curve(figure.canvas(), area, ramps[curve], faint ? faint_strength : 1, strips);
+                if (faint) continue;
+                MarkPainter(figure.canvas(), figure.pen(), area, strips)
+                    .draw(labels.x, labels.y_of(i), panels[i][curve].marks);
             }
         }
     }

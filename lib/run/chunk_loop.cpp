@@ -4,6 +4,7 @@
 #include <cstring>
 #include <future>
 
+#include "core/arithmetic.hpp"
 #include "plan/shape.hpp"
 #include "run/queue.hpp"
 
@@ -104,7 +105,7 @@ bool ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t ch
             const std::optional<Slot*> slot = idle.pop();
             if (!slot) break;
             const Chunk chunk = fill(**slot, std::min(frames, most_frames));
-            most_frames -= std::min(chunk.frames, most_frames);
+            most_frames -= std::min(round_up(chunk.frames, task_.pool), most_frames);
             if (chunk.rows.frames == 0) {
                 idle.push(*slot);
                 continue;

@@ -14,7 +14,7 @@ OutputFormat JobDefinition::format_for(const Destination& destination) const {
     const OutputFormat format = destination.format_for(options.output);
     if (format == OutputFormat::png && !draws)
         throw UsageError(
-            "only spectrogram, psd, correlate and transfer draw pictures. Write a .npy or .csv file");
+            "only spectrogram, psd, fft, correlate and transfer draw pictures. Write a .npy or .csv file");
     if ((format == OutputFormat::wav || format == OutputFormat::flac) && !makes_signal)
         throw UsageError(
             "audio cannot hold spectra. Write a .npy or .csv file, or a signal with ifft or istft");

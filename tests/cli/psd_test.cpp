@@ -5,7 +5,6 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
-#include <sstream>
 
 #include "cli/shell.hpp"
 #include "render/decoded_png.hpp"
@@ -33,17 +32,6 @@ std::vector<float> welch_density(const std::vector<float>& samples) {
         density.push_back(power * (bin % (length / 2) == 0 ? 1 : 2) / (1000 * window_energy));
     }
     return density;
-}
-
-std::vector<std::vector<double>> rows_under_header(const std::string& csv) {
-    std::vector<std::vector<double>> rows;
-    std::istringstream lines(csv.substr(csv.find('\n') + 1));
-    for (std::string line; std::getline(lines, line);) {
-        std::istringstream cells(line);
-        rows.emplace_back();
-        for (double cell = 0; cells >> cell; cells.ignore()) rows.back().push_back(cell);
-    }
-    return rows;
 }
 
 TEST_CASE("psd is Welch's average, from a file and from a pipe") {

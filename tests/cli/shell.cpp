@@ -83,6 +83,17 @@ void Shell::write(const std::string& name, std::string_view bytes) const {
     std::ofstream(path(name), std::ios::binary) << bytes;
 }
 
+std::vector<std::vector<double>> rows_under_header(const std::string& csv) {
+    std::vector<std::vector<double>> rows;
+    std::istringstream lines(csv.substr(csv.find('\n') + 1));
+    for (std::string line; std::getline(lines, line);) {
+        std::istringstream cells(line);
+        rows.emplace_back();
+        for (double cell = 0; cells >> cell; cells.ignore()) rows.back().push_back(cell);
+    }
+    return rows;
+}
+
 std::vector<float> white_noise(std::size_t count, std::uint64_t seed) {
     std::mt19937_64 bits(seed);
     std::vector<float> numbers(count);

@@ -57,6 +57,9 @@ inline bool mentions(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+/// The numbers of a CSV table, as far as the first cell of a row that is none.
+std::vector<std::vector<double>> rows_under_header(const std::string& csv);
+
 /// The same numbers within ±1 for the same seed.
 std::vector<float> white_noise(std::size_t count, std::uint64_t seed = 1);
 

@@ -29,10 +29,10 @@ std::unique_ptr<Source> checked_along_default_axis(std::unique_ptr<Source> sourc
 
 }  // namespace
 
-void describe_window(OptionList& options, std::optional<std::string>& window) {
+void describe_window(OptionList& options, std::optional<std::string>& window, const std::string& usual) {
     std::string help;
     for (const std::string& name : window_names()) help += name + " ";
-    Option& option = options.text("window", "NAME", help + "[hann]", window);
+    Option& option = options.text("window", "NAME", fmt::format("{}[{}]", help, usual), window);
     option.choices = window_names();
     option.check = [&window] {
         fold_case(window);

@@ -1,6 +1,5 @@
 #include "commands/common/segments.hpp"
 
-#include "core/arithmetic.hpp"
 #include "signal/adapters.hpp"
 
 namespace fftpipe {
@@ -8,15 +7,14 @@ namespace {
 
 constexpr CountRange segment_lengths{2, frame_lengths.highest};
 
-/// SciPy's half a segment, or less where that would leave over 5% of the signal out.
-std::uint64_t covering_hop(std::unique_ptr<Source>& signal, std::uint64_t length) {
-    const std::uint64_t half = length - length / 2;
-    const std::uint64_t samples = look_ahead(signal, 20 * half);
-    const std::uint64_t after_first = samples - length;
-    return 20 * (after_first % half) <= samples ? half : after_first / ceil_div(after_first, half);
-}
-
 }  // namespace
+
+std::uint64_t SegmentRule::covering_hop(std::unique_ptr<Source>& signal, std::uint64_t length) const {
+    const std::uint64_t hop = usual_hop(length);
+    const std::uint64_t samples = look_ahead(signal, std::min(20 * hop, most_samples));
+    const std::uint64_t after_first = samples - length;
+    return 20 * (after_first % hop) <= samples ? hop : after_first / ceil_div(after_first, hop);
+}
 
 void describe_segments(OptionList& options, std::optional<std::uint64_t>& n,
                        std::optional<std::uint64_t>& hop, std::optional<std::string>& window, bool& detrend,
@@ -30,22 +28,22 @@ void describe_segments(OptionList& options, std::optional<std::uint64_t>& n,
     options.flag("detrend", "Subtract each segment's mean", detrend);
 }
 
-Segments segments_of(std::unique_ptr<Source>& signal, FrameSettings given, std::uint64_t usual_length,
+Segments segments_of(std::unique_ptr<Source>& signal, FrameSettings given, const SegmentRule& rule,
                      Reporter& reporter) {
     const SampleCounter counter{signal->info(), signal->info().array.rate};
     counter.count("n", given.seconds.n, given.n, segment_lengths);
     counter.count("hop", given.seconds.hop, given.hop);
-    const std::uint64_t wanted = given.n.value_or(usual_length);
+    const std::uint64_t wanted = std::min(given.n.value_or(rule.usual_length), rule.most_samples);
     const std::uint64_t length = look_ahead(signal, wanted);
     const std::string name = signal->info().name;
     if (length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
     if (given.n > length)
         reporter.note(
-            fmt::format("{}: it has only {} samples, so that is the segment's length", name, length));
+            fmt::format("{}: {} has only {} samples, so that is the segment's length", name, length == rule.most_samples ? "a part" : "it", length));
     const std::uint64_t hop = given.hop ? *given.hop
-                              : given.n ? length - length / 2
-                                        : covering_hop(signal, length);
-    return {framing_of({length, length, hop, given.window, "none"}), length != wanted};
+                              : given.n ? rule.usual_hop(length)
+                                        : rule.covering_hop(signal, length);
+    return {framing_of({length, length, hop, given.window, "none"}), length != wanted, !given.hop && !given.n};
 }
 
 }  // namespace fftpipe

@@ -69,10 +69,14 @@ Indexes make_axes(Task& task, std::size_t row_start, const Indexes& dimensions) 
 
 }  // namespace
 
-ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const TaskSetup& setup) {
+ArrayTask::ArrayTask(std::unique_ptr<Source> source, const Indexes& axes, const TaskSetup& setup,
+                     bool plain_rows) {
     Indexes dimensions;
     for (const std::size_t axis : axes) dimensions.push_back(source->info().array.numpy_order[axis]);
-    const Indexes order = working_order(source->info(), dimensions, setup);
+    Indexes order = working_order(source->info(), dimensions, setup);
+    if (plain_rows)
+        std::stable_partition(order.begin(), order.end(),
+                              [&](std::size_t index) { return index != dimensions.front(); });
     const std::size_t row_start = row_start_in(order, dimensions);
     if (row_start == 0 || order.front() != 0) source = with_known_length(std::move(source));
 

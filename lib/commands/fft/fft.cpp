@@ -4,7 +4,8 @@
 #include <bit>
 #include <numeric>
 
-#include "commands/common/frames.hpp"
+#include "commands/common/levels.hpp"
+#include "commands/common/plot.hpp"
 #include "core/spellings.hpp"
 
 namespace fftpipe {
@@ -39,8 +40,11 @@ void FftSettings::describe(OptionList& options, JobSettings& shared) {
     options.flag("shift",
                  inverse ? "The input has frequency 0 in the middle" : "Put frequency 0 in the middle",
                  shift);
-    options.offer("to", inverse ? signal_formats() : array_formats(false));
+    options.offer("to", inverse ? signal_formats() : array_formats(true));
     if (inverse) return;
+    describe_window(options, window, "none");
+    describe_levels(options, levels);
+    describe_plot(options, plot);
     options.hide({"bits"});
     describe_selection(options, shared);
 }
@@ -49,7 +53,18 @@ Job make_job(const FftSettings& given, const JobSettings& shared) {
     FftSettings settings = given;
     JobDefinition job{.options = checked_options(settings, shared), .inverse = settings.inverse};
     job.options.input.keep_bytes = settings.n && !settings.inverse;
-    value_of(settings);
+    if (settings.inverse && (settings.window || calibrates(settings.levels)))
+        throw UsageError(message("`window`, `gain` and `unit` are for the forward transform"));
+    if (settings.window && (settings.all_axes || settings.axis.size() > 1))
+        throw UsageError(message("`window` is for rows, so name one `axis`"));
+    job.draws = !settings.inverse;
+    job.check_format = [settings, options = job.options](OutputFormat format) {
+        require_plot_for_style(settings.plot, format);
+        if (format == OutputFormat::png) check_fft_plot(settings, options);
+        value_of(format == OutputFormat::png ? as_plotted(settings, false) : settings);
+    };
+    // Only a plot has decibels by default.
+    if (!settings.value.empty() || settings.inverse) value_of(settings);
     job.make_task = [settings](std::unique_ptr<Source> source, const TaskSetup& setup) {
         FftSettings fft = settings;
         if (const SourceInfo& input = source->info(); fft.seconds.n) {
@@ -100,6 +115,8 @@ std::uint64_t length_along(const FftSettings& fft, std::size_t index, std::uint6
 ValueChoice value_of(const FftSettings& fft) {
     ValueChoice choice = value_called(fft.value);
     set_floor(choice, fft.floor);
+    if (calibrates(fft.levels) && !choice.logarithm)
+        throw UsageError(message("`gain` and `unit` calibrate levels, so they need `value` db"));
     return choice;
 }
 

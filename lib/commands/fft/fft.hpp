@@ -17,6 +17,13 @@ void check_lengths(const FftSettings& fft, std::size_t axis_count);
 std::uint64_t length_along(const FftSettings& fft, std::size_t index, std::uint64_t natural);
 ValueChoice value_of(const FftSettings& fft);
 
+/// Throws `UsageError` for settings that a line plot cannot show.
+void check_fft_plot(const FftSettings& fft, const JobOptions& options);
+/// Decibels by default, in rising frequency, and one side of a real signal's spectrum.
+FftSettings as_plotted(FftSettings fft, bool complex_signal);
+/// Makes a line plot the output of a task that transforms a whole {sample, channel} signal.
+void plot_fft(Task& task, const FftSettings& fft, const TaskSetup& setup);
+
 Task fft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup);
 Task ifft_task(std::unique_ptr<Source> source, const FftSettings& fft, const TaskSetup& setup);
 

@@ -2,10 +2,13 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "commands/common/frames.hpp"
+#include "commands/common/levels.hpp"
 #include "commands/fft/array_task.hpp"
 #include "core/arithmetic.hpp"
 #include "core/setting.hpp"
 #include "core/spellings.hpp"
+#include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
 #include "plan/shape.hpp"
 #include "signal/adapters.hpp"
@@ -24,6 +27,18 @@ void note_short_rows(const SourceInfo& input, Reporter& reporter) {
         message("{}: taking it as {} rows of {} points; if the signal runs along another axis, "
                 "name that with `axis`",
                 input.name, rows, shape[axis]));
+}
+
+/// It spans the samples that are transformed: not the padding, nor what is cropped.
+void add_window(FftProblem& problem, const std::string& name, const std::string& input_name) {
+    const Axis& axis = problem.axes.front();
+    const std::uint64_t samples = std::min(axis.input_size, axis.length);
+    if (problem.axes.size() > 1 || samples > limits::frame_length) {
+        throw UsageError(message("{}: `window` is for rows of up to {} samples that lie one after the other. Here, use `n`, "
+                                 "or write a .npy file", input_name, limits::frame_length));
+    }
+    problem.window = make_window(name, samples);
+    problem.window.resize(axis.input_size);
 }
 
 /// `transformed` indexes the problem's axes, and `numpy_axes` the same axes in the result.
@@ -46,7 +61,9 @@ void finish_forward(Task& task, const FftSettings& fft, const std::vector<std::s
     }
     for (std::size_t i = 0; i < numpy_axes.size(); ++i) task.output.along(numpy_axes[i]) = parameters.bins(i);
     task.output.parameters = parameters;
+    if (fft.window) add_window(problem, *fft.window, task.source->info().name);
     choose_value(task, value_of(fft));
+    calibrate(task, fft.levels);
     end_task(task, setup.reporter);
     if (setup.format() == OutputFormat::csv && task.output.type.complex && problem.norm != Norm::backward)
         setup.reporter.note(message("CSV does not record the norm, so give ifft `norm` {} too", fft.norm));
@@ -56,7 +73,9 @@ Task array_fft_task(std::unique_ptr<Source> source, const FftSettings& fft, cons
     const std::vector<std::size_t> axes = axes_of(fft, source->info(), Role::sample);
     check_lengths(fft, axes.size());
     const SourceInfo given = source->info();
-    ArrayTask array(std::move(source), axes, setup);
+    // Raw output shows the order of the work, and so cannot have it changed for a window.
+    const bool shows_order = setup.format() == OutputFormat::raw || setup.options.layout == Layout::block;
+    ArrayTask array(std::move(source), axes, setup, fft.window && !shows_order);
     if (given.array.parameters) {
         ArrayInfo& output = array.task.output;
         output.rate =
@@ -106,6 +125,13 @@ Task fft_task(std::unique_ptr<Source> source, const FftSettings& fft, const Task
     const SourceInfo& input = source->info();
     if (fft.real && input.array.type.complex) {
         throw UsageError(input.name + spelled(": `real` needs a real signal, and this is complex"));
+    }
+    if (setup.format() == OutputFormat::png) {
+        View signal = signal_to_frame(std::move(source), single_axis(fft), setup);
+        const FftSettings plotted = as_plotted(fft, signal.info().array.type.complex);
+        Task task = signal_fft_task(std::move(signal), plotted, setup);
+        plot_fft(task, plotted, setup);
+        return task;
     }
     if (input.kind == SourceKind::array && !names_axes(fft)) note_short_rows(input, setup.reporter);
     const bool along_samples =

@@ -1,88 +1,69 @@
-// Welch's average as a line plot.
+#include "commands/psd/psd_plot.hpp"
+
 #include <algorithm>
 #include <cmath>
-
-#include "commands/common/pooled_power.hpp"
-#include "commands/psd/welch.hpp"
-#include "render/line_plot.hpp"
-#include "render/png.hpp"
 
 namespace fftpipe {
 namespace {
 
-using Spectra = std::vector<std::vector<double>>;
-
-std::string value_title(const Welch& welch) {
+ValueScale psd_value_scale(const Welch& welch) {
     const ArrayInfo& signal = welch.signal->array;
-    return fmt::format("{} ({}{}²{})", welch.density() ? "Density" : "Power",
-                       welch.decibels() ? "dB re " : "", signal.full_scale ? "FS" : "unit",
-                       !welch.density() ? ""
-                       : signal.rate    ? "/Hz"
-                                        : " per cycle/sample");
+    const LevelSettings& levels = welch.settings.levels;
+    const std::string weighted =
+        welch.settings.weight.empty() ? "" : welch.weighting() == Weighting::a ? ", A-weighted" : ", C-weighted";
+    // After a gain, only the user knows the reference.
+    const bool referred = levels.gain == 0;
+    if (lists_tones(welch.settings)) {
+        return {fmt::format("Amplitude{} ({})", weighted, unit_label(levels, signal.full_scale && referred ? "dBFS" : "dB")),
+                true, welch.settings.distortion ? 200.0 : 160.0};
+    }
+    const std::string square = signal.full_scale && referred ? "FS²" : "unit²";
+    const std::string unit = !welch.decibels() ? square : referred ? "dB re " + square : "dB";
+    return {fmt::format("{}{} ({}{})", welch.density() ? "Density" : welch.bands.empty() ? "Power" : "Band level",
+                        weighted, unit_label(levels, unit),
+                        !welch.density() ? "" : signal.rate ? "/Hz" : " per cycle/sample"),
+            welch.decibels()};
 }
 
-/// Spans the values in view, but not the depths of a few nulls.
-render::PlotAxis value_axis(const Welch& welch, const Spectra& spectra,
-                            const std::vector<double>& frequencies, const render::PlotAxis& view) {
-    const auto last =
-        std::min(std::lower_bound(frequencies.begin(), frequencies.end(), view.high), frequencies.end() - 1);
-    const auto first = std::min(std::lower_bound(frequencies.begin(), frequencies.end(), view.low), last);
-    std::vector<double> shown;
-    for (const auto& spectrum : spectra) {
-        shown.insert(shown.end(), spectrum.begin() + (first - frequencies.begin()),
-                     spectrum.begin() + (last - frequencies.begin()) + 1);
-    }
-    std::sort(shown.begin(), shown.end());
-    if (!welch.decibels())
-        return {value_title(welch), render::Unit::other, 0, std::max(1.05 * shown.back(), 1e-300)};
-    const double top = 10 * std::ceil(shown.back() / 10 + 0.1);
-    const double bottom = 10 * std::floor(shown[shown.size() / 200] / 10 - 0.1);
-    return {value_title(welch), render::Unit::other,
-            top - welch.settings.plot.range.value_or(std::min(top - bottom, 160.0)), top};
+render::PlotAxis psd_frequencies(const Welch& welch) {
+    const bool bands = !welch.bands.empty();
+    const FrequencyLimits limits =
+        bands ? FrequencyLimits{welch.bands.front().low, welch.bands.back().high} : welch.limits();
+    return frequency_axis(*welch.signal, scale_of(welch.settings.plot, bands ? render::Scale::log : render::Scale::linear),
+                          limits, welch.rate() / static_cast<double>(welch.framing.length));
 }
-
-class PsdPlot final : public Sink {
-public:
-    PsdPlot(OutputFile file, const Welch& welch)
-        : file_(std::move(file)),
-          welch_(welch),
-          size_(plot_size(*welch.signal, welch.settings.plot)),
-          view_(frequency_axis(
-              *welch.signal, scale_of(welch.settings.plot, render::Scale::linear), welch.limits(),
-              welch.signal->array.rate.value_or(1) / static_cast<double>(welch.framing.length))) {}
-
-    void write(std::span<const std::byte> values) override {
-        for_each_row(values, Scalar::f64, welch_.bins.size,
-                     [&](auto row) { spectra_.emplace_back(row.begin(), row.end()); });
-    }
-
-    void finish(const ArrayInfo&) override {
-        const ArrayInfo& signal = welch_.signal->array;
-        const std::vector<double> frequencies = signal.positions(welch_.bins);
-        render::Labels labels{.title = welch_.settings.plot.title.value_or("")};
-        labels.caption =
-            fmt::format("{}  ·  {} averaged", caption_of(signal, welch_.framing), welch_.segments());
-        labels.x = view_;
-        labels.y = value_axis(welch_, spectra_, frequencies, view_);
-        std::vector<render::Panel> panels(spectra_.size());
-        for (std::size_t i = 0; i < panels.size(); ++i)
-            panels[i].push_back({frequencies, std::move(spectra_[i])});
-        file_.write(render::encode_png(render::draw_line_plot(labels, size_, panels)));
-        file_.commit();
-    }
-
-private:
-    OutputFile file_;
-    const Welch welch_;
-    const render::Size size_;
-    const render::PlotAxis view_;
-    Spectra spectra_;
-};
 
 }  // namespace
 
-std::unique_ptr<Sink> open_psd_plot(OutputFile file, const Welch& welch) {
-    return std::make_unique<PsdPlot>(std::move(file), welch);
+PsdPlot::PsdPlot(OutputFile file, const Welch& welch)
+    : welch_(welch),
+      scale_(welch, Scalar::f64),
+      plot_(std::move(file), *welch.signal, welch.settings.plot, psd_frequencies(welch), welch.settings.in_terminal) {}
+
+void PsdPlot::draw(const Average& average, std::vector<std::vector<render::Mark>> marks) {
+    const ArrayInfo& signal = welch_.signal->array;
+    const std::vector<OctaveBand>& bands = welch_.bands;
+    marks.resize(welch_.channels());
+    std::vector<double> values(welch_.bins.size);
+    const SpectrumPoints bins{values.size(), [&](std::size_t i) { return signal.position(welch_.bins, i); },
+                              [&](std::size_t i) { return values[i]; }};
+    // A step for each band, from just within its edges.
+    const SpectrumPoints steps{2 * bands.size(),
+                               [&](std::size_t i) { return i % 2 == 0 ? bands[i / 2].low * 1.002 : bands[i / 2].high / 1.002; },
+                               [&](std::size_t i) { return values[i / 2]; }};
+    for (std::size_t channel = 0; channel < marks.size(); ++channel) {
+        for (std::size_t bin = 0; bin < values.size(); ++bin)
+            values[bin] = scale_.value(average.power[channel * values.size() + bin], bin);
+        render::Curve& curve = plot_.add(bands.empty() ? bins : steps);
+        curve.filled = !bands.empty();
+        curve.marks = std::move(marks[channel]);
+    }
+    Framing framing = welch_.framing;
+    framing.hop = average.segments.hop;
+    plot_.draw(psd_value_scale(welch_),
+               fmt::format("{}{}  ·  {} of {}", average.time ? fmt::format("at {} s  ·  ", *average.time) : "",
+                           caption_of(signal, framing), welch_.holds_maximum() ? "maximum" : "mean",
+                           average.segments.count));
 }
 
 }  // namespace fftpipe

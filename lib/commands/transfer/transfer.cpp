@@ -78,10 +78,10 @@ Task transfer_task(std::unique_ptr<Source> source, const TransferSettings& setti
     PairedSignal paired = stimulus != nullptr ? paired_with(std::move(input), *stimulus, setup)
                                               : paired_within(std::move(input));
     const std::uint32_t channels = paired.signal.channels.count();
-    const auto [framing, whole_signal] = segments_of(
+    const auto [framing, whole_signal, covering] = segments_of(
         paired.signal.source,
         {.n = settings.n, .hop = settings.hop, .window = settings.window, .seconds = settings.seconds},
-        default_segment, setup.reporter);
+        {}, setup.reporter);
     Task task = begin_pooled_task(std::move(paired.signal), framing, setup);
     task.feeder = feed_pairs(std::move(task.feeder), paired.stimuli);
     task.pool = largest_pool(framing, channels);

@@ -121,6 +121,10 @@ void read_dimensions(const Json& json, ArrayInfo& array) {
         const std::uint64_t size = open_ended ? unknown_size : count_at(each, "size");
         if (!open_ended) room /= size;
         array.dimensions.push_back({named_at(each, "role", role_names), size});
+        Grid& grid = array.dimensions.back().grid;
+        grid.interval = each.value("interval", 0.0);
+        grid.first_time = each.value("first_time", 0.0);
+        require_valid(grid.interval >= 0, "interval");
     }
     require_valid(room > 0, "dimensions");
     array.numpy_order = indexes_at(json, "numpy_order", array.dimensions.size());
@@ -167,6 +171,8 @@ std::string array_to_json(const ArrayInfo& array) {
         json["dimensions"].push_back(
             {{"role", name_in(role_names, dimension.role)},
              {"size", dimension.size == unknown_size ? Json() : Json(dimension.size)}});
+        if (const Grid& grid = dimension.grid; grid.interval != 0)
+            json["dimensions"].back().update({{"interval", grid.interval}, {"first_time", grid.first_time}});
         if (!dimension.grid.frequencies.empty()) json["band_frequencies"] = dimension.grid.frequencies;
     }
     if (!array.type.complex) json["value_name"] = array.value_name;

@@ -28,21 +28,21 @@ struct AxisCell {
 std::string heading_of(const ArrayInfo& array, const Dimension& dimension) {
     const Unit unit = array.unit_of(dimension);
     if (dimension.role == Role::channel || dimension.role == Role::other) return "channel";
-    if (dimension.role == Role::frame) return "frame";
+    if (dimension.role == Role::frame) return dimension.grid.interval != 0 ? "time_s" : "frame";
     if (dimension.grid.lags) return unit == Unit::seconds ? "lag_s" : "lag";
     if (unit == Unit::hertz) return "frequency_hz";
     if (unit == Unit::cycles_per_sample) return "frequency_cycles_per_sample";
     return unit == Unit::seconds ? "time_s" : unit == Unit::samples ? "sample" : "coefficient";
 }
 
-/// NumPy's axes in the order of the columns: channels, frames, and then frequency or time.
+/// NumPy's axes in the order of the columns: parts, channels, frames, and then frequency or time.
 std::vector<std::size_t> column_axes(const ArrayInfo& array) {
     std::vector<std::size_t> axes;
-    for (const int rank : {0, 1, 2}) {
+    for (const int rank : {-1, 0, 1, 2}) {
         for (std::size_t axis = 0; axis < array.rank(); ++axis) {
             const std::string heading = heading_of(array, array.along(axis));
-            const int own_rank = heading == "channel" ? 0 : heading == "frame" ? 1 : 2;
-            if (own_rank == rank && (rank > 0 || array.along(axis).size != 1)) axes.push_back(axis);
+            const int own_rank = array.along(axis).grid.interval != 0 ? -1 : heading == "channel" ? 0 : heading == "frame" ? 1 : 2;
+            if (own_rank == rank && (rank != 0 || array.along(axis).size != 1)) axes.push_back(axis);
         }
     }
     return axes;
@@ -79,7 +79,7 @@ private:
         // Channels count from 1, and frames from 0.
         const double position = axis.role == Role::channel || axis.role == Role::other
                                     ? static_cast<double>(index + 1)
-                                : axis.role == Role::frame ? static_cast<double>(index)
+                                : axis.role == Role::frame && axis.grid.interval == 0 ? static_cast<double>(index)
                                                            : array_->position(axis, index);
         char* const begin = cell.text.data();
         char* const limit = begin + cell.text.size() - 1;
