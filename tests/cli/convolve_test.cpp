@@ -100,6 +100,21 @@ TEST_CASE("correlate is the direct sum, at all lags or within --max-lag") {
     }
 }
 
+TEST_CASE("many short channels are not padded to whole blocks") {
+    const Shell shell;
+    const NoiseArray x(2000, 20, false, 1), h(1, 5, false, 2);
+    shell.write("x.npy", x.file.bytes());
+    shell.write("h.npy", h.file.bytes());
+    const Outcome outcome = shell.run("fftpipe convolve x.npy --axis 1 --with h.npy -v");
+    CHECK(mentions(outcome.err, "blocks of 32 "));
+    const ExactSignal found = values_in(outcome.out, false, false);
+    REQUIRE(found.size() == 2000 * 24);
+    ErrorSum error;
+    for (std::int64_t i = 0; i < std::ssize(found); ++i)
+        error.add(found[i], convolution_at(x.row(i % 2000), h.row(0), i / 2000));
+    CHECK(error.relative() < 2e-6);
+}
+
 TEST_CASE("a pipe gives the bytes of its file, whatever pieces it comes in") {
     const Shell shell;
     shell.write("x.f32", white_noise(2 * 30011));

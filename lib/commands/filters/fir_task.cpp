@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
-#include <limits>
 
 #include "core/arithmetic.hpp"
 #include "plan/blocks.hpp"
@@ -16,16 +14,23 @@
 namespace fftpipe {
 namespace {
 
-/// Magnitudes have the order of their bits as integers, and only so does a maximum vectorise.
+/// The largest of `peak` and the magnitudes of `bytes`.
 template <typename Real, typename Bits>
-double largest_magnitude(std::span<const std::byte> numbers) {
-    Bits largest = 0;
-    for (std::size_t i = 0; i < numbers.size() / sizeof(Bits); ++i) {
-        Bits bits;
-        std::memcpy(&bits, numbers.data() + i * sizeof bits, sizeof bits);
-        largest = std::max(largest, bits & std::numeric_limits<Bits>::max());
+double raised_peak(double peak, std::span<const std::byte> bytes) {
+    constexpr std::size_t piece = 1024;
+    std::span numbers(reinterpret_cast<const Real*>(bytes.data()), bytes.size() / sizeof(Real));
+    while (!numbers.empty()) {
+        const auto part = numbers.first(std::min(numbers.size(), piece));
+        // Magnitudes have the order of their bits as integers, and this test of them vectorises.
+        const auto limit = std::bit_cast<Bits>(static_cast<Real>(peak));
+        Bits exceeded = 0;
+        for (const Real number : part) exceeded |= limit - std::bit_cast<Bits>(std::abs(number));
+        if (exceeded < 0) {
+            for (const Real number : part) peak = std::max<double>(peak, std::abs(number));
+        }
+        numbers = numbers.subspan(part.size());
     }
-    return std::bit_cast<Real>(largest);
+    return peak;
 }
 
 class FullScaleWatch final : public SinkFilter {
@@ -34,8 +39,8 @@ public:
         : SinkFilter(std::move(next)), f64_(f64), gain_(gain), name_(std::move(name)), reporter_(reporter) {}
 
     void write(std::span<const std::byte> values) override {
-        peak_ = std::max(peak_, f64_ ? largest_magnitude<double, std::int64_t>(values)
-                                     : largest_magnitude<float, std::int32_t>(values));
+        peak_ = f64_ ? raised_peak<double, std::int64_t>(peak_, values)
+                     : raised_peak<float, std::int32_t>(peak_, values);
         pass_on(values);
     }
 
@@ -55,8 +60,20 @@ private:
     const double gain_;
     const std::string name_;
     Reporter* const reporter_;
-    double peak_ = 0;
+    double peak_ = 1;
 };
+
+/// The usual blocks, unless many short channels would be padded to far more memory than they need.
+void choose_blocks_for(Task& task, const FirWork& work) {
+    constexpr std::uint64_t most_padded_values = 1 << 22;
+    FftProblem& problem = task.problem;
+    choose_blocks(problem);
+    const Axis usual = problem.axes.front();
+    if (work.channels.count() == 1 || usual.input_size * work.channels.count() <= most_padded_values) return;
+    const std::uint64_t results = work.stretch.length(look_ahead(task.source, usual.length));
+    const std::uint64_t enough = std::bit_ceil(work.filter.length() + work.filter.decimation + results);
+    if (enough < usual.length) choose_blocks(problem, enough);
+}
 
 }  // namespace
 
@@ -89,7 +106,7 @@ Task fir_task(std::unique_ptr<Source> signal, const FirWork& work, const TaskSet
     problem.filter = work.filter;
     problem.store.gain = gain_of(work.gain);
     problem.store.value = work.value;
-    choose_blocks(problem);
+    choose_blocks_for(task, work);
 
     const SourceInfo& input = task.source->info();
     const std::uint32_t channels = work.channels.count();

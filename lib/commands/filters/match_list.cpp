@@ -8,6 +8,7 @@
 
 #include "commands/common/pooled_power.hpp"
 #include "commands/filters/correlate.hpp"
+#include "core/thread_pool.hpp"
 #include "io/counted_source.hpp"
 #include "io/values/numbers.hpp"
 #include "plan/blocks.hpp"
@@ -150,6 +151,7 @@ private:
     template <typename Real>
     void score(std::span<const Real> block, std::size_t lags) {
         constexpr std::size_t piece = 4096;
+        constexpr std::size_t bytes_of_lag = 32;
         const std::size_t parts = type_.complex ? 2 : 1;
         const std::uint64_t length = plan_.reference_length;
         for (std::size_t channel = 0; channel < finders_.size(); ++channel) {
@@ -159,17 +161,18 @@ private:
                                       static_cast<double>(plan_.block_size));
             const double energy = plan_.reference_energies[channel % plan_.reference_energies.size()];
             const double scale = energy > 0 ? 1 / std::sqrt(energy) : 0;
-            for (std::size_t first = 0; first < lags; first += piece) {
-                scores_.resize(std::min(piece, lags - first));
-                for (std::size_t lag = first; lag < first + scores_.size(); ++lag) {
+            const auto scores = scores_.take_as<std::complex<float>>(lags);
+            for_each_block(lags, bytes_of_lag, [&](std::uint64_t first, std::uint64_t end) {
+                for (std::uint64_t lag = first; lag < end; ++lag) {
                     const double factor =
                         scale / std::sqrt(std::max(sums_[lag + length] - sums_[lag], least));
                     const Real* const value = &block[(lag * finders_.size() + channel) * parts];
-                    scores_[lag - first] = {static_cast<float>(value[0] * factor),
-                                            type_.complex ? static_cast<float>(value[1] * factor) : 0};
+                    scores[lag] = {static_cast<float>(value[0] * factor),
+                                   parts == 2 ? static_cast<float>(value[1] * factor) : 0};
                 }
-                finders_[channel].add(scores_);
-            }
+            });
+            for (std::size_t first = 0; first < lags; first += piece)
+                finders_[channel].add(scores.subspan(first, std::min(piece, lags - first)));
         }
     }
 
@@ -200,7 +203,7 @@ private:
     std::vector<double> powers_;
     /// Of one channel's powers, up to each sample of the block.
     std::vector<double> sums_;
-    std::vector<std::complex<float>> scores_;
+    Scratch scores_;
 };
 
 }  // namespace
