@@ -15,17 +15,18 @@ using Kind = DeviceInfo::Kind;
 
 // Rough figures for whole commands, with all programs cached: a choice that looked into the cache would make
 // a command's bytes depend on what ran before it.
-constexpr double cpu_core_flops = 2e10;
+constexpr double core_flops_per_vector_byte = 7e8;
 constexpr double cpu_driver_seconds = 0.04;
 constexpr double gpu_unit_flops = 1e11;
-constexpr double gpu_driver_seconds = 0.3;
+constexpr double gpu_driver_seconds = 0.25;
 /// For its context, its pinned memory and its exit.
-constexpr double gpu_opening_seconds = 0.3;
+constexpr double gpu_opening_seconds = 0.15;
 constexpr double gpu_transfer_bytes_per_second = 5e10;
 
-double seconds_on_cpu(Kind kind, std::uint32_t cores, const Workload& workload) {
+double seconds_on_cpu(Kind kind, const DeviceLimits& cpu, const Workload& workload) {
     if (kind == Kind::builtin && workload.wants_groups) return HUGE_VAL;
-    const double compiled = workload.flops / (cpu_core_flops * cores);
+    const double compiled =
+        workload.flops / (core_flops_per_vector_byte * cpu.vector_bytes * cpu.compute_units);
     return kind == Kind::builtin ? compiled * workload.builtin_slowdown : cpu_driver_seconds + compiled;
 }
 
@@ -85,11 +86,11 @@ std::vector<DeviceInfo> rank_devices(std::vector<DeviceInfo> devices, const std:
                                      const Workload& workload) {
     // A driver counts the machine's cores, and only the built-in device those that we may use.
     const auto builtin = std::ranges::find(devices, Kind::builtin, &DeviceInfo::kind);
-    const std::uint32_t cores = builtin != devices.end() ? builtin->limits.compute_units : UINT32_MAX;
+    const auto cpu = builtin != devices.end() ? std::optional(builtin->limits) : std::nullopt;
     const auto seconds = [&](const DeviceInfo& device) {
         const std::uint32_t units = device.limits.compute_units;
         return device.limits.gpu ? gpu_overhead_seconds(workload) + workload.flops / (gpu_unit_flops * units)
-                                 : seconds_on_cpu(device.kind, std::min(units, cores), workload);
+                                 : seconds_on_cpu(device.kind, cpu.value_or(device.limits), workload);
     };
     std::erase_if(devices, [&](const DeviceInfo& device) { return !matches(device, wanted); });
     if (devices.empty()) {
@@ -110,9 +111,8 @@ std::vector<DeviceInfo> rank_devices(std::vector<DeviceInfo> devices, const std:
 
 bool needs_drivers(const DeviceInfo& builtin, const std::string& wanted, const Workload& workload) {
     if (!is_auto(wanted) && wanted != "cpu") return wanted != "builtin";
-    const std::uint32_t cores = builtin.limits.compute_units;
-    const double seconds = seconds_on_cpu(Kind::builtin, cores, workload);
-    return seconds > seconds_on_cpu(Kind::opencl, cores, workload) ||
+    const double seconds = seconds_on_cpu(Kind::builtin, builtin.limits, workload);
+    return seconds > seconds_on_cpu(Kind::opencl, builtin.limits, workload) ||
            (is_auto(wanted) && seconds > gpu_driver_seconds + gpu_overhead_seconds(workload));
 }
 

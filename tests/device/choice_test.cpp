@@ -32,6 +32,13 @@ TEST_CASE("a job goes to a GPU only if it repays the start-up and the transfers"
     CHECK(ranked("auto", {.flops = 1e12, .bytes = 1e12}).front() == 4);
 }
 
+TEST_CASE("wider vectors keep a larger job on the CPU") {
+    DeviceInfo builtin = workstation.back();
+    CHECK(needs_drivers(builtin, "auto", {.flops = 1e11}));
+    builtin.limits.vector_bytes = 64;
+    CHECK(!needs_drivers(builtin, "auto", {.flops = 1e11}));
+}
+
 TEST_CASE("a device is named by its kind, its index, or a part of its name or platform") {
     CHECK(ranked("gpu", endless_work) == Indexes{2, 0});
     CHECK(ranked("cpu", endless_work) == Indexes{4, 1});

@@ -21,7 +21,9 @@ Task begin_pooled_task(View signal, const Framing& framing, const TaskSetup& set
 }
 
 std::uint64_t largest_pool(const Framing& framing, std::uint32_t channels) {
-    constexpr std::uint64_t most_samples = 1 << 17;
+    // A core takes a whole pool of frames that fit a tile, so a chunk must hold many. Longer frames are each
+    // spread over the cores, and small pools would leave their sums to the host's one writer.
+    const std::uint64_t most_samples = framing.length <= 32768 ? 1 << 17 : 1 << 21;
     const std::uint64_t samples = std::max(framing.length, framing.hop) * channels;
     return std::bit_floor(std::clamp<std::uint64_t>(most_samples / samples, 1, 32));
 }
