@@ -3,6 +3,7 @@
 #ifndef PARAMETER
 
 #define TABLE_PADDING 16     // zeros after each table, so that a vector may start at its end
+#define CACHE_LINE_BYTES 64  // of a CPU
 #define TRANSPOSE_SQUARE 32  // a work-group of a transpose moves this many values squared
 
 // The arguments are the input, the output, a RowRange, four factors, and these tables, null if unused.
@@ -76,6 +77,7 @@ PARAMETER(PARTNERED, load.partnered)                        // every other row i
 PARAMETER(INPUT_IS_COMPLEX, load.format.complex)
 PARAMETER(INPUT_IS_BLOCK, load.format.block)                // all real parts, then all imaginary parts
 PARAMETER(PREFETCH_BYTES, launch.prefetch_bytes)            // how far ahead a CPU asks for the input, or 0
+CONSTANT(PREFETCH_ROWS, launch.prefetch_rows)               // how many rows ahead a GPU does
 PARAMETER(LOAD_ROTATED, load.rotated)                       // np.fft.ifftshift
 PARAMETER(LOAD_PACKED, load.form == LoadForm::packed)       // x[0::2] + 1j * x[1::2] of a real signal
 PARAMETER(LOAD_TANGLED, load.form == LoadForm::tangled)     // a half spectrum, for a packed np.fft.irfft
@@ -143,7 +145,8 @@ PARAMETER(OUTPUT_IS_HALF, store.format.scalar == Scalar::f16)  // else it is REA
 PARAMETER(OUTPUT_BYTES, size_of(store.format.scalar))       // of one number
 PARAMETER(OUTPUT_IS_COMPLEX, store.format.complex)
 PARAMETER(OUTPUT_IS_BLOCK, store.format.block)
+PARAMETER(OUTPUT_PREFETCH_BYTES, launch.output_prefetch_bytes)  // as PREFETCH_BYTES
 PARAMETER(NONTEMPORAL, launch.nontemporal)                  // a large output may bypass a CPU's caches
-CONSTANT(CACHE_HINTS, launch.general || launch.prefetch_bytes != 0 || launch.nontemporal)  // it may use either
+CONSTANT(CACHE_HINTS, launch.general || launch.has_cache_hints())  // it may use those
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     // What is being worked on.
     const global char* input;
     global char* output;
+    const global char* later_input;               // with PREFETCH_ROWS
     index_t column;                               // the first of the tile's, in an outer pass
     local real* bins;                             // where the row's values wait for a filter bank
     local reals *stacked_input, *stacked_output;  // see stacked_access.cl

@@ -8,11 +8,21 @@ INLINE Complex native_table(const global real* table, index_t i, index_t size) {
     return complex_of((reals)table[i], (reals)table[size + TABLE_PADDING + i]);
 }
 
-// Also asks for as much of the rows that follow the selected one. Spread over the first pass like this, the
-// requests overlap with its arithmetic.
+// In the passes' own area, each point waits where its first butterfly will leave a result.
+INLINE local reals* stacked_place(const Args* args, index_t i) {
+    const bool reordered = args->stacked_input == (local reals*)args->workspace && FIRST_RADIX != TILE_SIZE;
+    return args->stacked_input + (reordered ? 2 * args->digit_reversal[i >> 1] + (i & 1) : i);
+}
+
+// These two also ask for as much of the rows that follow. Spread over a pass, that overlaps with arithmetic.
 INLINE reals stacked_number(const Args* args, index_t i) {
-    prefetching(args, input_from(args, i * LANES));
-    return args->stacked_input[i];
+    prefetch_input(args, input_from(args, i * LANES));
+    return *stacked_place(args, i);
+}
+
+INLINE void stack_number(const Args* args, index_t i, reals x) {
+    if (!(NONTEMPORAL && args->rows.nontemporal)) prefetch_output(args, output_from(args, i * LANES));
+    args->stacked_output[i] = x;
 }
 
 // A `row` other than the selected one is the imaginary half of a block.
@@ -27,9 +37,9 @@ INLINE Complex read_pairs(const Args* args, index_t i, index_t count, bool align
 }
 
 INLINE void write_reals(const Args* args, global char* row, index_t i, reals x, index_t low, index_t high) {
-    if (i >= low && i < high) args->stacked_output[row == args->output ? i : args->shape.output_size + i] = x;
+    if (i >= low && i < high) stack_number(args, row == args->output ? i : args->shape.output_size + i, x);
 }
 
 INLINE void write_pairs(const Args* args, global char* row, index_t i, Complex z, index_t low, index_t high) {
-    if (i >= low && i < high) args->stacked_output[2 * i] = z.x, args->stacked_output[2 * i + 1] = z.y;
+    if (i >= low && i < high) stack_number(args, 2 * i, z.x), stack_number(args, 2 * i + 1, z.y);
 }

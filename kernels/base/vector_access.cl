@@ -29,8 +29,10 @@ INLINE Complex read_integer_pairs(const Args* args, const global char* place) {
 INLINE Complex read_pairs(const Args* args, index_t first, index_t count, bool aligned) {
     const Bounds bounds = bounds_of(args, args->input, count);
     if (first >= bounds.low && first + 2 * LANES <= bounds.high) {
-        const global char* place = prefetching(args, input_from(args, first));
+        const global char* place = input_from(args, first);
+        prefetch_input(args, place);
         if (INPUT_TYPE == S16 || INPUT_BYTES == 1) return read_integer_pairs(args, place);
+        if (sizeof(Complex) > CACHE_LINE_BYTES) prefetch_input(args, place + CACHE_LINE_BYTES);
         return unzip_pairs(read_vector(args, place), read_vector(args, place + LANES * INPUT_BYTES));
     }
     if (first + 2 * LANES <= bounds.low || first >= bounds.high) return zero();
@@ -67,6 +69,8 @@ INLINE void write_pairs(const Args* args, global char* row, index_t first, Compl
         write_past_cache((global reals*)place, lower);
         write_past_cache((global reals*)place + 1, upper);
     } else {
+        prefetch_output(args, place);
+        if (sizeof(Complex) > CACHE_LINE_BYTES) prefetch_output(args, place + CACHE_LINE_BYTES);
         write_vector(args, place, lower);
         write_vector(args, place + LANES * OUTPUT_BYTES, upper);
     }

@@ -29,19 +29,27 @@ static __attribute__((noinline, cold)) void write_edge(bool in_f16, global char*
     for (index_t i = low; i < high; ++i) write_number(in_f16, row, i, numbers[i - first]);
 }
 
-// Also asks for the same place in the next tile's input: the processor sees no pattern in a butterfly's
-// reads.
-INLINE const global char* prefetching(const Args* args, const global char* place) {
+INLINE void prefetch_line(const global char* place, count_t distance) {
 #if CACHE_HINTS
-    if (PREFETCH_BYTES) __builtin_prefetch((const void*)((size_t)place + PREFETCH_BYTES), 0, 2);
+    if (distance != 0) __builtin_prefetch((const void*)((size_t)place + distance), 0, 2);
 #endif
-    return place;
+}
+
+// These ask for the same place in a later tile: the processor sees no pattern in a butterfly's accesses, and
+// must fetch a line before it can write a part of it.
+INLINE void prefetch_input(const Args* args, const global char* place) {
+    prefetch_line(place, PREFETCH_BYTES);
+}
+INLINE void prefetch_output(const Args* args, const global char* place) {
+    prefetch_line(place, OUTPUT_PREFETCH_BYTES);
 }
 
 INLINE reals read_consecutive(const Args* args, const global char* row, index_t first, index_t count) {
     const Bounds bounds = bounds_of(args, row, count);
-    if (first >= bounds.low && first + LANES <= bounds.high)
-        return read_vector(args, prefetching(args, row + first * INPUT_BYTES));
+    if (first >= bounds.low && first + LANES <= bounds.high) {
+        prefetch_input(args, row + first * INPUT_BYTES);
+        return read_vector(args, row + first * INPUT_BYTES);
+    }
     if (first + LANES <= bounds.low || first >= bounds.high) return (reals)0;
     reals edge;
     read_edge(INPUT_TYPE, INPUT_ZERO, row, first, bounds.low, bounds.high, LANES, (real*)&edge);
@@ -56,6 +64,7 @@ INLINE void write_vector(const Args* args, global char* place, reals x) {
 INLINE void write_consecutive(const Args* args, global char* row, index_t first, reals x, index_t low,
                               index_t high) {
     if (first >= low && first + LANES <= high) {
+        prefetch_output(args, row + first * OUTPUT_BYTES);
         write_vector(args, row + first * OUTPUT_BYTES, x);
     } else if (first + LANES > low && first < high) {
         const reals edge = x;

@@ -22,7 +22,8 @@ INLINE void store_bands(Args* args, uint first_row) {
         return;
     }
     const int sharers = GROUP_SIZE / ITEMS / BAND_ROWS, own = get_local_id(0) % sharers,
-              bands = args->rows.bands;
+              bands = args->rows.bands,
+              rows = (int)LESSER((uint)args->rows.tiles - first_row, TILES_PER_GROUP) - own;
     args->bins = bin_memory(args, own);
     select_output(args, first_row + own);
     for (int vector = get_local_id(0) / sharers; vector * LANES < bands; vector += GROUP_SIZE / sharers) {
@@ -30,9 +31,10 @@ INLINE void store_bands(Args* args, uint first_row) {
         sum_bands(args, sharers * BIN_STRIDE, vector, 0, sums);
         UNROLL
         for (int i = 0; i < BAND_ROWS; ++i) {
-            if (first_row + own + i * sharers >= args->rows.tiles) continue;
-            write_reals(args, output_from(args, i * sharers * bands), vector * LANES, compress(args, sums[i]),
-                        0, bands);
+            const int first = i * sharers * bands + vector * LANES;
+            if (i * sharers < rows)
+                write_reals(args, args->output, first, compress(args, sums[i]), first,
+                            SERIAL ? bands : first + 1);
         }
     }
 }
@@ -42,6 +44,8 @@ INLINE void entry(Args* args) {
     EACH_TILE(first_row) {
         const uint row = LESSER(first_row + item.tile, args->rows.tiles - 1);
         const Pool pool = POOLED ? pool_of(args, row) : (Pool){row, 1};
+        if (PREFETCH_ROWS)
+            args->later_input = input_of(args, LESSER(row + PREFETCH_ROWS, (uint)args->rows.tiles - 1));
         select_output(args, row);
         args->bins = bin_memory(args, item.tile);
         for (uint frame = 0; frame < pool.frames; ++frame) {

@@ -1,6 +1,12 @@
 // Short rows on a CPU, one to a lane, so that no lane is idle whatever the length. LANES rows are transposed
 // into local memory, where the stages and the passes see one point of them all at a time, and then back.
-// The workspace is two areas, and each step reads one and writes the other.
+// The workspace is two areas. The passes work in the first, and so do the stages that leave each point where
+// it is, since the first-level cache may not hold both.
+
+#define LOADS_IN_PLACE                                                                        \
+    (!PREEMPHASIS && (LOAD_PACKED || (INPUT_IS_COMPLEX && !INPUT_IS_BLOCK && !LOAD_ROTATED && \
+                                      !LOAD_TANGLED && !LOAD_MIRRORED)))
+#define STORES_IN_PLACE (!STORE_ROTATED && (STORE_PACKED || (OUTPUT_IS_COMPLEX && !OUTPUT_IS_BLOCK)))
 
 INLINE local reals* other_area(const Args* args, const local reals* area) {
     local reals* first = (local reals*)args->workspace;
@@ -48,25 +54,56 @@ INLINE void stack_rows(Args* args, uint first_row, const global char* end) {
             EACH_LANE(lane) square[lane] = edges[lane];
         }
         transpose_lanes(square);
-        EACH_LANE(i) args->stacked_input[first + i] = square[i];
+        EACH_LANE(i)
+            if (numbers % LANES == 0 || first + i < numbers) *stacked_place(args, first + i) = square[i];
     }
 }
 
-// The rows are laid end to end first, so that they leave in whole cache lines. Each one's last vector
-// reaches into the next row, so it is written before that row's first.
-INLINE void unstack_rows(const Args* args, const local reals* stacked, index_t numbers, int rows) {
-    local reals* dense = other_area(args, stacked);
+INLINE void unstack_square(const local reals* stacked, reals* square) {
+    EACH_LANE(i) square[i] = stacked[i];
+    transpose_lanes(square);
+}
+
+// A row's last vector overlaps the one before it.
+INLINE void write_each_row(const Args* args, const local reals* stacked, index_t numbers, bool past_cache) {
+    for (index_t next = 0; next < numbers; next += LANES) {
+        const index_t first = LESSER(next, numbers - LANES);
+        reals square[LANES];
+        unstack_square(stacked + first, square);
+        EACH_LANE(lane) {
+            global char* place = output_from(args, lane * numbers + first);
+            if (past_cache) write_past_cache((global reals*)place, square[lane]);
+            if (!past_cache) write_vector(args, place, square[lane]);
+        }
+    }
+}
+
+// Lays the rows end to end first. Each one's last vector reaches into the next row, so it is placed before
+// that row's first.
+INLINE void write_joined_rows(const Args* args, const local reals* stacked, index_t numbers, int rows,
+                              bool past_cache) {
+    local reals* joined = other_area(args, stacked);
     for (index_t first = (numbers - 1) / LANES * LANES; first >= 0; first -= LANES) {
         reals square[LANES];
-        EACH_LANE(i) square[i] = stacked[first + i];
-        transpose_lanes(square);
-        EACH_LANE(lane) *(local unaligned_reals*)((local real*)dense + lane * numbers + first) = square[lane];
+        unstack_square(stacked + first, square);
+        EACH_LANE(lane)
+            *(local unaligned_reals*)((local real*)joined + lane * numbers + first) = square[lane];
     }
-    if (rows == LANES && bypasses_cache(args, args->output, sizeof(reals))) {
-        for (index_t i = 0; i < numbers; ++i) write_past_cache((global reals*)args->output + i, dense[i]);
+    NO_UNROLL
+    for (index_t i = 0; i * LANES < rows * numbers; ++i) {
+        if (past_cache) write_past_cache((global reals*)args->output + i, joined[i]);
+        if (!past_cache) write_consecutive(args, args->output, i * LANES, joined[i], 0, rows * numbers);
+    }
+}
+
+// Only whole cache lines may pass the cache.
+INLINE void unstack_rows(const Args* args, const local reals* stacked, index_t numbers, int rows) {
+    const bool past_cache = rows == LANES && bypasses_cache(args, args->output, sizeof(reals));
+    const bool whole_lines = numbers % LANES == 0 && sizeof(reals) >= CACHE_LINE_BYTES;
+    if (rows == LANES && (past_cache ? whole_lines : numbers >= LANES)) {
+        write_each_row(args, stacked, numbers, past_cache);
     } else {
-        for (index_t i = 0; i * LANES < rows * numbers; ++i)
-            write_consecutive(args, args->output, i * LANES, dense[i], 0, rows * numbers);
+        write_joined_rows(args, stacked, numbers, rows, past_cache);
     }
 }
 
@@ -88,9 +125,10 @@ INLINE void sum_stacked_bands(const Args* args, local reals* totals) {
 }
 
 INLINE void entry(Args* args) {
-    // The passes have the first area. Results to untangle are staged in the second.
-    args->stacked_input = other_area(args, (local reals*)args->workspace);
-    args->stacked_output = UNTANGLE ? (local reals*)args->workspace : args->stacked_input;
+    local reals *passes = (local reals*)args->workspace,
+                *points = UNTANGLE ? (local reals*)stacked_staging(args) : passes;
+    args->stacked_input = LOADS_IN_PLACE ? passes : other_area(args, passes);
+    args->stacked_output = STORES_IN_PLACE ? points : other_area(args, points);
     select_input(args, args->rows.tiles - 1);
     const global char* input_end = input_from(args, input_numbers(args));
     EACH_TILE(first_row) {

@@ -8,7 +8,9 @@
 #define OVERLAPS (DIVIDE_UP(LENGTH, HOP) - 1)
 
 // With an even length and hop, samples keep the partners that they are packed with, and move in pairs.
+// Otherwise, which only the group schedule allows, they are added and stored singly.
 #define IN_PAIRS (STORE_PACKED && HOP % 2 == 0)
+#define HOP_TURNS DIVIDE_UP(HOP, ITEMS)
 #define SAMPLES_PER_POINT (STORE_PACKED ? 2 : 1)
 
 struct Tile {
@@ -21,6 +23,9 @@ struct Tile {
 
 // Here and in the ring, a negative number is huge once unsigned, which saves a comparison.
 INLINE bool exists(const Args* args, int frame) { return (uint)frame < (uint)args->rows.frames; }
+INLINE uint row_of(const Args* args, const Tile* tile, int frame) {
+    return (exists(args, frame) ? frame : 0) * (uint)args->rows.channels + tile->channel;
+}
 INLINE Complex window_at(const Args* args, index_t point) {
     return native_table(args->window, point, RING_SIZE);
 }
@@ -56,28 +61,41 @@ INLINE void add_pairs(const Args* args, const Tile* tile, index_t point, Complex
     }
 }
 
-INLINE void store_sample(const Args* args, const Tile* tile, index_t sample, reals sum) {
-    real coverage = 0;
-    UNROLL
-    for (int back = 0; back <= OVERLAPS; ++back) {
-        const real weight = sample + back * HOP < LENGTH ? args->window[sample + back * HOP] : 0;
-        coverage += weight * weight * exists(args, tile->frame - back);
-    }
-    scatter_samples(args, tile->channel, (count_t)tile->frame * HOP + sample, 1, 0,
-                    unweight(sum, (reals)coverage), (args->rows.frames - 1) * HOP + LENGTH);
+// The sample `first + step * SAMPLES_PER_POINT` of the ring, which has the even samples and then the odd
+// ones, against bank conflicts.
+INLINE local reals* ring_sample(const Args* args, const Tile* tile, uint first, uint step) {
+    const uint place = first / SAMPLES_PER_POINT + step;
+    return (local reals*)tile->ring + first % SAMPLES_PER_POINT * RING_SIZE +
+           LESSER(place, place - (uint)RING_SIZE);
 }
 
-// Against bank conflicts, the ring has the even samples and then the odd ones.
-INLINE void add_sample(const Args* args, const Tile* tile, index_t point, int part, reals x) {
-    const uint start = tile->head + part, place = start / SAMPLES_PER_POINT + point;
-    local reals* waiting = (local reals*)tile->ring + start % SAMPLES_PER_POINT * RING_SIZE +
-                           LESSER(place, place - (uint)RING_SIZE);
-    const index_t sample = point * SAMPLES_PER_POINT + part;
-    const reals sum = (sample < LENGTH - HOP ? *waiting : (reals)0) + x;
-    if (sample >= HOP) {
-        *waiting = sum;
-    } else if (tile->stores) {
-        store_sample(args, tile, sample, sum);
+// Takes the hop of samples that the frame has finished out of the ring. `weights` has the inverse of each
+// one's coverage, which changes only at the ends of the signal.
+INLINE void store_samples(const Args* args, const Tile* tile, reals* weights, bool first_of_strip) {
+    const int rank = input_item().rank;
+    if (first_of_strip || tile->frame <= OVERLAPS || tile->frame >= (int)args->rows.frames) {
+        UNROLL
+        for (int turn = 0; turn < HOP_TURNS; ++turn) {
+            real coverage = 0;
+            NO_UNROLL
+            for (int sample = turn * ITEMS + rank, frame = tile->frame; sample < LENGTH;
+                 sample += HOP, --frame)
+                coverage += args->window[sample] * args->window[sample] * exists(args, frame);
+            weights[turn] = unweight((reals)1, (reals)coverage);
+        }
+    }
+    const uint channels = args->rows.channels;
+    const int frames_left = (int)args->rows.frames - 1 - tile->frame;
+    const int end = tile->stores ? LENGTH + LESSER(frames_left, 0) * HOP : 0;
+    global char* row = output_from(args, (count_t)tile->frame * HOP * channels + tile->channel);
+    UNROLL
+    for (int turn = 0; turn < HOP_TURNS; ++turn) {
+        const int sample = turn * ITEMS + rank;
+        if (sample >= HOP) continue;
+        local reals* sum = ring_sample(args, tile, tile->head + sample, 0);
+        write_reals(args, row + (ulong)sample * channels * OUTPUT_BYTES, 0, *sum * weights[turn], 0,
+                    end - sample);
+        *sum = 0;
     }
 }
 
@@ -92,10 +110,10 @@ INLINE void tile_output(const Args* args, const Tile* tile, int lane, index_t po
         add_pairs(args, tile, point, z);
     } else if (STORE_PACKED) {
         z = scale_parts(z, window_at(args, point));
-        add_sample(args, tile, point, 0, z.x);
-        add_sample(args, tile, point, 1, z.y);
+        *ring_sample(args, tile, tile->head, point) += z.x;
+        *ring_sample(args, tile, tile->head + 1, point) += z.y;
     } else {
-        add_sample(args, tile, point, 0, z.x * args->window[point]);
+        *ring_sample(args, tile, tile->head, point) += z.x * args->window[point];
     }
 }
 
@@ -107,14 +125,20 @@ INLINE void entry(Args* args) {
         const uint strip = first_strip + item.tile, channels = args->rows.channels;
         Tile tile = {args->rings + item.tile * RING_SIZE / LANES, strip % channels};
         for (int i = item.rank; i < RING_SIZE / LANES; i += ITEMS) tile.ring[i] = zero();
+        reals weights[SERIAL ? 1 : DIVIDE_UP(2 * RING_SIZE, ITEMS)];  // for the longest hop
         for (int i = -OVERLAPS; i < (int)args->rows.step; ++i) {
             tile.frame = strip / channels * (int)args->rows.step + i;
             tile.stores = i >= 0 && tile.frame < (int)args->rows.frames + OVERLAPS;
             // Frames before the first and after the last must reach the barriers too, and add nothing.
             args->scale = exists(args, tile.frame) ? frame_scale : 0;
-            select_input(args, (exists(args, tile.frame) ? tile.frame : 0) * channels + tile.channel);
-            SYNCHRONIZE();
+            select_input(args, row_of(args, &tile, tile.frame));
+            prefetch_row(args, input_of(args, row_of(args, &tile, tile.frame + PREFETCH_ROWS)), item.rank);
+            if (IN_PAIRS || FIRST_RADIX == TILE_SIZE) SYNCHRONIZE();
             transform_tile(args, &tile, true);
+            if (!IN_PAIRS) {
+                SYNCHRONIZE();
+                store_samples(args, &tile, weights, i == -OVERLAPS);
+            }
             tile.head =
                 IN_PAIRS ? (uint)(tile.head + HOP_POINTS) % RING_SIZE : (uint)(tile.head + HOP) % LENGTH;
         }

@@ -70,6 +70,13 @@ INLINE void exchange(const Args* args, Complex* v, Item reader, int from, int sp
     }
 }
 
+// The compiler would keep a convolution's twiddles for its second transform, and the longest tiles have no
+// registers for that. So those get the table at an offset of 0 that it cannot foresee.
+INLINE const global real* twiddles_for(const Args* args, Step step) {
+    return args->twiddles +
+           (step == AFTER_FILTER && TILE_SIZE > 8192 ? 2 * (int)(args->rows.tiles >> 32) : 0);
+}
+
 INLINE void pass(const Args* args, Complex* v, Step step, int radix, int span, int twiddles,
                  int previous_radix, int padding) {
     const Item item = step != BEFORE_FILTER && span * radix == TILE_SIZE ? output_item() : input_item();
@@ -80,7 +87,7 @@ INLINE void pass(const Args* args, Complex* v, Step step, int radix, int span, i
     }
     EACH_BUTTERFLY(b, own, item, radix) {
         const int k = span * radix == TILE_SIZE ? last_butterfly(b, own / radix) : (uint)b % span;
-        if (span > 1) apply_twiddles(v + own, radix, args->twiddles, twiddles + k, span, 0);
+        if (span > 1) apply_twiddles(v + own, radix, twiddles_for(args, step), twiddles + k, span, 0);
         dft(v + own, radix);
     }
 }
@@ -161,6 +168,7 @@ INLINE void transform_tile(Args* args, const Tile* tile, bool wanted) {
     } else {
         load_tile(args, tile, v);
     }
+    if (RING_SIZE == 0) prefetch_row(args, args->later_input, input_item().rank);
     if (CONVOLVE) {
         run_passes(args, v, BEFORE_FILTER);
         EACH_BUTTERFLY(b, own, input_item(), LAST_RADIX) {

@@ -1,36 +1,42 @@
 // The serial schedule, for CPUs: one work-item, no barriers, and LANES transforms at once in SIMD lanes.
 // In an outer pass the lanes are neighbouring columns, and with STACKED neighbouring rows. A longer row makes
-// its own lanes: a first pass of LANE_RADIX
-// decimates it in frequency into as many transforms of LANE_SIZE, whose results side by side are consecutive
-// bins. So a row is transposed once, and its work stays in the first-level cache.
+// its own lanes: a first pass of LANE_RADIX decimates it in frequency into as many transforms of LANE_SIZE,
+// whose results side by side are consecutive bins. So a row is transposed once, and its work stays in the
+// first-level cache.
 // The other passes are Cooley and Tukey's decimation in time, in place, on digit-reversed inputs.
 
 // The workspace is the lanes' points, then the staging area, then the bins for a filter bank. Results are
 // staged in their natural order to meet their mirror images, or a convolution's second transform. The area
 // has all real parts and then all imaginary ones, each with room for a vector to reach past either end.
+// entries/stacked.cl lays the workspace out in its own way.
 #define TILE_TO_A_LANE (COLUMNS || STACKED)
-#define STAGING_START (STACKED ? STACK_SIZE : LANE_SIZE)
-#define STAGING_STRIDE (TILE_TO_A_LANE ? LANES : 1)
-#define STAGING_SIZE \
-    (STACKED ? STACK_SIZE : UNTANGLE || CONVOLVE ? DIVIDE_UP(TILE_SIZE * STAGING_STRIDE, LANES) + 2 : 0)
-#define WORKSPACE_SIZE (STAGING_START + STAGING_SIZE + DIVIDE_UP(BIN_STRIDE, 2 * LANES))
+#define STAGING_STRIDE (COLUMNS ? LANES : 1)
+#define STAGING_SIZE (UNTANGLE || CONVOLVE ? DIVIDE_UP(TILE_SIZE * STAGING_STRIDE, LANES) + 2 : 0)
+#define WORKSPACE_SIZE \
+    (STACKED ? 2 * STACK_SIZE : LANE_SIZE + STAGING_SIZE + DIVIDE_UP(BIN_STRIDE, 2 * LANES))
 
 INLINE local real2* tile_memory(const Args* args, int tile) { return (local real2*)args->workspace; }
 INLINE local real* bin_memory(const Args* args, int tile) {
-    return (local real*)(args->workspace + STAGING_START + STAGING_SIZE);
+    return (local real*)(args->workspace + LANE_SIZE + STAGING_SIZE);
 }
 
 INLINE local unaligned_reals* staging(const Args* args, index_t point, int part) {
-    local real* start = (local real*)(args->workspace + STAGING_START) + (part * STAGING_SIZE + 1) * LANES;
+    local real* start = (local real*)(args->workspace + LANE_SIZE) + (part * STAGING_SIZE + 1) * LANES;
     return (local unaligned_reals*)(start + point * STAGING_STRIDE);
 }
 
+// Stacked results are in order where the last pass leaves them, unless a second transform needs that room.
+INLINE local Complex* stacked_staging(const Args* args) {
+    return args->workspace + (CONVOLVE ? STACK_SIZE : 0);
+}
+
 INLINE void stage(const Args* args, index_t point, Complex z) {
-    *staging(args, point, 0) = z.x;
-    *staging(args, point, 1) = z.y;
+    if (STACKED) stacked_staging(args)[point] = z;
+    if (!STACKED) *staging(args, point, 0) = z.x, *staging(args, point, 1) = z.y;
 }
 
 INLINE Complex staged(const Args* args, index_t point) {
+    if (STACKED) return stacked_staging(args)[point];
     return complex_of(*staging(args, point, 0), *staging(args, point, 1));
 }
 INLINE Complex mirror_vector(const Args* args, index_t point) { return staged(args, mirror_of(args, point)); }

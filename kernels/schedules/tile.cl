@@ -1,5 +1,5 @@
 // The contract between a schedule, which transforms tiles, and an entry, which feeds it and calls
-// `transform_tile`. A tile is a row, or one vector of the columns of an outer pass.
+// `transform_tile`. A tile is a row, or one vector of stacked rows or of the columns of an outer pass.
 //
 // In PASSES, a pass's span is the product of the earlier radices, and `twiddles` its place in that table.
 // With UNTANGLE, an entry gets only the lower half of the results, and `mirror_vector` has the upper.
@@ -20,6 +20,25 @@ typedef struct {
 
 // Which transform of a tile runs. A convolution is np.fft.ifft(np.fft.fft(x) * np.fft.fft(taps)).
 typedef enum { ONLY, BEFORE_FILTER, AFTER_FILTER } Step;
+
+INLINE const global char* input_of(const Args* args, uint row) {
+    Args selecting = *args;
+    select_input(&selecting, row);
+    return selecting.input;
+}
+
+// Has NVIDIA's second-level cache fetch a later row while this one is transformed, since large tiles leave a
+// multiprocessor little other work meanwhile. OpenCL's own `prefetch` does nothing there.
+INLINE void prefetch_row(const Args* args, const global char* row, int rank) {
+#if PREFETCH_ROWS && defined(__NV_CL_C_VERSION)
+    const int bytes = args->shape.input_used * INPUT_BYTES << INPUT_IS_COMPLEX, line = 128;
+    UNROLL
+    for (int turn = 0; turn < DIVIDE_UP(bytes, ITEMS * line); ++turn) {
+        const int byte = (turn * ITEMS + rank) * line;
+        if (byte < bytes) __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(row + byte));
+    }
+#endif
+}
 
 // Conjugating first makes the second forward transform an inverse one.
 INLINE Complex filtered(const Args* args, index_t point, Complex z) {

@@ -9,16 +9,19 @@ INLINE reals input_bins(const Args* args, index_t first) {
 }
 
 #if SERIAL
+#define LOADS_AT_ONCE 1
 typedef reals Weights;
-INLINE reals sum_products(Weights* products) { return sum_each(products); }
+INLINE reals weigh(Weights weights, Weights bins) { return weights * bins; }
+INLINE reals total_of(reals* sums) { return sum_each(sums); }
 INLINE Weights bins_at(const Args* args, index_t first) {
     return TILED ? *(const local unaligned_reals*)(args->bins + first) : input_bins(args, first);
 }
 #else
+// In a long band, a GPU would otherwise wait for each load in turn.
+#define LOADS_AT_ONCE (BAND_SHARES > 1 ? 8 : BINS < 512 ? 1 : 3)
 typedef real4 Weights;
-INLINE reals sum_products(Weights* products) {
-    return (products->x + products->y) + (products->z + products->w);
-}
+INLINE reals weigh(Weights w, Weights x) { return w.x * x.x + w.y * x.y + w.z * x.z + w.w * x.w; }
+INLINE reals total_of(reals* sums) { return *sums; }
 INLINE Weights bins_at(const Args* args, index_t i) {
     if (TILED) return *(const local real4*)(args->bins + i);
     return (real4)(input_bins(args, i), input_bins(args, i + 1), input_bins(args, i + 2),
@@ -40,20 +43,21 @@ INLINE void keep_bins(const Args* args, index_t first, reals x, index_t low, ind
 INLINE void sum_bands(const Args* args, int stride, index_t vector, int share, reals* totals) {
     const global int* entry = args->band_index + vector * (2 + LANES);
     const global Weights* weights = (const global Weights*)args->band_weights + entry[1];
-    Weights sums[BAND_ROWS][LANES];
+    reals sums[BAND_ROWS][LANES];
     UNROLL
     for (int i = 0; i < BAND_ROWS * LANES; ++i) sums[i / LANES][i % LANES] = 0;
-#pragma unroll(BAND_SHARES > 1 ? 3 : 1)  // with few work-groups, a GPU would wait for each load in turn
+#pragma unroll(LOADS_AT_ONCE)
     for (index_t load = share; load < entry[0]; load += BAND_SHARES) {
         UNROLL
         for (int row = 0; row < BAND_ROWS; ++row)
             EACH_LANE(lane) {
-                sums[row][lane] += weights[load * BANDS_IN_STEP + lane] *
-                                   bins_at(args, row * stride + entry[2 + lane] + load * WEIGHTS_PER_LOAD);
+                sums[row][lane] +=
+                    weigh(weights[load * BANDS_IN_STEP + lane],
+                          bins_at(args, row * stride + entry[2 + lane] + load * WEIGHTS_PER_LOAD));
             }
     }
     UNROLL
-    for (int row = 0; row < BAND_ROWS; ++row) totals[row] = sum_products(sums[row]);
+    for (int row = 0; row < BAND_ROWS; ++row) totals[row] = total_of(sums[row]);
 }
 
 // Stores the bands of one long row, where a work-item to a band would leave most of a GPU's work-group idle.

@@ -11,16 +11,25 @@ namespace {
 // Shorter rows would leave the shared passes too few columns.
 constexpr std::uint64_t shortest_shared = 8 * shared_tile;
 constexpr std::uint64_t longest_tile = 1 << 20;
+constexpr std::uint64_t longest_usual_tile = 16384;
 constexpr std::uint32_t largest_group_prime = 31;
+
+/// A real signal of odd length keeps half of its bins, and in Bluestein's algorithm the rest may wrap around.
+std::uint64_t shortest_convolution(const Operation& whole) {
+    const std::uint64_t points = whole.shape.points;
+    const std::uint64_t stored = whole.store.bands ? whole.bins : whole.shape.output_size;
+    // The chirp is even, so its two ends may share a place: 65537 points fit 2^17.
+    return points - 1 + std::min(whole.store.untangled ? points : stored, points - 1);
+}
 
 /// Bluestein's algorithm: a transform of any length as a convolution of a smooth one, between two chirps.
 void use_bluestein(Operation& whole, bool power_of_two) {
     whole.shape.chirp_size = whole.shape.points;
-    // A real signal of odd length keeps half of its bins, and the rest may wrap around.
-    const std::uint64_t stored = whole.store.bands ? whole.bins : whole.shape.output_size;
-    const std::uint64_t points = whole.shape.points;
-    whole.convolution = bluestein_length(points, whole.store.untangled ? points : stored, power_of_two);
-    whole.load.chirp = whole.store.chirp = whole.store.convolved = true;
+    whole.convolution = bluestein_length(shortest_convolution(whole), power_of_two);
+    whole.load.chirp = whole.store.convolved = true;
+    // The last chirp only turns each bin.
+    const Value value = whole.store.value;
+    whole.store.chirp = whole.store.untangled || (value != Value::power && value != Value::magnitude);
 }
 
 std::optional<Launch> with_tile(const Operation& whole, Kernel kernel, const std::optional<Tile>& tile) {
@@ -36,6 +45,8 @@ std::optional<Launch> single_tile(const Operation& whole, Kernel kernel, const T
                                   .levels = whole.store.value != Value::complex,
                                   .untangled = whole.store.untangled ? points : 0,
                                   .ring = kernel == Kernel::synthesis ? points : 0,
+                                  .single_samples = kernel == Kernel::synthesis &&
+                                                    (!whole.store.packed || whole.shape.hop % 2 != 0),
                                   .bins = whole.store.bands ? whole.bins : 0}));
 }
 
@@ -56,16 +67,16 @@ std::optional<Launch> stacked(const Operation& whole, const Target& target) {
 }
 
 /// On a CPU, the fused overlap-add moves whole vectors of packed samples.
-std::optional<Launch> synthesis(const Operation& whole, std::int64_t hop, const Target& target) {
+std::optional<Launch> synthesis(Operation whole, std::int64_t hop, const Target& target) {
     if (target.limits.general_programs) return std::nullopt;
     if (hop == 0 || hop > whole.shape.output_size || whole.store.format.complex) return std::nullopt;
+    whole.shape.hop = hop;
     std::optional<Launch> launch = single_tile(whole, Kernel::synthesis, target);
     if (!launch) return std::nullopt;
     const std::int64_t lanes = launch->tile.lanes;
     const bool whole_vectors = whole.store.packed && launch->tile.lane_radix == lanes &&
                                hop % (2 * lanes) == 0 && whole.shape.points % lanes == 0;
     if (launch->tile.serial && !whole_vectors) return std::nullopt;
-    launch->shape.hop = hop;
     launch->store.scaled = true;  // by 0, for the frames past either end
     return launch;
 }
@@ -77,7 +88,7 @@ std::optional<Launch> folded(const Operation& whole, const Target& target) {
     const bool pays = target.schedule == Schedule::group && target.work.scalar == Scalar::f32;
     if (!plain || !pays || whole.length() % 2 != 0) return std::nullopt;
     return with_tile(whole, Kernel::folded,
-                     target.tile({.size = static_cast<std::uint32_t>(whole.length() / 2)}));
+                     target.tile({.size = static_cast<std::uint32_t>(whole.length() / 2), .folded = true}));
 }
 
 std::optional<Launch> one_launch(const Operation& whole, std::int64_t hop, const Target& target) {
@@ -88,6 +99,24 @@ std::optional<Launch> one_launch(const Operation& whole, std::int64_t hop, const
     if (std::optional<Launch> launch = stacked(whole, target)) return launch;
     if (std::optional<Launch> launch = single_tile(whole, Kernel::rows, target)) return launch;
     return folded(whole, target);
+}
+
+/// Near the size of a GPU's largest tile, few lengths fit. Any with three passes and no exchange between its
+/// two transforms beats the
+/// usual choice.
+std::optional<Launch> fitted_bluestein(Operation whole, const Target& target) {
+    const std::uint64_t least = shortest_convolution(whole);
+    if (target.schedule != Schedule::group || whole.shared || target.classic || least <= longest_usual_tile ||
+        least * target.work.bytes() > target.limits.local_bytes)
+        return std::nullopt;
+    for (whole.convolution = least; whole.convolution < least + least / 4; ++whole.convolution) {
+        if (!is_smooth(whole.convolution)) continue;
+        std::optional<Launch> launch = single_tile(whole, Kernel::rows, target);
+        if (!launch) continue;
+        const Radices& radices = launch->tile.radices;
+        if (radices.size() == 3 && radices.front() == radices.back()) return launch;
+    }
+    return std::nullopt;
 }
 
 // Each of these moves steps that an outer pass cannot do from `whole` to a launch of their own.
@@ -152,6 +181,7 @@ std::vector<Launch> plan_axis(Operation whole, const Target& target) {
     }
     if (!direct) {
         use_bluestein(whole, whole.shared || target.classic);
+        if (std::optional<Launch> launch = fitted_bluestein(whole, target)) return {*launch};
         if (std::optional<Launch> launch = one_launch(whole, hop, target)) return {*launch};
     }
     return several_launches(whole, target);

@@ -104,9 +104,7 @@ Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t la
     return {};
 }
 
-std::uint64_t bluestein_length(std::uint64_t points, std::uint64_t results, bool power_of_two) {
-    // The chirp is even, so its two ends may share a place: 65537 points fit 2^17.
-    const std::uint64_t least = std::min(2 * points - 2, points + results - 1);
+std::uint64_t bluestein_length(std::uint64_t least, bool power_of_two) {
     std::uint64_t best = std::bit_ceil(least);
     if (power_of_two) return best;
     auto best_cost = static_cast<double>(best);

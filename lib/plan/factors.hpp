@@ -24,8 +24,7 @@ double butterfly_cost(std::uint32_t radix);
 Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t largest,
                          const std::function<bool(std::uint32_t)>& fits);
 
-/// The cheapest smooth length for the convolution of Bluestein's algorithm, if only the first `results` are
-/// wanted.
-std::uint64_t bluestein_length(std::uint64_t points, std::uint64_t results, bool power_of_two);
+/// The cheapest smooth length from `least` on, for the convolution of Bluestein's algorithm.
+std::uint64_t bluestein_length(std::uint64_t least, bool power_of_two);
 
 }  // namespace fftpipe

@@ -141,6 +141,8 @@ struct Launch : Operation {
     bool transposed = false;
     bool splits = false;
     std::uint64_t prefetch_bytes = 0;
+    std::uint64_t prefetch_rows = 0;
+    std::uint64_t output_prefetch_bytes = 0;
     bool nontemporal = false;
     /// Its program takes the flags and the tile as arguments, and the shape too.
     bool general = false;
@@ -152,6 +154,7 @@ struct Launch : Operation {
     bool pools() const { return store.pooled || kernel == Kernel::pool || kernel == Kernel::cross_pool; }
     bool has_outer_twiddles() const { return twiddled || splits; }
     bool has_lane_twiddles() const { return has_outer_twiddles() && tile.serial && shape.inner == 1; }
+    bool has_cache_hints() const { return prefetch_bytes != 0 || output_prefetch_bytes != 0 || nontemporal; }
 };
 
 }  // namespace fftpipe

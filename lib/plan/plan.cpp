@@ -55,6 +55,8 @@ public:
         }
         if (!target_.limits.gpu && target_.schedule == Schedule::serial)
             std::ranges::for_each(launches_, add_cache_hints);
+        if (target_.limits.gpu && target_.schedule == Schedule::group)
+            std::ranges::for_each(launches_, add_gpu_cache_hints);
         return std::move(launches_);
     }
 

@@ -40,8 +40,11 @@ double row_cost(std::uint32_t size, std::uint32_t lanes, std::uint32_t native) {
            registers * (first_pass + lane_size * (4 * std::log2(lane_size) + (radix < lanes ? 10 : 6)));
 }
 
-bool stacking_pays(const TileRequest& request) {
-    return request.size <= 200 && request.stacked <= 1024;
+/// Past some 200 points, stacked rows outgrow the first-level cache. They still win for a while where a
+/// single row would leave many lanes idle, or add its bands up across the lanes.
+bool stacking_pays(const TileRequest& request, std::uint32_t lanes) {
+    const bool wasteful = request.bins != 0 || 3 * widest_radix(request.size, lanes) <= 2 * lanes;
+    return request.size <= (wasteful ? 500 : 200) && request.stacked <= 2048;
 }
 
 std::uint64_t serial_local_bytes(const TileRequest& request, const Tile& tile) {
@@ -62,8 +65,8 @@ Tile with_lanes(const TileRequest& request, std::uint32_t lanes) {
     tile.per_group = ceil_div(points_per_serial_group, tile.size * (tile_to_a_lane ? lanes : 1));
     if (request.stacked != 0) {
         tile.per_group *= lanes;
-        // The staging area has a point to spare at each end.
-        tile.stack_size = std::max<std::uint64_t>(tile.size + 2, round_up(request.stacked, lanes) / 2);
+        // Untangling gives one more bin than there are points.
+        tile.stack_size = std::max<std::uint64_t>(tile.size + 1, round_up(request.stacked, lanes) / 2);
     } else {
         tile.bin_stride = round_up(request.bins, lanes);
     }
@@ -87,7 +90,7 @@ std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& 
     const std::uint32_t native = native_lanes(request.real_bytes, limits);
     std::uint32_t lanes = native;
     if (request.stacked != 0) {
-        if (!stacking_pays(request)) return std::nullopt;
+        if (!stacking_pays(request, native)) return std::nullopt;
     } else if (!request.columns) {
         const std::uint32_t most = limits.general_programs ? native : max_lanes;
         lanes = std::ranges::min(std::vector{native, 4U, std::min(8U, most), most}, {},

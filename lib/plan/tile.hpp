@@ -10,18 +10,20 @@ namespace fftpipe {
 
 constexpr std::uint32_t max_serial_radix = 16;
 /// The work-items of a GPU that sum one band of a long row together.
-constexpr std::uint32_t long_band_shares = 8;
+constexpr std::uint32_t long_band_shares = 4;
 
 struct TileRequest {
     std::uint32_t size = 0;  ///< a length whose prime factors are radices of the schedule
     std::uint32_t real_bytes = 4;
     bool columns = false;
     bool transposed = false;
+    bool folded = false;
     bool convolves = false;
     bool framed = false;          ///< rows overlap, so arithmetic rather than memory sets the pace
     bool levels = false;          ///< the output is one real number a bin
     std::uint64_t untangled = 0;  ///< points of a packed real signal
     std::uint64_t ring = 0;       ///< points to keep for an overlap-add or cross spectra
+    bool single_samples = false;  ///< which moves them singly, and not in pairs
     std::uint64_t bins = 0;       ///< values to keep for a filter bank
     /// If not 0, each lane is to have a row, whose input and output are at most this many numbers.
     std::uint64_t stacked = 0;
@@ -37,8 +39,10 @@ std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& 
 /// Sets the paddings and the stride of a group tile, for the fewest bank conflicts in its exchanges.
 void avoid_bank_conflicts(Tile& tile, const TileRequest& request);
 
-/// Sets `prefetch_bytes` and `nontemporal`, for the serial schedule on a real CPU.
+/// Sets what to prefetch and `nontemporal`, for the serial schedule on a real CPU.
 void add_cache_hints(Launch& launch);
+/// The same for the group schedule on a GPU.
+void add_gpu_cache_hints(Launch& launch);
 
 std::uint32_t native_lanes(std::uint32_t real_bytes, const DeviceLimits& limits);
 

@@ -62,7 +62,7 @@ void check_seeds(std::uint64_t first, std::uint64_t count) {
         CAPTURE(seed);
         Dice dice(seed);
         FftProblem problem = draw_transform(dice);
-        Rows rows{.frames = dice.from(3, 9), .channels = static_cast<std::uint32_t>(dice.from(1, 3))};
+        Rows rows{.frames = dice.from(3, 19), .channels = static_cast<std::uint32_t>(dice.from(1, 3))};
         if (problem.axes.size() == 1 && dice.one_in(2)) add_frame_steps(problem, rows, dice);
         problem.schedule = seed % 3 == 0 ? Schedule::group : Schedule::serial;
         check_accuracy(problem, rows);

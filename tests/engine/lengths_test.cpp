@@ -56,6 +56,26 @@ TEST_CASE("fft 16384") {
     check_problem(fft(16384), {.frames = 3});
 }
 
+TEST_CASE("short rows whose output is too large for the cache") {
+    for (const FftProblem& problem : {fft(16), rfft(30)}) {
+        const std::uint64_t bytes =
+            std::min<std::uint64_t>(engine_device().info().limits.cache_bytes, 400 << 20) / 2;
+        FftProblem serial = problem;
+        serial.schedule = Schedule::serial;
+        check_accuracy(serial, {.frames = bytes / 128 + 21});
+    }
+}
+
+TEST_CASE("fft 16380, which fills a large GPU's registers") {
+    check_problem(fft(16380), {.frames = 3});
+}
+
+TEST_CASE("rfft 11003, magnitude, whose convolution a large GPU fits to one tile") {
+    FftProblem problem = rfft(11003);
+    problem.store.value = Value::magnitude;
+    check_problem(problem, {.frames = 2});
+}
+
 TEST_CASE("rfft 44100, padded from 40001, in blocks") {
     FftProblem problem = rfft(44100);
     problem.axes[0].input_size = 40001;

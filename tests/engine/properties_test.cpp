@@ -120,6 +120,10 @@ TEST_CASE("rows of fft 256 are independent") {
     in_both_schedules(fft(256), [](const FftProblem& problem) { check_rows_are_independent(problem, 301); });
 }
 
+TEST_CASE("rows of rfft 50 are independent") {
+    in_both_schedules(rfft(50), [](const FftProblem& problem) { check_rows_are_independent(problem, 53); });
+}
+
 TEST_CASE("rows of stft 2048 are independent") {
     in_both_schedules(stft(2048), [](const FftProblem& problem) { check_rows_are_independent(problem, 35); });
 }

@@ -98,6 +98,16 @@ TEST_CASE("bands of stft 43, from a convolution that is too short for the other 
     check_problem(problem, {.frames = 3, .hop = 20});
 }
 
+TEST_CASE("rfft 26, in two full stacks of rows and a part of one") {
+    check_problem(rfft(26), {.frames = 35});
+}
+
+TEST_CASE("bands of stft 7680, which work-items share") {
+    FftProblem problem = stft(7680, Value::power);
+    problem.store.bands = widening_bands(70, 3841);
+    check_problem(problem, {});
+}
+
 TEST_CASE("cu8 frames of 64 with padding at both ends") {
     FftProblem problem = fft(64);
     problem.load = {.scalar = Scalar::u8, .zero = 127.5};

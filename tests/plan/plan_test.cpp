@@ -9,6 +9,7 @@
 #include "fftpipe/error.hpp"
 #include "plan/blocks.hpp"
 #include "plan/dispatch.hpp"
+#include "plan/factors.hpp"
 #include "plan/program_text.hpp"
 #include "problems.hpp"
 
@@ -74,6 +75,32 @@ TEST_CASE("a smooth length up to 4096 is one launch") {
         CHECK(kernels_of(fft(length), cpu).size() == 1);
         CHECK(kernels_of(fft(length), large_gpu) == std::vector{Kernel::rows});
     }
+}
+
+TEST_CASE("a CPU gives short rows a lane each") {
+    CHECK(kernels_of(fft(8), cpu) == std::vector{Kernel::stacked});
+    CHECK(kernels_of(rfft(400), cpu) == std::vector{Kernel::stacked});
+    CHECK(kernels_of(fft(1024), cpu) == std::vector{Kernel::rows});
+}
+
+TEST_CASE("a large GPU takes seeded smooth lengths up to 22000 in one tile") {
+    std::mt19937_64 random(13);
+    for (int trial = 0; trial < 20; ++trial) {
+        std::uint64_t length = 8000 + random() % 14000;
+        while (!is_smooth(length)) --length;
+        CAPTURE(length);
+        CHECK(kernels_of(fft(length), large_gpu) == std::vector{Kernel::rows});
+    }
+}
+
+TEST_CASE("a GPU has butterflies for primes up to 31") {
+    CHECK(tiles_of(fft(1023), large_gpu) == std::vector<std::uint32_t>{1023});
+    CHECK(tiles_of(fft(1023), cpu) == std::vector<std::uint32_t>{2048});
+}
+
+TEST_CASE("a real signal of odd length needs a convolution of only 1.5 times that") {
+    CHECK(tiles_of(rfft(1361), cpu) == std::vector<std::uint32_t>{2048});
+    CHECK(kernels_of(rfft(13757), large_gpu) == std::vector{Kernel::rows});
 }
 
 TEST_CASE("the classic plan is a tile of 1024, radix-4 passes and a trailing radix 2") {
@@ -192,6 +219,7 @@ TEST_CASE("an overlap-add is fused where the hop allows") {
     CHECK(kernels_of(problem, cpu) == std::vector{Kernel::synthesis});
     problem.store.overlap_hop = 441;
     CHECK(kernels_of(problem, cpu) == std::vector{Kernel::rows, Kernel::overlap_add});
+    CHECK(kernels_of(problem, large_gpu) == std::vector{Kernel::synthesis});
 }
 
 TEST_CASE("the frames that a pooled transform takes at once are whole pools") {
