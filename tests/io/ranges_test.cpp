@@ -24,17 +24,17 @@ using doctest::Contains;
 
 /// ffmpeg's options for each. Many channels and a high rate give many ranges for little work.
 const std::map<std::string, std::string> encodings{
-    {"FLAC", "-t 20 -ar 48000 -f flac OUT"},
+    {"FLAC", "-t 25 -ar 48000 -f flac OUT"},
     {"FLAC of unstated length",
-     "-t 2 -af 'pan=7.1|c0=c0|c3=c1|c7=c0' -ar 48000 -sample_fmt s32 -f flac - >OUT"},
+     "-t 3 -af 'pan=7.1|c0=c0|c3=c1|c7=c0' -ar 48000 -sample_fmt s32 -f flac - >OUT"},
     {"FLAC with silence", "-t 40 -af 'volume=0:enable=between(t\\,2\\,30)' -ar 48000 -f flac OUT"},
-    {"MP3", "-t 9 -ar 44100 -q:a 4 -f mp3 OUT"},
-    {"MP3 of small frames", "-t 14 -ar 24000 -b:a 8k -f mp3 OUT"},
-    {"MP2", "-t 9 -ar 48000 -f mp2 OUT"},
-    {"Vorbis", "-t 9 -ar 44100 -c:a libvorbis -f ogg OUT"},
+    {"MP3", "-t 12 -ar 44100 -q:a 4 -f mp3 OUT"},
+    {"MP3 of small frames", "-t 22 -ar 24000 -b:a 8k -f mp3 OUT"},
+    {"MP2", "-t 12 -ar 48000 -f mp2 OUT"},
+    {"Vorbis", "-t 12 -ar 44100 -c:a libvorbis -f ogg OUT"},
     {"Opus", "-t 18 -ar 48000 -c:a libopus -compression_level 0 -f ogg OUT"},
     {"Opus in SILK mode",
-     "-t 40 -ar 16000 -c:a libopus -compression_level 0 -application voip -b:a 12k -f ogg OUT"},
+     "-t 33 -ar 16000 -c:a libopus -compression_level 0 -application voip -b:a 12k -f ogg OUT"},
 };
 
 /// Rising tones and noise, so that no stretch is like another.
@@ -294,7 +294,7 @@ TEST_CASE("damage is an error wherever it lies among the ranges, once the reader
 TEST_CASE("FLAC is damaged whichever block it lacks") {
     const std::string& file = encoded("FLAC of unstated length");
     const std::vector<std::size_t> starts = packet_starts(file);
-    REQUIRE(starts.size() == 2 * 48000 / 4608);
+    REQUIRE(starts.size() == 3 * 48000 / 4608);
     for (std::size_t block = 1; block + 1 < starts.size(); ++block) {
         CAPTURE(block);
         const std::string damaged = file.substr(0, starts[block]) + file.substr(starts[block + 1]);

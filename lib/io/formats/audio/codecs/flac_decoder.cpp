@@ -178,14 +178,14 @@ public:
           first_(marks_.first().value_or(FlacMark{context.input.position()})),
           mark_(first_),
           ended_(!marks_.first()),
-          usual_frames_(range_bytes / stream_.part.format.frame_bytes()) {}
+          most_frames_(range_bytes / stream_.part.format.frame_bytes()) {}
 
     PartInfo info() const override { return stream_.part; }
 
     std::optional<Range> next_range(std::size_t enough, bool /*may_wait*/) override {
-        // A leap is only a guess, and one that fell short would need a second range.
-        const std::uint64_t frames = 2 * std::min<std::uint64_t>(usual_frames_ / 2, enough);
-        const auto end = ended_ ? std::nullopt : next_mark(frames, 2 * usual_frames_, range_bytes);
+        // A leap is only a guess, so it aims lower than it may land.
+        const std::uint64_t frames = std::min<std::uint64_t>(most_frames_ * 7 / 8, enough);
+        const auto end = ended_ ? std::nullopt : next_mark(frames, most_frames_, range_bytes);
         ended_ = !end;
         if (!end) return std::nullopt;
         const FlacMark first = std::exchange(mark_, *end);
@@ -234,7 +234,7 @@ private:
     const FlacMark first_;
     FlacMark mark_;  ///< where the next range starts
     bool ended_;
-    const std::uint64_t usual_frames_;
+    const std::uint64_t most_frames_;
     double bytes_a_frame_ = stream_.part.format.frame_bytes() / 2.0;
 };
 
@@ -244,10 +244,8 @@ std::unique_ptr<Decoder> open_flac(const Context& context) {
     std::optional<FlacStream> stream = read_flac_metadata(context);
     if (!stream) return nullptr;
     const PartInfo& part = stream->part;
-    const std::uint64_t file_bytes = context.input.remaining().value_or(0);
-    // Little but silence shrinks to under a quarter.
-    const std::uint64_t bytes = part.frames ? *part.frames * part.format.frame_bytes() : 4 * file_bytes;
-    if (file_bytes == 0 || bytes <= range_bytes)
+    const bool is_short = part.frames && *part.frames * part.format.frame_bytes() <= range_bytes;
+    if (is_short || !context.input.size())
         return std::make_unique<SerialFlacDecoder>(context, std::move(*stream), 0);
     return decode_ranges(std::make_unique<FlacWalk>(context, std::move(*stream)));
 }

@@ -13,8 +13,8 @@ namespace {
 /// What `PacketStream::walk` may need.
 constexpr std::size_t walk_step_bytes = 64 << 10;
 /// These bound the memory of a stream with huge packets or very many channels.
-constexpr std::size_t most_packet_bytes = 4 * range_bytes;
-constexpr std::size_t most_sample_bytes = 8 * range_bytes;
+constexpr std::size_t most_packet_bytes = 4 << 20;
+constexpr std::size_t most_sample_bytes = 8 << 20;
 
 /// Returns as `Range::decode`.
 std::optional<std::size_t> decode_run(PacketDecoder& decoder, const Packets& packets, std::size_t channels,

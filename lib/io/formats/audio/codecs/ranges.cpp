@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/arithmetic.hpp"
 #include "core/thread_pool.hpp"
 
 namespace fftpipe::audio {
@@ -23,10 +24,12 @@ public:
         std::size_t done = 0;
         while (done < buffer.size() && !is_at_break()) {
             const std::size_t wanted = buffer.size() - done;
-            // One range for each core at a time: enough to copy in parallel, and little to keep.
-            const std::size_t batch = std::min(wanted, cores * range_bytes);
+            const bool is_parallel = cores > 1 && is_long(wanted);
+            // A range for every other core at a time: enough to copy in parallel, and little to keep.
+            const std::size_t batch = is_parallel ? std::min(wanted, cores * range_bytes / 2) : 1;
             do {
-                walk_ahead(wanted, cores == 1 ? 1 : 2 * cores, done == 0 && slots_.empty());
+                const bool may_wait = done == 0 && slots_.empty();
+                is_parallel ? walk_ahead(wanted, 2 * cores, may_wait) : walk_a_step(wanted, may_wait);
             } while (decoded_bytes_ < batch && collect());
             if (slots_.empty()) {
                 if (done == 0) finish(nullptr);
@@ -64,22 +67,32 @@ private:
 
     bool is_at_break() const { return gap_ || damaged_ || ended_; }
 
-    /// Keeps as much under way as the reader wants now and has read before, so that a brief read decodes
-    /// little in vain and a short clip starts no thread.
+    /// A short clip and a brief read start no thread, and take little memory.
+    bool is_long(std::size_t wanted) const {
+        return streak_bytes_ >= range_bytes ||
+               (wanted >= range_bytes && info().frames.value_or(0) > 2 * range_bytes / frame_bytes_);
+    }
+
+    void walk_a_step(std::size_t wanted, bool may_wait) {
+        if (slots_.empty()) add_range(ceil_div(std::min(wanted, cache_block_bytes), frame_bytes_), may_wait);
+    }
+
+    /// Keeps as much under way as the reader wants now and has read before, so little is decoded in vain.
     void walk_ahead(std::size_t wanted, std::size_t most_ranges, bool may_wait) {
-        const bool is_long = streak_bytes_ >= range_bytes;
-        const std::uint64_t goal = wanted + (is_long ? streak_bytes_ : 0);
-        while (walked_bytes_ < goal && slots_.size() - decoded_ < most_ranges) {
-            const std::size_t enough =
-                is_long ? RangeWalk::whole_range : (goal - walked_bytes_) / frame_bytes_;
-            std::optional<Range> range = walk_->next_range(enough, std::exchange(may_wait, false));
-            if (!range) return;
-            const std::size_t bytes = range->frames * frame_bytes_;
-            Slot& slot = slots_.emplace_back(Slot{std::move(*range), spare_memory(), {}});
-            slot.samples = slot.memory.take(bytes);
-            walked_bytes_ += bytes;
-            if (!slot.range.continues) backlog_.push([this, &slot] { decode(slot); });
+        while (walked_bytes_ < wanted + streak_bytes_ && slots_.size() - decoded_ < most_ranges &&
+               add_range(RangeWalk::whole_range, std::exchange(may_wait, false))) {
         }
+    }
+
+    bool add_range(std::size_t enough, bool may_wait) {
+        std::optional<Range> range = walk_->next_range(enough, may_wait);
+        if (!range) return false;
+        const std::size_t bytes = range->frames * frame_bytes_;
+        Slot& slot = slots_.emplace_back(Slot{std::move(*range), spare_memory(), {}});
+        slot.samples = slot.memory.take(bytes);
+        walked_bytes_ += bytes;
+        if (!slot.range.continues) backlog_.push([this, &slot] { decode(slot); });
+        return true;
     }
 
     /// Fresh pages would cost a good part of the time that it takes to fill them.

@@ -9,8 +9,9 @@
 
 namespace fftpipe::audio {
 
-/// The samples of a usual range. They take a millisecond or more to decode, and stay in a core's cache.
-constexpr std::size_t range_bytes = 1 << 20;
+/// The samples of a usual range. They take some milliseconds to decode, and with a packet more they still fit
+/// in a huge page.
+constexpr std::size_t range_bytes = (2 << 20) - (64 << 10);
 
 struct Range {
     std::size_t frames = 0;
