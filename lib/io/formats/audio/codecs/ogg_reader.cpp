@@ -1,9 +1,8 @@
 #include "io/formats/audio/codecs/ogg_reader.hpp"
 
-#include <isa-l/crc.h>
-
 #include <algorithm>
 #include <new>
+#include <string>
 #include <utility>
 
 #include "io/limits.hpp"
@@ -15,16 +14,19 @@ constexpr std::size_t page_header_bytes = 27;
 constexpr std::size_t largest_page_bytes = 65307;
 constexpr int first_page_flag = 2;
 
-/// ISA-L is ten times as fast at this as libogg, and it is done on one thread.
-bool has_right_checksum(std::string_view page) {
-    constexpr std::size_t field = 22;
-    // ISA-L inverts the checksum on its way in and out, and Ogg does not.
-    std::uint32_t crc = ~0U;
-    for (const std::string_view bytes :
-         {page.substr(0, field), std::string_view("\0\0\0\0", 4), page.substr(field + 4)}) {
-        crc = crc32_ieee(crc, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-    }
-    return ~crc == header_number(page.substr(field, 4), false);
+/// libogg only reads a page, unless it is to set the checksum.
+ogg_page as_ogg_page(std::string_view header, std::string_view body) {
+    const auto data = [](std::string_view bytes) {
+        return reinterpret_cast<unsigned char*>(const_cast<char*>(bytes.data()));
+    };
+    return {data(header), static_cast<long>(header.size()), data(body), static_cast<long>(body.size())};
+}
+
+bool has_right_checksum(std::string_view bytes, std::size_t header_bytes) {
+    std::string header(bytes.substr(0, header_bytes));
+    ogg_page page = as_ogg_page(header, bytes.substr(header_bytes));
+    ogg_page_checksum_set(&page);
+    return bytes.starts_with(header);
 }
 
 /// A page on which no packet ends has -1.
@@ -51,7 +53,7 @@ bool OggReader::next_page() {
     const std::string_view page = input_.peek_from(offset_, bytes);
     // What the end of the input has cut short is passed over.
     const bool is_whole = page.size() == bytes;
-    if (is_whole && !has_right_checksum(page)) return false;
+    if (is_whole && !has_right_checksum(page, header_bytes)) return false;
     if (is_whole) take_page(page, header_bytes);
     offset_ += page.size();
     if (is_committed_) commit();
@@ -59,10 +61,7 @@ bool OggReader::next_page() {
 }
 
 void OggReader::take_page(std::string_view bytes, std::size_t header_bytes) {
-    // libogg only reads them.
-    auto* const data = reinterpret_cast<unsigned char*>(const_cast<char*>(bytes.data()));
-    ogg_page page{data, static_cast<long>(header_bytes), data + header_bytes,
-                  static_cast<long>(bytes.size() - header_bytes)};
+    ogg_page page = as_ogg_page(bytes.substr(0, header_bytes), bytes.substr(header_bytes));
     if (!serial_) {
         serial_ = ogg_page_serialno(&page);
         if (ogg_stream_init(&stream_, *serial_) != 0) throw std::bad_alloc();
@@ -76,7 +75,8 @@ void OggReader::take_page(std::string_view bytes, std::size_t header_bytes) {
     has_audio_ = has_audio_ || granule_ > 0U;
     is_closed_ = ogg_page_eos(&page) != 0;
     const auto pending_bytes = static_cast<std::size_t>(stream_.body_fill - stream_.body_returned);
-    if ((is_committed_ && pending_bytes > limits::audio_packet_bytes) || ogg_stream_pagein(&stream_, &page) != 0)
+    if ((is_committed_ && pending_bytes > limits::audio_packet_bytes) ||
+        ogg_stream_pagein(&stream_, &page) != 0)
         input_.fail("the audio is damaged (an Ogg page makes no sense). Get a sound copy");
 }
 
