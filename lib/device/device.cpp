@@ -62,7 +62,7 @@ std::unique_ptr<const Transform> Device::prepare(const FftProblem& problem, Repo
     for (std::optional<FftGpuPlan> attempt = plan(problem); attempt;) {
         std::unique_ptr<const Transform> transform;
         try {
-            transform = build(*attempt);
+            transform = build(std::move(*attempt));
             if (transform->has_new_programs()) {
                 check_known_answer(*this, *transform);
                 transform->keep_programs();
@@ -70,7 +70,7 @@ std::unique_ptr<const Transform> Device::prepare(const FftProblem& problem, Repo
             return transform;
         } catch (const DeviceFailure& failure) {
             if (!second_plans) {
-                second_plans.emplace(problem, *attempt, info_);
+                second_plans.emplace(problem, plan(problem), info_);
                 first_failure = std::current_exception();
             }
             attempt = second_plans->next(transform.get());

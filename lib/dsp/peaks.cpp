@@ -8,6 +8,7 @@ namespace {
 /// Of up to 512 of the `count` bins from `first`.
 double median_power(const AveragedSpectrum& spectrum, std::int64_t first, std::int64_t count) {
     std::vector<double> powers;
+    powers.reserve(512);
     for (std::int64_t bin = first; bin < first + count; bin += count / 512 + 1)
         powers.push_back(spectrum.power(bin));
     const auto middle = powers.begin() + std::ssize(powers) / 2;

@@ -45,6 +45,15 @@ TEST_CASE_FIXTURE(SignalFolder, "stft and istft go there and back, and an array 
     for (std::size_t i = 0; i < back.size(); ++i) CHECK(std::abs(back[i] - signal[i]) < 1e-5);
 }
 
+TEST_CASE_FIXTURE(SignalFolder, "psd gives calibrated bands for each part") {
+    std::vector<float> tone(2400);
+    for (std::size_t i = 0; i < tone.size(); ++i) tone[i] = std::sin(std::numbers::pi * i / 4);
+    const PsdSettings psd{.fmin = 500, .levels = {.gain = 10}, .every = 0.1, .bands = "octave"};
+    const Array levels = make_job(psd, {.rate = 8000}).compute(shared_context(), save("a.f32", tone));
+    CHECK(levels.shape == std::vector<std::uint64_t>{3, 3});
+    CHECK(numbers_of<float>(levels.bytes).at(7) == doctest::Approx(10 * std::log10(5)));
+}
+
 TEST_CASE_FIXTURE(SignalFolder, "psd lists tones, and spectrogram draws") {
     std::vector<float> tone(640);
     for (std::size_t i = 0; i < tone.size(); ++i) tone[i] = std::sin(std::numbers::pi * i / 4) / 2;

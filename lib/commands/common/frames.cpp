@@ -99,7 +99,9 @@ Framing framing_of(const FrameSettings& given, const FrameSettings& fallback) {
 }
 
 std::vector<double> window_of(const Framing& framing) {
-    return centred_in(make_window(framing.window, framing.window_length), framing.size());
+    std::vector<double> window = make_window(framing.window, framing.window_length);
+    if (window.size() == framing.size()) return window;
+    return centred_in(window, framing.size());
 }
 
 View signal_to_frame(std::unique_ptr<Source> source, std::optional<int> axis, const TaskSetup& setup) {

@@ -52,7 +52,8 @@ FftGpuPlan plan_builtin(const FftProblem& given, const DeviceInfo& device) {
         plan = plan_fft(problem, limits);
         mark_general();
     }
-    plan.problem = given;
+    plan.problem.schedule = given.schedule;
+    plan.problem.one_off = given.one_off;
     return plan;
 }
 

@@ -70,11 +70,21 @@ std::vector<FftProblem> usual_problems() {
     // Pictures and psd.
     for (const std::uint64_t length : {2048, 8192, 32768}) of_recordings(real_frames(length, highest_power));
     of_recordings(real_frames(4096, summed_power));
+    FftProblem tones = real_frames(1 << 21, complex_bins);
+    tones.load.remove_mean = true;
+    of_recordings(tones);
     for (FftProblem problem : {iq_frames(2048, highest_power), iq_frames(4096, summed_power)}) {
         of_recordings(problem);
         problem.load = {.scalar = Scalar::u8, .zero = 127.5};
         problems.push_back(problem);
         problem.load = {.scalar = Scalar::s8};
+        problems.push_back(problem);
+    }
+    // A receiver's pipe, which cannot wait for a driver to compile.
+    for (FftProblem problem :
+         {iq_frames(1024, summed_power), iq_frames(1024, highest_power), iq_frames(2048, summed_power),
+          iq_frames(4096, highest_power), iq_frames(4096, complex_bins)}) {
+        problem.load = {.scalar = Scalar::u8, .zero = 127.5};
         problems.push_back(problem);
     }
     of_recordings(real_frames(4096, {.value = Value::power, .pooling = Pooling::sum, .cross_spectra = true}));
