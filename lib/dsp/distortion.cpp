@@ -45,8 +45,8 @@ public:
         const double least = std::max(100 * floor, noise_ceiling(spectrum_, floor));
         if (spectrum_.power(peak) < least || power <= 0) return ToneFault::absent;
 
-        Distortion result{{moment / power / length_,
-                           2 * std::sqrt(power / (length_ * window_energy(spectrum_.window)))}};
+        Distortion result{
+            {moment / power / length_, 2 * std::sqrt(power / (length_ * window_energy(spectrum_.window)))}};
         result.spur = strongest_line();
         add_harmonics(result, own);
         const double free_noise = free_power(band_);
@@ -97,8 +97,8 @@ private:
         std::vector<double> powers;
         for (const auto& [edge, step] : {std::pair(bins.first, -1), std::pair(bins.last, 1)}) {
             const std::size_t enough = powers.size() + 8 * std::size_t{distortion_lobe};
-            for (std::int64_t bin = edge + step; bin >= 0 && bin <= spectrum_.last() && powers.size() < enough;
-                 bin += step) {
+            for (std::int64_t bin = edge + step;
+                 bin >= 0 && bin <= spectrum_.last() && powers.size() < enough; bin += step) {
                 if (!taken_[bin]) powers.push_back(spectrum_.power(bin));
             }
         }

@@ -240,7 +240,8 @@ Tones strongest_tones(const AveragedSpectrum& spectrum, std::size_t count, const
         double frequency = static_cast<double>(peak.bin) / static_cast<double>(spectrum.length());
         const double gain = std::sqrt(search.weight(frequency));
         // A tone that is weighted down is still explained, since its side lobes are not.
-        if (enough && finder.strongest_possible(peak) * std::max(gain, 1.0) <= found[count - 1].amplitude) continue;
+        if (enough && finder.strongest_possible(peak) * std::max(gain, 1.0) <= found[count - 1].amplitude)
+            continue;
         if (!finder.is_new(peak)) continue;
         std::optional<Tone> tone = finder.explain(peak);
         if (tone) frequency = tone->cycles_per_sample;

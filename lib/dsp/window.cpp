@@ -66,7 +66,8 @@ std::vector<double> sample_window(const WindowShape& shape, std::uint64_t length
     const std::uint64_t period = symmetric ? length - 1 : length;
     std::vector<double> window(length);
     parallel_for(length / 2 + 1, 1 << 14, [&](std::uint64_t first, std::uint64_t end) {
-        for (std::uint64_t i = first; i < end; ++i) window[i] = shape(static_cast<double>(i) / static_cast<double>(period));
+        for (std::uint64_t i = first; i < end; ++i)
+            window[i] = shape(static_cast<double>(i) / static_cast<double>(period));
     });
     for (std::uint64_t i = length / 2 + 1; i < length; ++i) window[i] = window[period - i];
     return window;

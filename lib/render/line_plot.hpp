@@ -31,7 +31,8 @@ using Panel = std::vector<Curve>;
 constexpr std::size_t most_curves = 7;
 
 /// For each column of a grid of dots, the lowest and the highest row that the curve reaches, counted upwards.
-std::vector<std::pair<int, int>> rows_of_curve(const PlotAxis& x, const PlotAxis& y, Size dots, const Curve& curve);
+std::vector<std::pair<int, int>> rows_of_curve(const PlotAxis& x, const PlotAxis& y, Size dots,
+                                               const Curve& curve);
 
 /// No peak is lost between pixels.
 Canvas draw_line_plot(const Labels& labels, Size plot, const std::vector<Panel>& panels);

@@ -9,7 +9,8 @@ namespace fftpipe {
 
 constexpr CountRange frame_lengths{1, limits::frame_length};
 
-void describe_window(OptionList& options, std::optional<std::string>& window, const std::string& usual = "hann");
+void describe_window(OptionList& options, std::optional<std::string>& window,
+                     const std::string& usual = "hann");
 
 /// The help gives the default length as `usual_length` puts it.
 void describe_frames(OptionList& options, std::optional<std::uint64_t>& n,

@@ -7,8 +7,10 @@ namespace fftpipe {
 /// The start of a task that transforms some axes of an array. The axes that flow before the first of them
 /// count rows, which stream; all the others make up a row.
 struct ArrayTask {
-    /// `axes` index the source's `numpy_order`. With `plain_rows`, the one axis is moved to the end, so that the problem has no other.
-    ArrayTask(std::unique_ptr<Source> source, const std::vector<std::size_t>& axes, const TaskSetup& setup, bool plain_rows = false);
+    /// `axes` index the source's `numpy_order`. With `plain_rows`, the one axis is moved to the end, so that
+    /// the problem has no other.
+    ArrayTask(std::unique_ptr<Source> source, const std::vector<std::size_t>& axes, const TaskSetup& setup,
+              bool plain_rows = false);
 
     /// Its problem has each axis's `input_size`, and its output still has the input's shape.
     Task task;

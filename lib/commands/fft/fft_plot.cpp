@@ -24,7 +24,8 @@ public:
         const std::uint64_t length = bins_.grid.divisions;
         const Framing whole{length, std::min(length, signal.array.dimensions.front().size), length,
                             fft.window.value_or("rect")};
-        caption_ = fmt::format("{}  ·  norm {}", caption_of(signal.array, whole), fft.norm.empty() ? "backward" : fft.norm);
+        caption_ = fmt::format("{}  ·  norm {}", caption_of(signal.array, whole),
+                               fft.norm.empty() ? "backward" : fft.norm);
     }
 
     void write(std::span<const std::byte> values) override {
@@ -51,13 +52,15 @@ private:
 
 void check_fft_plot(const FftSettings& fft, const JobOptions& options) {
     if (fft.n || fft.seconds.n) {
-        throw UsageError(message("a line plot holds one transform, and `n` makes many. psd draws their "
-                                 "average, and spectrogram all of them"));
+        throw UsageError(
+            message("a line plot holds one transform, and `n` makes many. psd draws their "
+                    "average, and spectrogram all of them"));
     }
     if (fft.all_axes || fft.axis.size() > 1)
         throw UsageError(message("a line plot has one axis of frequency, so name one `axis`"));
     if (fft.value == "complex")
-        throw UsageError(message("a line plot cannot show complex values; leave out `value`, or give another"));
+        throw UsageError(
+            message("a line plot cannot show complex values; leave out `value`, or give another"));
     if (fft.plot.range && !fft.value.empty() && fft.value != "db")
         throw UsageError(message("`range` needs `value` db"));
     refuse_f16_powers(options);

@@ -34,8 +34,10 @@ void add_window(FftProblem& problem, const std::string& name, const std::string&
     const Axis& axis = problem.axes.front();
     const std::uint64_t samples = std::min(axis.input_size, axis.length);
     if (problem.axes.size() > 1 || samples > limits::frame_length) {
-        throw UsageError(message("{}: `window` is for rows of up to {} samples that lie one after the other. Here, use `n`, "
-                                 "or write a .npy file", input_name, limits::frame_length));
+        throw UsageError(message(
+            "{}: `window` is for rows of up to {} samples that lie one after the other. Here, use `n`, "
+            "or write a .npy file",
+            input_name, limits::frame_length));
     }
     problem.window = make_window(name, samples);
     problem.window.resize(axis.input_size);

@@ -12,7 +12,8 @@ namespace {
 
 class LevelWriter final : public Readout {
 public:
-    LevelWriter(std::unique_ptr<Sink> next, const Welch& welch, const ArrayInfo& output, std::uint64_t first_bin)
+    LevelWriter(std::unique_ptr<Sink> next, const Welch& welch, const ArrayInfo& output,
+                std::uint64_t first_bin)
         : next_(std::move(next)),
           precision_(output.type.scalar),
           scale_(welch, precision_),
@@ -47,7 +48,8 @@ private:
 LevelScale::LevelScale(const Welch& welch, Scalar precision)
     : factors_(welch.bins.size), decibels_(welch.decibels() || lists_tones(welch.settings)) {
     const double gain = power_factor(welch.settings.levels);
-    least_ = std::max<double>(welch.settings.floor.value_or(0) * gain, precision == Scalar::f64 ? DBL_MIN : FLT_MIN);
+    least_ = std::max<double>(welch.settings.floor.value_or(0) * gain,
+                              precision == Scalar::f64 ? DBL_MIN : FLT_MIN);
     const auto length = static_cast<double>(welch.framing.length);
     if (!welch.bands.empty()) {
         // Parseval's theorem. The device has applied the weighting.
@@ -61,7 +63,7 @@ LevelScale::LevelScale(const Welch& welch, Scalar precision)
     for (std::size_t bin = 0; bin < factors_.size(); ++bin) {
         const double sides = welch.sides_of(bin);
         factors_[bin] = gain * sides * (amplitudes ? sides : 1) / divisor *
-                        weight_at(weighting, static_cast<double>(bin) * welch.rate() / length);
+                        weight_at(weighting, welch.signal->array.position(welch.bins, bin));
     }
 }
 
@@ -76,8 +78,9 @@ std::string level_heading(const Welch& welch) {
     const std::string quantity = welch.density() ? "density" : "power";
     const std::string usual = fmt::format("{}_{}{}", quantity, welch.decibels() ? "db_re_" : "",
                                           signal.full_scale ? "fs2" : "unit2");
-    return unit_heading(levels, quantity, usual) +
-           (!welch.density() ? "" : signal.rate ? "_per_hz" : "_per_cycle_per_sample");
+    return unit_heading(levels, quantity, usual) + (!welch.density() ? ""
+                                                    : signal.rate    ? "_per_hz"
+                                                                     : "_per_cycle_per_sample");
 }
 
 std::unique_ptr<Readout> write_levels(std::unique_ptr<Sink> next, const Welch& welch, const ArrayInfo& output,

@@ -30,15 +30,17 @@ private:
         }
         if (tones.unresolved) {
             remark("unresolved",
-                   fmt::format("the peak near {} {} is left out, since it is no single tone at a resolution of "
-                               "{:.3g} {}: it is a pulse, a sweep, a band or several tones. {} may resolve it",
-                               frequency_text(*tones.unresolved), frequency_unit(), bin_width(), frequency_unit(),
-                               spectrum.averages > 1 ? message("A larger `n`")
-                                                     : "A longer record, or a steady part of it,"));
+                   fmt::format(
+                       "the peak near {} {} is left out, since it is no single tone at a resolution of "
+                       "{:.3g} {}: it is a pulse, a sweep, a band or several tones. {} may resolve it",
+                       frequency_text(*tones.unresolved), frequency_unit(), bin_width(), frequency_unit(),
+                       spectrum.averages > 1 ? message("A larger `n`")
+                                             : "A longer record, or a steady part of it,"));
         }
         if (tones.found.size() == wanted) return;
-        remark("few", fmt::format("{} of {} tones found; no other stands out from the noise and the side lobes",
-                                  tones.found.size(), wanted));
+        remark("few",
+               fmt::format("{} of {} tones found; no other stands out from the noise and the side lobes",
+                           tones.found.size(), wanted));
     }
 };
 

@@ -56,7 +56,8 @@ public:
 
     void finish(const ArrayInfo& whole) override {
         const Framing& framing = welch_.framing;
-        if (!welch_.log) hand_on({framing.frames_of(welch_.signal->array.dimensions.front().size), framing.hop});
+        if (!welch_.log)
+            hand_on({framing.frames_of(welch_.signal->array.dimensions.front().size), framing.hop});
         close_part();
         readout_->finish(whole);
     }
@@ -83,7 +84,8 @@ private:
             const auto sums = std::span(average_.power).subspan(channel * bins, bins);
             parallel_for(totals.size(), 2, [&](std::uint64_t first, std::uint64_t end) {
                 for (std::uint64_t i = first; i < end; ++i)
-                    totals[i] = add_powers(own + 2 * i * block, sums.subspan(i * block, std::min(block, bins - i * block)));
+                    totals[i] = add_powers(own + 2 * i * block,
+                                           sums.subspan(i * block, std::min(block, bins - i * block)));
             });
             const double total = std::accumulate(totals.begin(), totals.end(), 0.0);
             if (total <= loudest_powers_[channel]) continue;

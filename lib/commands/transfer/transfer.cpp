@@ -80,8 +80,8 @@ Task transfer_task(std::unique_ptr<Source> source, const TransferSettings& setti
     const std::uint32_t channels = paired.signal.channels.count();
     const auto [framing, whole_signal, covering] = segments_of(
         paired.signal.source,
-        {.n = settings.n, .hop = settings.hop, .window = settings.window, .seconds = settings.seconds},
-        {}, setup.reporter);
+        {.n = settings.n, .hop = settings.hop, .window = settings.window, .seconds = settings.seconds}, {},
+        setup.reporter);
     Task task = begin_pooled_task(std::move(paired.signal), framing, setup);
     task.feeder = feed_pairs(std::move(task.feeder), paired.stimuli);
     task.pool = largest_pool(framing, channels);

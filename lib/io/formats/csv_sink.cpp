@@ -41,7 +41,10 @@ std::vector<std::size_t> column_axes(const ArrayInfo& array) {
     for (const int rank : {-1, 0, 1, 2}) {
         for (std::size_t axis = 0; axis < array.rank(); ++axis) {
             const std::string heading = heading_of(array, array.along(axis));
-            const int own_rank = array.along(axis).grid.interval != 0 ? -1 : heading == "channel" ? 0 : heading == "frame" ? 1 : 2;
+            const int own_rank = array.along(axis).grid.interval != 0 ? -1
+                                 : heading == "channel"               ? 0
+                                 : heading == "frame"                 ? 1
+                                                                      : 2;
             if (own_rank == rank && (rank != 0 || array.along(axis).size != 1)) axes.push_back(axis);
         }
     }
@@ -77,10 +80,10 @@ private:
     void format(AxisCell& cell, std::uint64_t index) const {
         const Dimension& axis = array_->dimensions[dimension_];
         // Channels count from 1, and frames from 0.
-        const double position = axis.role == Role::channel || axis.role == Role::other
-                                    ? static_cast<double>(index + 1)
-                                : axis.role == Role::frame && axis.grid.interval == 0 ? static_cast<double>(index)
-                                                           : array_->position(axis, index);
+        const double position =
+            axis.role == Role::channel || axis.role == Role::other ? static_cast<double>(index + 1)
+            : axis.role == Role::frame && axis.grid.interval == 0  ? static_cast<double>(index)
+                                                                   : array_->position(axis, index);
         char* const begin = cell.text.data();
         char* const limit = begin + cell.text.size() - 1;
         // Whole numbers would otherwise come out as 1e+05.
