@@ -51,6 +51,14 @@ double cosine_weight(const CosineWindow& window, double position) {
     return window.power == 1 ? sum : std::pow(sum, window.power);
 }
 
+/// Its power series. `std::cyl_bessel_i` is so slow that it would take a tenth of a short filter job's time.
+double bessel_i0(double x) {
+    double sum = 1;
+    double term = 1;
+    for (int k = 1; term > 1e-17 * sum; ++k) sum += term *= x * x / (4 * k * k);
+    return sum;
+}
+
 WindowShape kaiser_shape(std::string_view text) {
     double beta = -1;
     const char* const end = std::from_chars(text.data(), text.data() + text.size(), beta).ptr;
@@ -76,8 +84,8 @@ std::vector<double> sample_window(const WindowShape& shape, std::uint64_t length
 }  // namespace
 
 WindowShape kaiser_window(double beta) {
-    return [beta, peak = std::cyl_bessel_i(0.0, beta)](double position) {
-        return std::cyl_bessel_i(0.0, 2 * beta * std::sqrt(position * (1 - position))) / peak;
+    return [beta, peak = bessel_i0(beta)](double position) {
+        return bessel_i0(2 * beta * std::sqrt(position * (1 - position))) / peak;
     };
 }
 

@@ -147,10 +147,10 @@ TEST_CASE("a correlation's CSV has its lags") {
     shell.write("r.txt", "1\n2\n");
     const std::string plain = shell.run("fftpipe correlate x.txt --with r.txt").out;
     CHECK(plain.starts_with("lag,value\n-1,"));
-    CHECK(table_rows(plain).at(3).at(1) == doctest::Approx(5));
+    CHECK(rows_under_header(plain).at(3).at(1) == doctest::Approx(5));
     const std::string timed = shell.run("fftpipe correlate x.txt --with r.txt --rate 10 --max-lag 100ms").out;
     CHECK(timed.starts_with("lag_s,value\n-0.1,"));
-    CHECK(table_rows(timed).size() == 3);
+    CHECK(rows_under_header(timed).size() == 3);
 }
 
 TEST_CASE("matches are found by their shape, between samples too, and neither loudness nor silence is one") {
@@ -173,7 +173,7 @@ TEST_CASE("matches are found by their shape, between samples too, and neither lo
     shell.write("r.f32", reference);
     const std::string table = shell.run("fftpipe correlate x.f32 --with r.f32 --rate 1k --peaks 3").out;
     CHECK(table.starts_with("lag_s,lag_samples,score\n"));
-    const auto rows = table_rows(table);
+    const auto rows = rows_under_header(table);
     REQUIRE(rows.size() == 3);
     CHECK(std::abs(rows[0][0] - 5.00037) < 1e-5);
     CHECK(std::abs(rows[0][1] - 5000.37) < 0.01);
@@ -181,7 +181,7 @@ TEST_CASE("matches are found by their shape, between samples too, and neither lo
     CHECK(std::abs(rows[1][1] - 20000) < 0.05);
     CHECK(rows[1][2] < -0.9);
     CHECK(std::abs(rows[2][2]) < 0.3);
-    CHECK(std::abs(table_rows(
+    CHECK(std::abs(rows_under_header(
               shell.run("fftpipe correlate x.f32 --with r.f32 --max-lag 4000 --peaks 1").out)[0][0]) <= 4000);
 }
 
@@ -192,10 +192,10 @@ TEST_CASE("two channels of one file give their delay") {
     const Shell shell;
     shell.write("x.raw", stereo);
     const auto rows =
-        table_rows(shell
-                       .run("fftpipe correlate x.raw --from f32 --channels 2 --channel 2 --with x.raw "
-                            "--with-channel 1 --max-lag 40 --peaks 1")
-                       .out);
+        rows_under_header(shell
+                              .run("fftpipe correlate x.raw --from f32 --channels 2 --channel 2 --with x.raw "
+                                   "--with-channel 1 --max-lag 40 --peaks 1")
+                              .out);
     CHECK(std::abs(rows.at(0).at(0) - 17) < 0.05);
 }
 

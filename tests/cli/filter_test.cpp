@@ -93,7 +93,7 @@ TEST_CASE("a baseband's rate and centre travel by -p and in SigMF") {
     const std::string filter =
         "fftpipe filter x.cfile --rate 1M --center 100M --pass 100.1M:100.14M --baseband ";
     for (const char* sequel : {"-p | fftpipe psd", "-o y.sigmf-meta && fftpipe psd y.sigmf-meta"}) {
-        const auto rows = table_rows(shell.run(filter + sequel + " --peaks 1").out);
+        const auto rows = rows_under_header(shell.run(filter + sequel + " --peaks 1").out);
         CHECK(std::abs(rows.at(0).at(0) - 100123400) < 1);
         CHECK(std::abs(rows.at(0).at(1) - 0.25) < 0.002);
     }

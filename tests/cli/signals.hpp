@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <complex>
-#include <sstream>
 
 #include "cli/shell.hpp"
 
@@ -40,19 +39,6 @@ inline ExactSignal values_in(const std::string& bytes, bool complex, bool f64) {
     for (std::size_t i = 0; i < numbers.size(); i += complex ? 2 : 1)
         values.emplace_back(numbers[i], complex ? numbers[i + 1] : 0);
     return values;
-}
-
-/// The rows of numbers under a CSV's header.
-inline std::vector<std::vector<double>> table_rows(std::string csv) {
-    std::ranges::replace(csv, ',', ' ');
-    std::istringstream lines(csv.substr(csv.find('\n') + 1));
-    std::vector<std::vector<double>> rows;
-    for (std::string line; std::getline(lines, line);) {
-        std::istringstream cells(line);
-        rows.emplace_back();
-        for (double cell = 0; cells >> cell;) rows.back().push_back(cell);
-    }
-    return rows;
 }
 
 /// The L2 norm of the differences over that of the exact values.

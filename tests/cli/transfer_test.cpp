@@ -45,7 +45,7 @@ TEST_CASE("transfer is the ratio of direct sums, for any segments, types, channe
             fmt::format("fftpipe transfer y.npy --with x.npy -n {} --hop {} --precision {}", length, hop,
                         f64 ? "f64" : "f32");
         INFO(line, ", seed ", seed);
-        const auto rows = table_rows(shell.run(line).out);
+        const auto rows = rows_under_header(shell.run(line).out);
         const std::size_t pairs = std::max(x.rows.size(), y.rows.size());
         const std::size_t bins = seed % 3 == 1 || seed >= 5 ? length : length / 2 + 1;
         REQUIRE(rows.size() == pairs * bins);
@@ -72,7 +72,7 @@ TEST_CASE("channel 1 is the stimulus of the others, and ifft of their response i
     const std::string transfer = "fftpipe transfer x.f32 --channels 3 --rate 256 -n 256 ";
     const std::string table = shell.run(transfer + "--fmin 16 --fmax 16").out;
     CHECK(table.starts_with("channel,frequency_hz,gain_db,phase_deg,coherence\n2,16,"));
-    const auto rows = table_rows(table);
+    const auto rows = rows_under_header(table);
     REQUIRE(rows.size() == 2);
     CHECK(std::abs(rows[0][2] + 6.02) < 0.1);
     CHECK(std::abs(rows[0][3] + 67.5) < 1);
@@ -96,7 +96,7 @@ TEST_CASE("where the stimulus has no power, the coherence is 0 and all is finite
     shell.write("zeros.f32", std::vector<float>(2048));
     for (const std::string stimulus : {"tone", "zeros"}) {
         const std::string transfer = fmt::format("fftpipe transfer tone.f32 --with {}.f32 -n 64", stimulus);
-        const auto rows = table_rows(shell.run(transfer).out);
+        const auto rows = rows_under_header(shell.run(transfer).out);
         REQUIRE(rows.size() == 33);
         for (std::size_t bin = 0; bin < rows.size(); ++bin) {
             REQUIRE(rows[bin].size() == 4);  // nan and inf are not read
