@@ -199,6 +199,21 @@ TEST_CASE("two channels of one file give their delay") {
     CHECK(std::abs(rows.at(0).at(0) - 17) < 0.05);
 }
 
+TEST_CASE("lags count from the input's beginning, also with --start") {
+    const std::vector<float> sound = white_noise(3000);
+    const Shell shell;
+    shell.write("x.f32", sound);
+    shell.write("r.f32", std::vector(sound.begin() + 2000, sound.begin() + 2300));
+    const std::string correlate = "fftpipe correlate x.f32 --with r.f32 --rate 1k --start 1.5 ";
+    for (const char* options : {"--peaks 1", "--peaks 1 --max-lag 2.1"}) {
+        const std::vector<double> best = rows_under_header(shell.run(correlate + options).out).at(0);
+        CHECK((best.at(0) == 2 && best.at(2) > 0.9999));
+    }
+    const auto rows = rows_under_header(shell.run(correlate + "--max-lag 1.201 --to csv").out);
+    CHECK((rows.size() == 1 && rows[0][0] == 1.201));
+    CHECK(mentions(shell.refused(correlate + "--max-lag 1.2", 2), "--max-lag"));
+}
+
 TEST_CASE("a second signal that does not fit is refused, and leaves no file") {
     const Shell shell;
     shell.write("x.f32", white_noise(600));

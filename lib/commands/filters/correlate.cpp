@@ -22,20 +22,28 @@ Task correlate_task(std::unique_ptr<Source> source, const CorrelateSettings& set
     FirWork work = reference.work_on(signal, settings.gain, setup);
     const std::optional<double> rate = signal.info().array.rate;
     const double most_lag = most_lag_of(settings, rate ? rate : work.rate);
-    const auto reach = static_cast<std::uint64_t>(most_lag) + (settings.peaks ? MatchFinder::reach : 0);
-    const std::uint64_t length = reference.filter.length();
-    const std::uint64_t lead = std::min(length - 1, reach);
-    work.stretch = {lead, static_cast<std::int64_t>(lead),
-                    settings.max_lag ? lead + reach + 1 : unknown_size};
+    const auto length = static_cast<std::int64_t>(reference.filter.length());
+    // Lags count from the input's beginning, also where `start` has passed over some of it.
+    const std::int64_t skipped = std::llround(setup.options.selection.start * rate.value_or(0));
+    if (static_cast<double>(skipped - length) >= most_lag) {
+        throw UsageError(
+            message("{}: lags count from its beginning, and `start` leaves none within `max_lag`",
+                    signal.info().name));
+    }
+    const std::int64_t reach =
+        static_cast<std::int64_t>(most_lag) + (settings.peaks ? MatchFinder::reach : 0);
+    const std::int64_t first_lag = std::max(skipped + 1 - length, -reach);
+    work.stretch.lead = work.stretch.surplus = skipped - first_lag;
+    if (settings.max_lag) work.stretch.most = reach + 1 - first_lag;
     std::shared_ptr<Echo> echo;
     if (settings.peaks) signal.source = echoed(std::move(signal.source), echo);
 
     Task task = fir_task(std::move(signal.source), work, setup);
-    const auto first_lag = -static_cast<std::int64_t>(lead);
     task.output.dimensions.front().grid = {.first = first_lag, .lags = true};
     if (settings.peaks) {
         const double distance = std::ceil(static_cast<double>(length) / 2);
-        list_matches(task, reference, echo, {*settings.peaks, distance, first_lag, most_lag}, setup);
+        list_matches(task, reference, echo, work.stretch.lead,
+                     {*settings.peaks, distance, first_lag, most_lag}, setup);
     } else if (setup.format() == OutputFormat::png) {
         plot_correlation(task, reference, settings.plot, setup);
     }

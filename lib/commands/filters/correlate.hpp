@@ -12,8 +12,8 @@ class Echo;
 /// The same signal, whose samples also go to `echo`.
 std::unique_ptr<Source> echoed(std::unique_ptr<Source> signal, std::shared_ptr<Echo>& echo);
 
-/// Has the task write the best matches as CSV.
-void list_matches(Task& task, const Taps& reference, const std::shared_ptr<Echo>& echo,
+/// Has the task write the best matches as CSV. `lead` is that of its `Stretch`.
+void list_matches(Task& task, const Taps& reference, const std::shared_ptr<Echo>& echo, std::uint64_t lead,
                   const MatchSearch& search, const TaskSetup& setup);
 
 /// Has the task draw a line plot.

@@ -100,6 +100,7 @@ struct MatchPlan {
     std::vector<double> reference_energies;
     std::uint64_t block_size = 0;
     std::uint64_t hop = 0;
+    std::uint64_t lead = 0;
 };
 
 class MatchList final : public Sink {
@@ -113,7 +114,7 @@ public:
           rate_(correlation.rate),
           reporter_(reporter),
           finders_(correlation.step_bytes() / type_.bytes(), MatchFinder(plan_.search)),
-          powers_(-plan_.search.first_lag * echo_->channels()),
+          powers_(plan_.lead * echo_->channels()),
           sums_(plan_.block_size + 1) {}
 
     /// Only the last write ends within a block.
@@ -213,7 +214,7 @@ std::unique_ptr<Source> echoed(std::unique_ptr<Source> signal, std::shared_ptr<E
     return std::make_unique<EchoedSource>(std::move(signal), echo);
 }
 
-void list_matches(Task& task, const Taps& reference, const std::shared_ptr<Echo>& echo,
+void list_matches(Task& task, const Taps& reference, const std::shared_ptr<Echo>& echo, std::uint64_t lead,
                   const MatchSearch& search, const TaskSetup& setup) {
     if (reference.peak == 0) throw Error(reference.signal.name + ": it is silent, so nothing can match it");
     const MatchPlan plan{task.source->info().name,
@@ -221,7 +222,8 @@ void list_matches(Task& task, const Taps& reference, const std::shared_ptr<Echo>
                          reference.filter.length(),
                          energies_of(reference.filter),
                          task.problem.axes.front().input_size,
-                         block_hop(task.problem)};
+                         block_hop(task.problem),
+                         lead};
     task.open_output = [plan, echo, setup](const ArrayInfo& correlation) {
         return std::make_unique<MatchList>(setup.destination.open_file(), plan, echo, correlation,
                                            setup.reporter);
