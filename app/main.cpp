@@ -4,8 +4,8 @@
 
 #include "device/open_device.hpp"
 #include "heap.hpp"
-#include "io/bytes/draft_file.hpp"
 #include "io/bytes/output_file.hpp"
+#include "io/bytes/signals.hpp"
 #include "shell/parser.hpp"
 
 namespace {
@@ -39,11 +39,14 @@ int run(int argc, char** argv, std::unique_ptr<fftpipe::Command>& command, fftpi
 int main(int argc, char** argv) {
     fftpipe::start_heap_in_huge_pages();
     fftpipe::tune_driver_environment();
-    fftpipe::remove_drafts_on_signals();
+    fftpipe::allow_signal_handlers();
     fftpipe::Console console;
     std::unique_ptr<fftpipe::Command> command;
     const int status = run(argc, argv, command, console);
+    console.release_messages();
     std::fflush(stdout);
+    // A shell reports this as the status 130, and stops the loop or the script that it is in.
+    if (fftpipe::was_interrupted()) fftpipe::die_of(SIGINT);
     // The output is finished, and tearing down an OpenCL runtime takes longer than many a job.
     std::quick_exit(status);
 }

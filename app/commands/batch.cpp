@@ -96,6 +96,7 @@ public:
         options.count("-j,--jobs", "J", "Files at a time [the cores allowed]", options_.jobs, {1, 1024});
         const std::size_t own_options = options.options().size();
         command_->declare(options);
+        options.hide_group("Terminal");
         for (std::size_t i = own_options; i < options.options().size(); ++i)
             job_options_.insert(options.options()[i].names);
     }

@@ -124,6 +124,8 @@ public:
             if (affects_device_work(option)) options.add(option.names, {}, {}, {}) = option;
             if (option.names == "--with" && benchmark_.second == Benchmark::Second::taps) option.set("noise");
         }
+        options.hide_group("Pictures");
+        options.hide_group("Terminal");
     }
 
     int run(const Invocation& invocation, Console& console) override {

@@ -8,7 +8,7 @@ namespace fftpipe {
 namespace {
 
 class DevicesCommand final : public Command {
-    void declare(OptionList&) override {}
+    void declare(OptionList& options) override { options.hide({"device"}); }
 
     int run(const Invocation&, Console&) override {
         std::string lines;

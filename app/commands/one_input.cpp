@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "commands/command.hpp"
+#include "io/bytes/signals.hpp"
 #include "run/runner.hpp"
 
 namespace fftpipe {
@@ -27,12 +28,15 @@ public:
         if (stream_) command_->shared.to = name_in(output_format_names, OutputFormat::stream);
         const Job job = command_->job();
         const FileDestination destination(output_);
-        if (job.definition().format_for(destination) == OutputFormat::csv && destination.is_terminal())
-            console.hide_progress();
+        const OutputFormat format = job.definition().format_for(destination);
+        if (format == OutputFormat::csv && destination.is_terminal()) console.hide_progress();
+        const FileEntry input(path_);
+        if (input.may_be_live() && (is_picture(format) || job.definition().measures)) end_pipes_on_interrupt();
         if (path_ == "-" && isatty(STDIN_FILENO) != 0) {
             console.note("no input was named, so reading numbers from the keyboard until Ctrl-D");
         }
-        runner_.emplace(invocation.device).run(job.definition(), FileEntry(path_), destination, console);
+        if (job.definition().fills_terminal) console.hold_messages();
+        runner_.emplace(invocation.device).run(job.definition(), input, destination, console);
         return 0;
     }
 

@@ -29,7 +29,7 @@ std::vector<JobCommandEntry> job_commands() {
           {"fftpipe spectrogram song.flac -o song.png",
            "fftpipe spectrogram talk.mp3 --preset whisper -o talk.npy",
            "fftpipe spectrogram talk.wav -n 400 --hop 160 --mel 80 --top-db 80 -o talk.npy",
-           "rtl_sdr - | fftpipe spectrogram --from cu8 --rate 2.048e6 -n 1024 | ./waterfall"}},
+           "rtl_sdr - | fftpipe spectrogram --from cu8 --rate 2.048M --live"}},
          maker_of(SpectrogramSettings{}),
          {"--mel 128"}},
         {{"psd",

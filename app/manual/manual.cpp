@@ -12,6 +12,7 @@ class ManualCommand final : public Command {
                                                                         {"fish", fish_completions}}};
 
     void declare(OptionList& options) override {
+        options.hide({"device"});
         options.group("Operands");
         options.word("FORMAT", "The man page, or completions for that shell", format_, words_in(writers))
             .required = true;

@@ -1,6 +1,7 @@
 // The only file that sees spdlog's loggers.
 #include "shell/console.hpp"
 
+#include <fmt/ranges.h>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <sys/ioctl.h>
@@ -9,6 +10,11 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <utility>
+#include <vector>
+
+#include "commands/common/options.hpp"
+#include "core/printable.hpp"
 
 namespace fftpipe {
 namespace {
@@ -18,6 +24,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds first_status_after{700};
 constexpr std::chrono::milliseconds status_period{100};
 constexpr int bar_width = 24;
+constexpr std::size_t most_held_messages = 1000;
 
 /// A line that wraps could not be drawn over.
 std::size_t status_columns() {
@@ -37,6 +44,8 @@ struct Console::State {
     std::mutex mutex;
     bool shows_status = isatty(STDERR_FILENO) != 0;
     bool status_drawn = false;
+    bool holds = false;
+    std::vector<std::pair<spdlog::level::level_enum, std::string>> held;
     Clock::time_point next_status = Clock::now() + first_status_after;
 
     void draw_status(const std::string& line) {
@@ -46,8 +55,15 @@ struct Console::State {
 
     void log(spdlog::level::level_enum level, const std::string& message) {
         const std::lock_guard lock(mutex);
+        if (holds) {
+            if (held.size() < most_held_messages) held.emplace_back(level, message);
+            return;
+        }
         draw_status("");
-        logger.log(level, spdlog::string_view_t(message));
+        // Messages quote names and cells, which must not control the terminal.
+        std::vector<std::string> lines = split_list(message, '\n');
+        for (std::string& line : lines) line = printable(line);
+        logger.log(level, "{}", fmt::join(lines, "\n"));
     }
 };
 
@@ -68,7 +84,21 @@ void Console::hide_progress() {
     state_->shows_status = false;
 }
 
+void Console::hold_messages() {
+    hide_progress();
+    state_->holds = isatty(STDERR_FILENO) != 0;
+}
+
+void Console::release_messages() {
+    std::unique_lock lock(state_->mutex);
+    state_->holds = false;
+    const auto held = std::exchange(state_->held, {});
+    lock.unlock();
+    for (const auto& [level, message] : held) state_->log(level, message);
+}
+
 void Console::error(const std::string& message) {
+    release_messages();
     state_->log(spdlog::level::err, message);
 }
 

@@ -18,6 +18,9 @@ public:
     void set_verbosity(Verbosity verbosity);
     /// For when data goes to the same terminal.
     void hide_progress();
+    /// For when data fills that terminal: messages to it wait until they are released, or until an error.
+    void hold_messages();
+    void release_messages();
 
     void error(const std::string& message);
     void warning(const std::string& message) override;

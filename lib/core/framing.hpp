@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -28,15 +29,23 @@ struct Framing {
     bool drop_last_frame = false;
     /// More padding at the end than at the start.
     std::uint64_t extra_padding = 0;
+    /// The frames span only `crop_length` samples from `crop_start` on. The samples around those take the place
+    /// of padding, and must be no more than that.
+    std::uint64_t crop_start = 0;
+    std::uint64_t crop_length = unknown_size;
 
     /// The samples in a frame.
     std::uint64_t size() const { return pad_right ? window_length : length; }
 
-    std::uint64_t padding_before() const { return padding == Padding::none ? 0 : size() / 2; }
+    /// How far the first frame reaches before what the frames span.
+    std::uint64_t overhang() const { return padding == Padding::none ? 0 : size() / 2; }
+
+    std::uint64_t padding_before() const { return overhang() - crop_start; }
 
     std::uint64_t padding_after(std::uint64_t samples) const {
-        return remainder == Remainder::zero_padded ? (size() - samples % size()) % size()
-                                                   : padding_before() + extra_padding;
+        if (remainder == Remainder::zero_padded) return (size() - samples % size()) % size();
+        const std::uint64_t from_crop = samples - std::min(samples, crop_start);
+        return overhang() + extra_padding - (from_crop - std::min(from_crop, crop_length));
     }
 
     /// The padded samples that must be there before this many frames are certain.

@@ -15,6 +15,10 @@ namespace fftpipe {
 /// `terminal` is a picture drawn with text.
 enum class OutputFormat { npy, raw, csv, png, wav, flac, sigmf, stream, terminal };
 
+constexpr bool is_picture(OutputFormat format) {
+    return format == OutputFormat::png || format == OutputFormat::terminal;
+}
+
 /// As the setting `to` and extensions spell them.
 constexpr Names<OutputFormat, 8> output_format_names{{{"npy", OutputFormat::npy},
                                                       {"raw", OutputFormat::raw},

@@ -23,6 +23,7 @@ std::unique_ptr<Source> as_iq(std::unique_ptr<Source> source) {
         input.array.type.complex = true;
         input.array.dimensions[1].size = 1;
         input.array.numpy_order = {0};
+        input.headings.clear();
         if (!input.tunings.empty()) input.array.centre_frequency = input.tunings.front().frequency;
     });
 }

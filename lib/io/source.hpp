@@ -22,6 +22,12 @@ struct Tuning {
     double frequency = 0;
 };
 
+/// What a table's headings say of a channel. Either may be empty.
+struct ChannelHeading {
+    std::string name;
+    std::string unit;
+};
+
 struct SourceInfo {
     std::string name;  ///< for messages: the path, or "standard input"
     SourceKind kind = SourceKind::raw;
@@ -34,6 +40,10 @@ struct SourceInfo {
     std::optional<std::uint64_t> size_hint;
     /// In order, where the input states them. The array has the first, until `select_signal` chooses.
     std::vector<Tuning> tunings;
+    /// One for each channel, or none.
+    std::vector<ChannelHeading> headings;
+    /// The time of the first sample, in seconds: that of a time column, and later for a part.
+    double origin = 0;
 };
 
 /// Thrown by `Source::read` where a signal goes on with another rate, type or number of channels. The source

@@ -14,6 +14,7 @@ constexpr int tick_length = 5;
 constexpr int label_offset = tick_length + 5;
 constexpr int line_height = 24;
 constexpr int bottom_margin = 56;
+constexpr int color_bar_offset = 20;
 constexpr double frame_strength = 0.35;
 constexpr double grid_strength = 0.1;
 constexpr double remark_strength = 0.68;
@@ -48,6 +49,12 @@ Rect plot_area(const Labels& labels, Size plot, const std::vector<std::vector<Ti
 }
 
 }  // namespace
+
+std::string Labels::name_of(std::size_t panel, std::size_t count) const {
+    if (!panels.empty()) return "";
+    if (channel_names.size() == count) return channel_names[panel];
+    return count > 1 ? fmt::format("Channel {}", panel + 1) : "";
+}
 
 std::vector<Rect> stacked_panels(Rect area, int count, int gap) {
     std::vector<Rect> panels;
@@ -86,13 +93,14 @@ void Figure::draw_heading(const Labels& labels) {
 
     const auto above = [](Rect panel) { return panel.y - line_height / 2 - 1; };
     int taken = 0;
-    for (std::size_t i = 0; panels_.size() > 1 && labels.panels.empty() && i < panels_.size(); ++i) {
-        const std::string name = fmt::format("Channel {}", i + 1);
-        pen_.write(canvas_, name, top.x, above(panels_[i]), Align::start);
-        taken = pen_.width(name) + padding;
+    for (std::size_t i = 0; i < panels_.size(); ++i) {
+        const std::string name = labels.name_of(i, panels_.size());
+        const int room = i == 0 ? top.width / 2 : top.width;
+        pen_.write(canvas_, name, top.x, above(panels_[i]), Align::start, room);
+        if (i == 0 && !name.empty()) taken = std::min(pen_.width(name), room) + padding;
     }
     const Pen caption_pen{.ramp = pen_.ramp, .strength = remark_strength};
-    caption_pen.write(canvas_, labels.caption, top.right(), above(top), Align::end, top.width - taken);
+    caption_pen.write(canvas_, labels.full_caption(), top.right(), above(top), Align::end, top.width - taken);
 }
 
 void Figure::draw_frame(Rect inside) {
@@ -147,9 +155,13 @@ void Figure::draw_legend(const std::vector<std::string>& names, const std::vecto
     }
 }
 
+int Figure::color_bar_margin(const PlotAxis& levels) {
+    return std::max(92, color_bar_offset + Pen{}.width(levels.title()) + padding / 2);
+}
+
 void Figure::draw_color_bar(Ramp colors, const PlotAxis& levels) {
     const Rect top = panels_.front();
-    const Rect bar{top.right() + 20, top.y, 14, std::min(panels_.back().bottom() - top.y, 720)};
+    const Rect bar{top.right() + color_bar_offset, top.y, 14, std::min(panels_.back().bottom() - top.y, 720)};
     for (int y = 0; y < bar.height; ++y) {
         canvas_.fill({bar.x, bar.y + y, bar.width, 1}, colors.at(1 - (y + 0.5) / bar.height));
     }

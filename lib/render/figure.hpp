@@ -20,7 +20,14 @@ struct Labels {
     std::vector<PlotAxis> panels;
     /// What the curves of a panel stand for, where it has several.
     std::vector<std::string> curves;
+    /// The input's name, which leads the caption.
+    std::string source;
+    /// Of the channels, where the input names them.
+    std::vector<std::string> channel_names;
 
+    std::string full_caption() const { return source.empty() ? caption : source + "  ·  " + caption; }
+    /// What stands above one of `count` panels, if anything.
+    std::string name_of(std::size_t panel, std::size_t count) const;
     const PlotAxis& y_of(std::size_t panel) const { return panels.empty() ? y : panels[panel]; }
 };
 
@@ -45,7 +52,7 @@ public:
     /// In the right margin, which needs `color_bar_margin`.
     void draw_color_bar(Ramp colors, const PlotAxis& levels);
 
-    static constexpr int color_bar_margin = 92;
+    static int color_bar_margin(const PlotAxis& levels);
     /// The palette's entries that the figure leaves free.
     static constexpr int free_colors = 232;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "render/figure.hpp"
@@ -16,7 +17,14 @@ struct HeatMap {
     /// Where the time axis begins and ends, counted in frames.
     double first_frame = 0;
     double last_frame = 1;
+    /// The decibels by which `levels` reads higher than the grid.
+    double gain = 0;
+    /// The shares of the time axis, at its start and at its end, in which windows reach past the signal.
+    std::array<double, 2> overhangs{};
 };
+
+/// The most decibels that a fitted scale spans.
+constexpr double widest_range = 120;
 
 /// The scale of levels that spends the colours on what `grid` holds. With `range` it is that many decibels
 /// down from full scale or, where there is none, from the peak.

@@ -1,6 +1,7 @@
 #include "render/level_grid.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/arithmetic.hpp"
 #include "render/plot_axis.hpp"
@@ -77,41 +78,71 @@ std::uint64_t LevelGrid::frames_per_column(std::uint64_t frames, int width) {
     return std::bit_ceil(ceil_div(frames, 2 * width));
 }
 
+template <typename Value, typename Merge>
+Value* LevelGrid::next_column(std::vector<Value>& columns, std::size_t size, std::uint64_t frames,
+                              Merge merge) {
+    if (frames_ == frames_per_column_ * 2 * panel_.width) {
+        for (int column = 0; column < panel_.width; ++column) {
+            const Value* const pair = &columns[2 * size * column];
+            std::transform(pair, pair + size, pair + size, &columns[size * column], merge);
+        }
+        columns.resize(columns.size() / 2);
+        frames_per_column_ *= 2;
+    }
+    if (frames_ % frames_per_column_ == 0) columns.resize(columns.size() + size);
+    frames_ += frames;
+    return &columns[columns.size() - size];
+}
+
+template <typename Real>
+void LevelGrid::raise_cells(Level* level, const Real* powers) {
+    Level* const levels = bin_levels_.data();
+    for (std::size_t i = 0; i < bin_levels_.size(); ++i) levels[i] = level_of(powers[i]);
+    std::size_t bin = 0;
+    for (const Cell& cell : cells_) {
+        // Most cells have one bin or two, which this takes without a branch.
+        const std::size_t last = cell.end_bin - first_bin_ - 1;
+        Level greatest = std::max({*level, levels[bin], levels[last]});
+        while (++bin < last) greatest = std::max(greatest, levels[bin]);
+        bin = last + 1;
+        *level++ = greatest;
+    }
+}
+
 template <typename Real>
 void LevelGrid::add(std::span<const Real> powers, std::uint64_t frames) {
-    if (frames_ == frames_per_column_ * 2 * panel_.width) merge_columns();
-    if (frames_ % frames_per_column_ == 0) levels_.resize(levels_.size() + column_size());
-    frames_ += frames;
+    Level* const column =
+        next_column(levels_, column_size(), frames, [](Level a, Level b) { return std::max(a, b); });
+    for (int channel = 0; channel < channels_; ++channel)
+        raise_cells(column + channel * cells_.size(),
+                    &powers[powers.size() / channels_ * channel + first_bin_]);
+}
 
-    Level* level = &levels_[levels_.size() - column_size()];
-    const std::size_t bins = powers.size() / channels_;
-    for (const Real* spectrum = powers.data(); spectrum != powers.data() + powers.size(); spectrum += bins) {
-        Level* const levels = bin_levels_.data();
-        for (std::size_t i = 0; i < bin_levels_.size(); ++i) levels[i] = level_of(spectrum[first_bin_ + i]);
-        std::size_t bin = 0;
-        for (const Cell& cell : cells_) {
-            // Most cells have one bin or two, which this takes without a branch.
-            const std::size_t last = cell.end_bin - first_bin_ - 1;
-            Level greatest = std::max({*level, levels[bin], levels[last]});
-            while (++bin < last) greatest = std::max(greatest, levels[bin]);
-            bin = last + 1;
-            *level++ = greatest;
-        }
-    }
+template <typename Real>
+void LevelGrid::add_sums(std::span<const Real> powers, std::uint64_t frames) {
+    const std::size_t bins = bin_levels_.size();
+    sums_.reserve(most_sums());
+    double* sum = next_column(sums_, bins * channels_, frames, std::plus());
+    for (int channel = 0; channel < channels_; ++channel, sum += bins)
+        std::transform(sum, sum + bins, &powers[powers.size() / channels_ * channel + first_bin_], sum,
+                       std::plus());
 }
 
 template void LevelGrid::add(std::span<const float>, std::uint64_t);
 template void LevelGrid::add(std::span<const double>, std::uint64_t);
+template void LevelGrid::add_sums(std::span<const float>, std::uint64_t);
+template void LevelGrid::add_sums(std::span<const double>, std::uint64_t);
 
-void LevelGrid::merge_columns() {
-    const std::size_t size = column_size();
-    for (std::size_t column = 0; column < column_count() / 2; ++column) {
-        const std::span merged(&levels_[column * size], size);
-        if (column > 0) std::copy_n(&levels_[2 * column * size], size, merged.begin());
-        keep_greatest(merged, &levels_[(2 * column + 1) * size]);
+void LevelGrid::end_sums() {
+    const std::size_t bins = bin_levels_.size();
+    levels_.resize(sums_.size() / bins * cells_.size());
+    for (std::size_t spectrum = 0; spectrum < sums_.size() / bins; ++spectrum) {
+        const std::uint64_t frames_before = spectrum / channels_ * frames_per_column_;
+        const auto frames = static_cast<double>(std::min(frames_per_column_, frames_ - frames_before));
+        const std::span sums(&sums_[spectrum * bins], bins);
+        for (double& sum : sums) sum /= frames;
+        raise_cells(&levels_[spectrum * cells_.size()], sums.data());
     }
-    levels_.resize(levels_.size() / 2);
-    frames_per_column_ *= 2;
 }
 
 Level LevelGrid::peak() const {
@@ -128,7 +159,8 @@ Level LevelGrid::peak() const {
 }
 
 Level LevelGrid::quantile_above(Level least, double share) const {
-    constexpr std::size_t stride = 127;  // a prime, so that the sample wanders through the rows
+    // A prime, so that the sample wanders through the rows.
+    const std::size_t stride = levels_.size() < 4096 ? 1 : 127;
     std::vector<Level> sample;
     for (std::size_t i = 0; i < levels_.size(); i += stride) {
         if (levels_[i] > least) sample.push_back(levels_[i]);

@@ -1,5 +1,6 @@
-// Reduces a stream of power spectra of any length to about a value a pixel. Every reduction is a maximum, so
-// no short or narrow event fades, and the result does not depend on how the frames were grouped on the way.
+// Reduces a stream of power spectra of any length to about a value a pixel. Unless a mean is asked for, every
+// reduction is a maximum, so no short or narrow event fades, and the result does not depend on how the frames
+// were grouped on the way.
 #pragma once
 
 #include <cstdint>
@@ -32,6 +33,14 @@ public:
     template <typename Real>
     void add(std::span<const Real> powers, std::uint64_t frames);
 
+    /// In place of `add`, for the mean of each column's frames: takes the sums of their powers.
+    template <typename Real>
+    void add_sums(std::span<const Real> powers, std::uint64_t frames);
+    /// Follows the last of those.
+    void end_sums();
+    /// The most numbers that they are kept in.
+    std::uint64_t most_sums() const { return bin_levels_.size() * channels_ * 2 * panel_.width; }
+
     int channels() const { return channels_; }
     /// The highest level in view, but for the bottom row, where a mere offset may outshine the signal.
     Level peak() const;
@@ -50,8 +59,12 @@ private:
     };
 
     std::size_t column_size() const { return cells_.size() * channels_; }
-    std::size_t column_count() const { return levels_.size() / column_size(); }
-    void merge_columns();
+    /// Makes room for the next frames in `columns`, which are of this size, and returns their column.
+    template <typename Value, typename Merge>
+    Value* next_column(std::vector<Value>& columns, std::size_t size, std::uint64_t frames, Merge merge);
+    /// Raises a channel's cells to the powers of its bins, from `first_bin_` on.
+    template <typename Real>
+    void raise_cells(Level* level, const Real* powers);
 
     Size panel_;
     int channels_;
@@ -61,6 +74,7 @@ private:
     std::uint64_t frames_per_column_;
     std::vector<Level> bin_levels_;  ///< of the spectrum in hand, from `first_bin_` on
     std::vector<Level> levels_;      ///< by column, channel and cell
+    std::vector<double> sums_;       ///< by column, channel and bin
 };
 
 }  // namespace fftpipe::render

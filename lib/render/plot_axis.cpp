@@ -50,14 +50,6 @@ int decimals_of(double step) {
     return std::max(0, static_cast<int>(-std::floor(std::log10(step) + slack)));
 }
 
-std::string clock_label(double seconds, int decimals, bool with_hours) {
-    const auto minutes = static_cast<std::int64_t>(seconds / minute + slack * slack);
-    const double rest = std::abs(seconds - static_cast<double>(minutes) * minute);
-    const std::string tail = fmt::format("{:0{}.{}f}", rest, decimals == 0 ? 2 : decimals + 3, decimals);
-    return with_hours ? fmt::format("{}:{:02}:{}", minutes / 60, minutes % 60, tail)
-                      : fmt::format("{}:{}", minutes, tail);
-}
-
 std::string even_label(const PlotAxis& axis, double value, double step) {
     const std::string sign = value < 0 ? "−" : "";
     if (shows_clock(axis)) return sign + clock_label(std::abs(value), decimals_of(step), axis.high >= hour);
@@ -154,9 +146,23 @@ int pixel_at(double position, int length) {
     return static_cast<int>(std::clamp(position * length, 0.0, length - 1.0));
 }
 
+std::string quantity_text(double value, std::string_view unit, int digits) {
+    const bool is_plain = value == 0 || (unit == "s" && value >= 1);
+    const Prefix prefix = is_plain ? Prefix{} : prefix_for(std::abs(value));
+    const double scaled = value / prefix.factor;
+    return fmt::format("{:.{}g} {}{}", scaled, std::abs(scaled) < 999 ? digits : 6, prefix.symbol, unit);
+}
+
+std::string clock_label(double seconds, int decimals, bool with_hours) {
+    const auto minutes = static_cast<std::int64_t>(seconds / minute + slack * slack);
+    const double rest = std::abs(seconds - static_cast<double>(minutes) * minute);
+    const std::string tail = fmt::format("{:0{}.{}f}", rest, decimals == 0 ? 2 : decimals + 3, decimals);
+    return with_hours ? fmt::format("{}:{:02}:{}", minutes / 60, minutes % 60, tail)
+                      : fmt::format("{}:{}", minutes, tail);
+}
+
 std::string hertz_text(double hertz) {
-    const Prefix prefix = std::abs(hertz) < 1000 ? Prefix{} : prefix_for(std::abs(hertz));
-    return fmt::format("{:.6g} {}Hz", hertz / prefix.factor, prefix.symbol);
+    return std::abs(hertz) < 1 ? fmt::format("{:.6g} Hz", hertz) : quantity_text(hertz, "Hz");
 }
 
 }  // namespace fftpipe::render

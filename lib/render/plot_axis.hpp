@@ -38,7 +38,12 @@ struct PlotAxis {
 /// The pixel or cell, of `length`, that shows a position.
 int pixel_at(double position, int length);
 
+/// Such as "44.1 kS/s" or "46 ms", to so many significant digits.
+std::string quantity_text(double value, std::string_view unit, int digits = 6);
 /// Such as "44.1 kHz".
 std::string hertz_text(double hertz);
+
+/// m:ss or h:mm:ss, of a time that is not negative.
+std::string clock_label(double seconds, int decimals, bool with_hours);
 
 }  // namespace fftpipe::render

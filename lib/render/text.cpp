@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <vector>
 
 #define STBTT_STATIC
@@ -10,7 +9,6 @@
 #include <stb/stb_truetype.h>
 
 #include "embedded_font.hpp"
-#include "fftpipe/error.hpp"
 
 namespace fftpipe::render {
 namespace {
@@ -77,19 +75,6 @@ private:
 };
 
 }  // namespace
-
-std::u32string printable_characters(std::string_view text) {
-    try {
-        std::u32string characters =
-            std::filesystem::path(std::u8string(text.begin(), text.end())).u32string();
-        std::replace_if(
-            characters.begin(), characters.end(),
-            [](char32_t c) { return c < 0x20 || (c >= 0x7f && c < 0xa0); }, U' ');
-        return characters;
-    } catch (const std::filesystem::filesystem_error&) {
-        throw UsageError("expected UTF-8 text");
-    }
-}
 
 int Pen::width(std::string_view text) const {
     return Typeface(size).width(printable_characters(text));

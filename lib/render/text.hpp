@@ -3,12 +3,10 @@
 #include <string>
 #include <string_view>
 
+#include "core/printable.hpp"
 #include "render/canvas.hpp"
 
 namespace fftpipe::render {
-
-/// The characters of UTF-8 text, with control characters as spaces. Throws `UsageError` for other bytes.
-std::u32string printable_characters(std::string_view text);
 
 enum class Align { start, middle, end };
 

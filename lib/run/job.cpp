@@ -24,21 +24,24 @@ OutputFormat JobDefinition::format_for(const Destination& destination) const {
     return format;
 }
 
-Task JobDefinition::start(const Entry& input, const Destination& destination, Reporter& reporter) const {
+Task JobDefinition::start(const Entry& input, const Destination& destination, Reporter& reporter, const ProblemPreparer& open_device) const {
     const auto reads_standard_input = [](const auto& files) {
         return !files.empty() && files.front() == "-";
     };
     if (second && reads_standard_input(second->files()) && reads_standard_input(input.files()))
         throw UsageError(message("the input and `with` cannot both be standard input"));
-    return start(input.open(options.input, reporter), destination, reporter);
+    return start(input.open(options.input, reporter), {options, destination, reporter, open_device, &input});
 }
 
 Task JobDefinition::start(std::unique_ptr<Source> source, const Destination& destination,
                           Reporter& reporter) const {
-    TaskSetup setup{options, destination, reporter};
+    return start(std::move(source), {options, destination, reporter});
+}
+
+Task JobDefinition::start(std::unique_ptr<Source> source, TaskSetup setup) const {
     FormatRequest& output = setup.options.output;
     if (source->info().kind == SourceKind::text) output.on_pipe = OutputFormat::csv;
-    output.format = destination.format_for(output);
+    output.format = setup.destination.format_for(output);
     return make_task(std::move(source), setup);
 }
 

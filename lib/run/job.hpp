@@ -3,6 +3,8 @@
 
 #include <functional>
 
+#include "device/choice.hpp"
+#include "device/fallback.hpp"
 #include "io/destination.hpp"
 #include "io/entry.hpp"
 #include "run/second_signal.hpp"
@@ -23,12 +25,19 @@ struct JobOptions {
     bool classic = false;
 };
 
+/// Gives a device with this problem prepared.
+using ProblemPreparer = std::function<OpenedDevice(const FftProblem&, const Workload&)>;
+
 /// All that making a task takes, besides the source and the command's own settings.
 struct TaskSetup {
     /// Its output has its format.
     JobOptions options;
     const Destination& destination;
     Reporter& reporter;
+    /// For a task that goes in front of the one being made. Without it, that runs on the built-in device.
+    ProblemPreparer open_device;
+    /// Where the source comes from, if that is known. It lasts while the task is made.
+    const Entry* entry = nullptr;
 
     OutputFormat format() const { return options.output.format.value_or(OutputFormat::npy); }
 };
@@ -40,6 +49,10 @@ struct JobDefinition {
     /// Throws `UsageError` for settings that a format does not have.
     std::function<void(OutputFormat)> check_format = [](OutputFormat) {};
     bool draws = false;
+    /// Like a picture, its result is of use for any part of the input, so an interrupt may end that.
+    bool measures = false;
+    /// It draws on all of the terminal as the input arrives.
+    bool fills_terminal = false;
     /// An inverse transform, which makes a signal and selects no part of its input.
     bool inverse = false;
     /// Its result is a signal, which audio and SigMF can hold.
@@ -52,8 +65,11 @@ struct JobDefinition {
     /// Throws `UsageError` unless the result can go there.
     OutputFormat format_for(const Destination& destination) const;
     /// Opens the input. `destination` and `reporter` must outlive the task.
-    Task start(const Entry& input, const Destination& destination, Reporter& reporter) const;
+    Task start(const Entry& input, const Destination& destination, Reporter& reporter, const ProblemPreparer& open_device = {}) const;
     Task start(std::unique_ptr<Source> source, const Destination& destination, Reporter& reporter) const;
+
+private:
+    Task start(std::unique_ptr<Source> source, TaskSetup setup) const;
 };
 
 /// A task with all that does not depend on the command: the types on both sides of the device, the schedule,

@@ -2,6 +2,11 @@
 
 namespace fftpipe {
 
+OpenedDevice Runner::open_for(const FftProblem& problem, const Workload& workload, Reporter& reporter) const {
+    if (opened_.device) return {opened_.device, opened_.device->prepare(problem)};
+    return open_device(wanted_, problem, workload, reporter);
+}
+
 void Runner::wait_for_device(const Task& task) {
     try {
         opened_ = opening_.get();
@@ -41,13 +46,15 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
     destination.refuse_replacing(input.files());
     if (job.second) destination.refuse_replacing(job.second->files());
     if (!opened_.device) preloading_ = preload_drivers(wanted_);
-    Task task = job.start(input, destination, reporter);
+    Task task = job.start(input, destination, reporter, [&](const FftProblem& first, const Workload& workload) {
+        OpenedDevice opened = open_for(first, workload, reporter);
+        opened_.device = opened.device;
+        return opened;
+    });
     Delivery delivery(task, reporter);
     opening_ = std::async(std::launch::async,
                           [this, &reporter, problem = task.problem, workload = workload_of(task)] {
-                              if (opened_.device)
-                                  return OpenedDevice{opened_.device, opened_.device->prepare(problem)};
-                              return open_device(wanted_, problem, workload, reporter);
+                              return open_for(problem, workload, reporter);
                           });
     const bool live = input.may_be_live();
     ChunkLoop loop(task, live ? Pace::prompt : Pace::full);
@@ -57,7 +64,8 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
         loop.read_ahead();
     wait_for_device(task);
     reporter.detail(describe(opened_.transform->plan()));
-    if (!task.feeder->expected_frames() && !wanted_.empty())
+    // A live display would stand still while a driver compiles.
+    if (!task.feeder->expected_frames() && !wanted_.empty() && !job.fills_terminal)
         move_to_driver_if_long(task, loop, delivery, reporter);
     run_frames(loop, delivery);
     delivery.finish();

@@ -22,6 +22,7 @@ public:
              Reporter& reporter);
 
 private:
+    OpenedDevice open_for(const FftProblem& problem, const Workload& workload, Reporter& reporter) const;
     void wait_for_device(const Task& task);
     /// Returns as `ChunkLoop::run` does.
     bool run_frames(ChunkLoop& loop, Delivery& delivery, std::uint64_t most_frames = unknown_size) const;

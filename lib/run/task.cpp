@@ -40,7 +40,7 @@ Rows Task::rows(std::uint64_t frames) const {
 
 Chunk Task::next_chunk(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) {
     // Pools must be whole.
-    Chunk chunk = feeder->next(buffer, frames, pool > 1 ? Pace::full : pace);
+    Chunk chunk = feeder->next(buffer, frames, feeder->whole_frames() % pool == 0 ? pace : Pace::full);
     chunk.rows.pool = pool;
     return chunk;
 }

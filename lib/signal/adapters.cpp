@@ -87,21 +87,33 @@ private:
     Spool kept_;
 };
 
-class FirstSteps final : public CountedSource {
+class StepRange final : public CountedSource {
 public:
-    FirstSteps(std::unique_ptr<Source> source, std::uint64_t steps)
-        : CountedSource(source->info()), source_(std::move(source)) {
-        mutable_info().array.dimensions.front().size = steps;
+    /// With `is_whole`, the source is known to have all of those steps.
+    StepRange(std::unique_ptr<Source> source, std::uint64_t first, std::uint64_t most, bool is_whole)
+        : CountedSource(source->info()), source_(std::move(source)), to_drop_(first), most_(most) {
+        const auto cut = [&](std::uint64_t steps) { return std::min(steps - std::min(steps, first), most); };
+        SourceInfo& part = mutable_info();
+        std::uint64_t& size = part.array.dimensions.front().size;
+        if (size != unknown_size || is_whole) size = cut(size);
+        if (part.size_hint) part.size_hint = cut(*part.size_hint);
+        if (part.array.rate) part.origin += static_cast<double>(first) / *part.array.rate;
     }
 
 private:
     std::size_t produce(std::span<std::byte> buffer) override {
-        const ArrayInfo& array = info().array;
-        const std::uint64_t bytes_left = (array.dimensions.front().size - steps_done()) * array.step_bytes();
-        return bytes_left == 0 ? 0 : source_->read(buffer.first(std::min(buffer.size(), bytes_left)));
+        const std::size_t step = info().array.step_bytes();
+        const auto read_up_to = [&](std::uint64_t steps) -> std::size_t {
+            if (steps == 0) return 0;
+            return source_->read(buffer.first(std::min<std::uint64_t>(buffer.size() / step, steps) * step));
+        };
+        while (const std::size_t dropped = read_up_to(to_drop_)) to_drop_ -= dropped / step;
+        return read_up_to(most_ - steps_done());
     }
 
     const std::unique_ptr<Source> source_;
+    std::uint64_t to_drop_;
+    const std::uint64_t most_;
 };
 
 std::uint64_t steps_in(const Source& source) {
@@ -133,7 +145,11 @@ std::unique_ptr<Source> with_known_length(std::unique_ptr<Source> source, std::u
         }
     }
     if (steps_in(*source) <= most) return source;
-    return std::make_unique<FirstSteps>(std::move(source), most);
+    return std::make_unique<StepRange>(std::move(source), 0, most, true);
+}
+
+std::unique_ptr<Source> steps_of(std::unique_ptr<Source> source, std::uint64_t first, std::uint64_t most) {
+    return std::make_unique<StepRange>(std::move(source), first, most, false);
 }
 
 }  // namespace fftpipe

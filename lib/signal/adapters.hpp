@@ -22,6 +22,9 @@ std::unique_ptr<Source> as_plain_signal(std::unique_ptr<Source> source, std::opt
 /// Where the length is unknown it reads that far, and replaces `source` by one that loses nothing.
 std::uint64_t look_ahead(std::unique_ptr<Source>& source, std::uint64_t most);
 
+/// Up to `most` steps, from step `first` on. Nothing after them is read.
+std::unique_ptr<Source> steps_of(std::unique_ptr<Source> source, std::uint64_t first, std::uint64_t most);
+
 /// The source with its first dimension known, and cut to `most` steps. One of unknown length is spooled.
 std::unique_ptr<Source> with_known_length(std::unique_ptr<Source> source, std::uint64_t most = unknown_size);
 

@@ -13,7 +13,10 @@
 namespace fftpipe {
 namespace {
 
-SourceInfo with_one_channel(SourceInfo signal, Scalar scalar) {
+/// That channel, or else the mean of all.
+SourceInfo with_one_channel(SourceInfo signal, Scalar scalar, std::optional<std::size_t> channel = {}) {
+    const bool has_heading = channel && *channel < signal.headings.size();
+    signal.headings = has_heading ? std::vector{signal.headings[*channel]} : std::vector<ChannelHeading>();
     signal.array.type.scalar = scalar;
     signal.array.dimensions[1].size = 1;
     signal.array.numpy_order = {0};
@@ -23,7 +26,7 @@ SourceInfo with_one_channel(SourceInfo signal, Scalar scalar) {
 class PickedChannel final : public CountedSource {
 public:
     PickedChannel(std::shared_ptr<Source> signal, std::size_t channel)
-        : CountedSource(with_one_channel(signal->info(), signal->info().array.type.scalar)),
+        : CountedSource(with_one_channel(signal->info(), signal->info().array.type.scalar, channel)),
           signal_(std::move(signal)),
           step_(signal_->info().array.step_bytes()),
           channel_(channel) {}

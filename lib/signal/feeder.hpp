@@ -37,6 +37,8 @@ public:
     /// Lays up to `frames` frames into `buffer`. Each call may have another buffer and another count.
     virtual Chunk next(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) = 0;
     virtual bool done() const = 0;
+    /// At any pace, each chunk but the last has a multiple of this many frames, if that many are asked for.
+    virtual std::uint64_t whole_frames() const { return 1; }
 };
 
 }  // namespace fftpipe

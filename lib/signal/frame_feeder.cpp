@@ -29,11 +29,12 @@ class FrameFeeder final : public Feeder {
 public:
     /// Without `dense_rows`, the channels get a plane of the buffer each.
     FrameFeeder(Source& source, const Framing& framing, std::optional<std::uint32_t> dense_rows,
-                Reporter& reporter)
+                std::uint64_t pool, Reporter& reporter)
         : input_(source.info()),
           signal_(source, framing),
           framing_(framing),
           dense_rows_(dense_rows),
+          pool_(pool),
           planes_(dense_rows ? 1 : input_.array.dimensions.back().size),
           sample_bytes_(input_.array.step_bytes() / planes_),
           reporter_(reporter) {
@@ -60,12 +61,13 @@ public:
 
     Chunk next(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) override {
         const Planes planes{buffer.data(), framing_.span_of(frames) * sample_bytes_};
-        const std::size_t wanted = pace == Pace::full ? planes.bytes : framing_.span_of(1) * sample_bytes_;
+        const std::size_t wanted = pace == Pace::full ? planes.bytes : framing_.span_of(pool_) * sample_bytes_;
         skip_gap(buffer.first(buffer_bytes(frames)));
         std::size_t filled = restore_overlap(planes);
         while (filled < wanted && !signal_.ended()) filled += read_into(planes, filled);
 
         Chunk chunk{.rows = rows(frames), .frames = framing_.frames_within(filled / sample_bytes_)};
+        if (!signal_.ended()) chunk.frames -= chunk.frames % pool_;
         chunk.rows.frames = chunk.frames;
         mark_padding(chunk.rows);
         if (signal_.ended()) {
@@ -77,6 +79,7 @@ public:
     }
 
     bool done() const override { return signal_.ended(); }
+    std::uint64_t whole_frames() const override { return pool_; }
 
 private:
     struct Planes {
@@ -162,6 +165,7 @@ private:
     PaddedSignal signal_;
     const Framing framing_;
     const std::optional<std::uint32_t> dense_rows_;
+    const std::uint64_t pool_;
     const std::uint32_t planes_;
     const std::size_t sample_bytes_;
     Reporter& reporter_;
@@ -176,13 +180,13 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Feeder> feed_signal(Source& source, const Framing& framing, Reporter& reporter) {
-    return std::make_unique<FrameFeeder>(source, framing, std::nullopt, reporter);
+std::unique_ptr<Feeder> feed_signal(Source& source, const Framing& framing, Reporter& reporter, std::uint64_t pool) {
+    return std::make_unique<FrameFeeder>(source, framing, std::nullopt, pool, reporter);
 }
 
 std::unique_ptr<Feeder> feed_rows(Source& source, const Framing& framing, std::uint32_t rows_per_frame,
                                   Reporter& reporter) {
-    return std::make_unique<FrameFeeder>(source, framing, rows_per_frame, reporter);
+    return std::make_unique<FrameFeeder>(source, framing, rows_per_frame, 1, reporter);
 }
 
 }  // namespace fftpipe

@@ -46,7 +46,7 @@ std::size_t PaddedSignal::read_source(std::span<std::byte> buffer) {
 
 void PaddedSignal::start_reflection() {
     const auto margin = static_cast<std::int64_t>(framing_.padding_before());
-    recent_.resize((margin + 1) * step_);
+    recent_.resize((framing_.overhang() + 1) * step_);
     std::size_t filled = 0;
     while (filled < recent_.size() && !source_ended_)
         filled += read_source(std::span(recent_).subspan(filled));

@@ -47,24 +47,43 @@ public:
         : CountedSource(signal->info()),
           signal_(std::move(signal)),
           rate_(require_rate(info(), spelled("`start` and `duration`"))),
-          first_(samples_in(selection.start)),
+          first_(samples_in(selection.start.value_or(info().origin) - info().origin)),
           count_(selection.duration ? samples_in(*selection.duration) : unknown_size),
+          origin_(info().origin),
           reporter_(reporter) {
-        if (!(selection.start >= 0) || count_ == 0) {
-            throw UsageError(
-                info().name +
-                spelled(": `start` may not be negative, and `duration` must span a sample or more"));
+        if (count_ == 0) throw UsageError(info().name + spelled(": `duration` must span a sample or more"));
+        // A logger's first row often comes a step after 0.
+        if (selection.start.value_or(origin_) < origin_ - (origin_ == 0 ? 0 : 1.5 / rate_)) {
+            throw UsageError(message("{}: its times begin at {:.9g} s, so `start` may not be {}", info().name,
+                                     origin_, origin_ == 0 ? "negative" : "less"));
         }
+        mutable_info().array.centre_frequency = tuning_at(info(), first_, count_, reporter);
+        add_margins(samples_in(selection.margin));
         const auto cut = [&](std::uint64_t size) { return std::min(count_, size - std::min(size, first_)); };
         SourceInfo& source = mutable_info();
         std::uint64_t& size = source.array.dimensions.front().size;
-        if (size <= first_) refuse_start(size);
+        if (size <= first_ + before_) refuse_start(size);
         if (size != unknown_size) size = cut(size);
         if (source.size_hint) source.size_hint = cut(*source.size_hint);
-        source.array.centre_frequency = tuning_at(source, first_, count_, reporter);
+        source.origin += static_cast<double>(first_) / rate_;
     }
 
 private:
+    /// They stop where a radio was retuned.
+    void add_margins(std::uint64_t margin) {
+        before_ = std::min(margin, first_);
+        after_ = count_ == unknown_size ? 0 : margin;
+        for (const Tuning& tuning : info().tunings) {
+            if (tuning.first_sample <= first_) {
+                before_ = std::min(before_, first_ - tuning.first_sample);
+            } else if (tuning.first_sample - first_ >= count_) {
+                after_ = std::min(after_, tuning.first_sample - first_ - count_);
+            }
+        }
+        first_ -= before_;
+        if (count_ != unknown_size) count_ += before_ + after_;
+    }
+
     std::uint64_t samples_in(double seconds) const {
         return seconds > 0 ? std::llround(std::min(seconds * rate_, static_cast<double>(limits::values))) : 0;
     }
@@ -81,10 +100,10 @@ private:
             dropped += bytes / info().array.step_bytes();
         }
         const std::size_t bytes = read_up_to(buffer, count_ - steps_done());
-        if (bytes == 0 && steps_done() == 0) refuse_start(first_);
-        if (bytes == 0 && count_ != unknown_size) {
+        if (bytes == 0 && steps_done() <= before_) refuse_start(first_ + steps_done());
+        if (bytes == 0 && count_ != unknown_size && steps_done() < count_ - after_) {
             reporter_.note(message("{}: it ends after {:.6g} s of the `duration`", info().name,
-                                   static_cast<double>(steps_done()) / rate_));
+                                   static_cast<double>(steps_done() - before_) / rate_));
         }
         return bytes;
     }
@@ -95,19 +114,25 @@ private:
     }
 
     [[noreturn]] void refuse_start(std::uint64_t length) const {
-        throw Error(message("{}: it is {:.6g} s long, so `start` leaves nothing of it", info().name,
-                            static_cast<double>(length) / rate_));
+        throw Error(message("{}: it is {:.6g} s long{}, so `start` leaves nothing of it", info().name,
+                            static_cast<double>(length) / rate_,
+                            origin_ == 0 ? "" : fmt::format(" from {:.9g} s on", origin_)));
     }
 
     std::shared_ptr<Source> signal_;
     double rate_;
+    /// These two include the margins.
     std::uint64_t first_;
     std::uint64_t count_;
+    std::uint64_t before_ = 0;
+    std::uint64_t after_ = 0;
+    /// Of the whole signal.
+    double origin_;
     Reporter& reporter_;
 };
 
-bool cuts(const Selection& selection) {
-    return selection.start != 0 || selection.duration;
+bool cuts(const Selection& selection, const SourceInfo& signal) {
+    return selection.start.value_or(signal.origin) != signal.origin || selection.duration;
 }
 
 /// Applies `selection` to `signal` as far as its format stays the same.
@@ -129,7 +154,7 @@ std::shared_ptr<Source> select_part(std::shared_ptr<Source> signal, const Select
     }
     const Scalar computed = selection.f64 || array.type.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
 
-    if (cuts(selection)) signal = std::make_unique<CutSource>(std::move(signal), selection, reporter);
+    if (cuts(selection, source)) signal = std::make_unique<CutSource>(std::move(signal), selection, reporter);
     const bool computes = (channels > 1 && selection.mono && !selection.channel) || selection.rate;
     if (computes && gives_bytes(*signal)) signal = converted(std::move(signal), Scalar::s16);
     if (channels > 1 && selection.channel) {
@@ -178,8 +203,9 @@ private:
     /// Moves the selection on to the next part. False if it takes nothing of that.
     bool pass_seconds(double seconds) {
         part_rate_ = signal_->info().array.rate.value_or(1);
-        if (selection_.duration) *selection_.duration -= std::max(0.0, seconds - selection_.start);
-        selection_.start = std::max(0.0, selection_.start - seconds);
+        const double start = selection_.start.value_or(0);
+        if (selection_.duration) *selection_.duration -= std::max(0.0, seconds - start);
+        selection_.start = std::max(0.0, start - seconds);
         return !selection_.duration || *selection_.duration * part_rate_ >= 1;
     }
 
@@ -195,7 +221,7 @@ private:
 
 std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
                                       Reporter& reporter) {
-    if (!cuts(selection)) tuning_at(signal->info(), 0, unknown_size, reporter);
+    if (!cuts(selection, signal->info())) tuning_at(signal->info(), 0, unknown_size, reporter);
     if (!selection.any()) return signal;
     const std::shared_ptr<Source> whole = std::move(signal);
     return std::make_unique<SelectedSource>(whole, select_part(whole, selection, reporter), selection,

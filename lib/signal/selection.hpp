@@ -10,8 +10,8 @@ namespace fftpipe {
 
 /// What to take of a signal. The steps run in the order of the members, as in `librosa.load`.
 struct Selection {
-    /// In seconds.
-    double start = 0;
+    /// In seconds, counted as `SourceInfo::origin` is.
+    std::optional<double> start;
     std::optional<double> duration;
     /// From 1.
     std::optional<std::uint32_t> channel;
@@ -23,7 +23,10 @@ struct Selection {
     /// unless the input is f64.
     bool f64 = false;
 
-    bool any() const { return start != 0 || duration || channel || mono || rate; }
+    /// Up to this many seconds on each side of the part come with it.
+    double margin = 0;
+
+    bool any() const { return start || duration || channel || mono || rate; }
 };
 
 /// Applies `selection` to a {sample, channel} signal. A step that would change nothing adds no work, so any

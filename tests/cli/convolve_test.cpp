@@ -123,9 +123,9 @@ TEST_CASE("a pipe gives the bytes of its file, whatever pieces it comes in") {
          {"convolve --with h.f32", "convolve --with h.f32 --mode valid --precision f16",
           "correlate --with h.f32 --max-lag 2", "correlate --with h.f32 --peaks 3",
           "correlate --with h.f32 --to png", "filter --pass 1k:2k --baseband", "transfer"}) {
-        shell.run(
-            fmt::format("cmp <(fftpipe {0} x.f32 {1}) <(dd if=x.f32 bs=997 | fftpipe {0} --from f32 {1})",
-                        command, "--channels 2 --rate 8k"));
+        shell.run(fmt::format(
+            "cmp <(fftpipe {0} --from f32 {1} < x.f32) <(dd if=x.f32 bs=997 | fftpipe {0} --from f32 {1})",
+            command, "--channels 2 --rate 8k"));
         CHECK(!shell.run(fmt::format("fftpipe {} x.f32 --channels 2 --rate 8k", command)).out.empty());
     }
 }

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <fstream>
 
@@ -37,6 +38,19 @@ TEST_CASE("the man page and the completions name every option that the help does
                                     .out;
     CHECK(mentions(shell.read("options"), "--colormap"));
     CHECK(missing == "");
+}
+
+TEST_CASE("a command's help leaves out what does not apply to it") {
+    const Shell shell;
+    const std::pair<std::string, std::string> cases[] = {{"psd", "--bits"},
+                                                         {"psd", "|flac"},
+                                                         {"psd", "f16|"},
+                                                         {"stft", "png"},
+                                                         {"batch spectrogram", "--live"},
+                                                         {"bench psd", "--title"},
+                                                         {"devices", "  --device"}};
+    for (const auto& [command, option] : cases)
+        CHECK_FALSE(mentions(shell.run(fmt::format("fftpipe {} --help", command)).out, option));
 }
 
 TEST_CASE("bash completes commands, options and their values") {

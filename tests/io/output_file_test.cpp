@@ -10,6 +10,7 @@
 
 #include "io/arrays.hpp"
 #include "io/bytes/draft_file.hpp"
+#include "io/bytes/signals.hpp"
 
 namespace fftpipe::test {
 namespace {
@@ -75,7 +76,7 @@ TEST_CASE(
     for (const bool nameless : {true, false}) {
         for (const int signal_number : {SIGINT, SIGTERM, SIGKILL}) {
             CHECK(outcome_in_child([&] {
-                      remove_drafts_on_signals();
+                      allow_signal_handlers();
                       const DraftFile draft(folder / "a", 0644, "a", nameless);
                       return write(draft.descriptor(), "part", 4) + std::raise(signal_number);
                   }) == -signal_number);

@@ -76,7 +76,7 @@ TEST_CASE("text is anti-aliased, aligned and cut to its room") {
         CHECK(inked_area(canvas, 1).right() > 85);
         CHECK(inked_area(canvas, 1).right() <= 100);
     }
-    CHECK_THROWS_AS(pen.width("caf\xe9"), fftpipe::UsageError);
+    CHECK(pen.width("caf\xe9") == pen.width("caf\uFFFD"));
 }
 
 TEST_CASE("a line plot keeps a peak that is far narrower than a pixel") {
@@ -106,7 +106,7 @@ TEST_CASE("a terminal picture fits its window, and a title cannot control the te
         for (std::string line; std::getline(lines, line); ++count) {
             for (std::size_t at = 0; (at = line.find('\x1b')) != std::string::npos;)
                 line.erase(at, line.find('m', at) - at + 1);
-            CHECK(printable_characters(line).size() < 80);
+            CHECK(fftpipe::printable_characters(line).size() < 80);
         }
         CHECK(count > 20);
         CHECK(count < 24);

@@ -36,7 +36,7 @@ void describe_selection(OptionList& options, JobSettings& shared) {
     options.group("Input");
     options.flag("mono", "Average the channels", shared.mono);
     options.count("channel", "K", "Take one channel, counted from 1", shared.channel, {1, limits::channels});
-    options.number("start", "S", "Skip this long, as in 90, 1:30 or 250ms", shared.start, Sign::not_negative);
+    options.number("start", "S", "Begin at this time, as in 90, 1:30 or 250ms", shared.start, Sign::any);
     options.number("duration", "S", "Take this long", shared.duration, Sign::positive);
     options.number("resample", "HZ", "Convert to this sample rate", shared.resample, Sign::positive);
 }
@@ -112,9 +112,11 @@ Job as_job(JobDefinition definition) {
 }
 
 void describe_value(OptionList& options, std::string& value, std::optional<double>& floor,
-                    const std::string& usual_value, const std::string& usual_floor) {
+                    const std::string& usual_value, const std::string& usual_floor,
+                    const std::vector<std::string>& own_words) {
     std::vector<std::string> words = words_in(value_names);
     words.emplace_back("db");
+    words.insert(words.end(), own_words.begin(), own_words.end());
     options.word("value", "What to write of each result [" + usual_value + "]", value, words);
     options.number("floor", "P", "The least power under a logarithm [" + usual_floor + "]", floor,
                    Sign::not_negative);

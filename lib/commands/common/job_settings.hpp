@@ -53,7 +53,8 @@ struct ValueChoice {
 
 /// `value` and `floor`. The help gives the defaults as `usual_value` and `usual_floor` put them.
 void describe_value(OptionList& options, std::string& value, std::optional<double>& floor,
-                    const std::string& usual_value, const std::string& usual_floor);
+                    const std::string& usual_value, const std::string& usual_floor,
+                    const std::vector<std::string>& own_words = {});
 /// An empty word is "complex". Decibels are floored at the smallest normal number.
 ValueChoice value_called(const std::string& word);
 /// Throws `UsageError` if there is a floor and no logarithm.

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "core/names.hpp"
-#include "render/text.hpp"
+#include "core/printable.hpp"
 
 namespace fftpipe {
 namespace {
@@ -25,7 +24,7 @@ void describe_levels(OptionList& options, LevelSettings& levels) {
         };
     options.text("unit", "TEXT", "What the levels are then in, such as dBm or 'dB SPL'", levels.unit).check =
         [&levels] {
-            if (render::printable_characters(levels.unit).size() > longest_unit)
+            if (printable_characters(levels.unit).size() > longest_unit)
                 throw UsageError(fmt::format("the limit is {} characters", longest_unit));
         };
 }
@@ -35,9 +34,7 @@ double power_factor(const LevelSettings& levels) {
 }
 
 std::string unit_label(const LevelSettings& levels, const std::string& usual) {
-    if (levels.unit.empty()) return usual;
-    const std::u8string text = std::filesystem::path(render::printable_characters(levels.unit)).u8string();
-    return {text.begin(), text.end()};
+    return levels.unit.empty() ? usual : printable(levels.unit);
 }
 
 std::string unit_heading(const LevelSettings& levels, const std::string& quantity, const std::string& usual) {

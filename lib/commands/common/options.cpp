@@ -73,7 +73,15 @@ void OptionList::hide(const std::vector<std::string>& names) {
     for (Option& option : options_) option.hidden = hidden_.contains(option.names);
 }
 
+void OptionList::hide_group(const std::string& heading) {
+    for (Option& option : options_) {
+        if (option.group == heading) hidden_.insert(option.names);
+    }
+    hide({});
+}
+
 void OptionList::offer(const std::string& name, const std::vector<std::string>& words) {
+    offered_.emplace(name, words);
     for (Option& option : options_) {
         if (option.names != setting(name)) continue;
         option.value_name = alternatives(words);

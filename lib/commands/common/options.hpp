@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -82,7 +83,9 @@ public:
     void group(std::string heading) { group_ = std::move(heading); }
     /// Hides these settings, whether they have been added or are still to come.
     void hide(const std::vector<std::string>& names);
-    /// The help offers only these of a setting's words.
+    /// Hides those that have been added under this heading.
+    void hide_group(const std::string& heading);
+    /// The help offers only these of a setting's words, whether it has been added or is still to come.
     void offer(const std::string& name, const std::vector<std::string>& words);
 
     Option& add(
@@ -136,6 +139,7 @@ public:
                 if (target != Target()) require_word(std::optional(target).value_or(""), words);
             });
         option.choices = words;
+        if (const auto offered = offered_.find(name); offered != offered_.end()) offer(name, offered->second);
         return option;
     }
 
@@ -145,6 +149,7 @@ private:
     std::deque<Option> options_;
     std::string group_ = "Options";
     std::set<std::string> hidden_;
+    std::map<std::string, std::vector<std::string>> offered_;
 };
 
 }  // namespace fftpipe

@@ -3,12 +3,14 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <cmath>
+#include <filesystem>
 
 #include "commands/common/frames.hpp"
 #include "core/arithmetic.hpp"
+#include "core/printable.hpp"
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
-#include "render/text.hpp"
 
 namespace fftpipe {
 
@@ -23,6 +25,40 @@ void check_size(const std::vector<std::uint64_t>& size) {
     if (product(size) > 4096 * 4096) throw UsageError("a plot has at most as many pixels as 4096x4096");
 }
 
+void set_range(PlotSettings& plot, const std::string& text) {
+    const std::vector<std::string> ends = split_list(text, ':');
+    if (ends.size() > 2) throw UsageError("expected decibels, as in 90 or -100:-20");
+    plot.top = ends.size() == 2 ? std::optional(parse_number(ends[1])) : std::nullopt;
+    plot.range = plot.top ? *plot.top - parse_number(ends[0]) : parse_number(ends[0]);
+}
+
+void check_range(const PlotSettings& plot) {
+    if (plot.top && !(plot.range > 0)) throw UsageError("the lower end comes first, as in -100:-20");
+    if (!(plot.range.value_or(1) >= 1 && plot.range <= 1000)) throw UsageError("expected 1 to 1000 decibels");
+    if (!(std::abs(plot.top.value_or(0)) <= 400))
+        throw UsageError("expected an upper end from -400 to 400 decibels");
+}
+
+/// A pipe has none, and the folders are nobody's business who sees the picture.
+std::string file_name_of(const SourceInfo& input) {
+    constexpr std::size_t longest_name = 48;
+    if (input.name == "standard input" || input.name.starts_with("/dev/fd/") || input.name == "/dev/stdin")
+        return "";
+    return printable(std::filesystem::path(input.name).filename().native(), longest_name);
+}
+
+std::vector<std::string> channel_names_of(const SourceInfo& input) {
+    std::vector<std::string> names;
+    for (const ChannelHeading& heading : input.headings) {
+        std::string name = heading.name;
+        if (std::ranges::count(input.headings, name, &ChannelHeading::name) > 1 ||
+            (name.empty() && input.headings.size() > 1))
+            name = fmt::format("Channel {}{}{}", names.size() + 1, name.empty() ? "" : ": ", name);
+        names.push_back(heading.unit.empty() ? name : fmt::format("{} ({})", name, heading.unit));
+    }
+    return names;
+}
+
 }  // namespace
 
 void describe_plot(OptionList& options, PlotSettings& plot, const std::string& usual_size,
@@ -35,15 +71,12 @@ void describe_plot(OptionList& options, PlotSettings& plot, const std::string& u
         },
         [&plot] { check_size(plot.size); });
     options.word("scale", "Of the frequency axis [" + usual_scale + "]", plot.scale, words_in(scale_names));
-    options
-        .number("range", "DB", "Fix the scale of levels at this many decibels [fitted to them]", plot.range,
-                Sign::positive)
-        .check = [&plot] {
-        if (!(plot.range.value_or(1) >= 1 && plot.range <= 1000))
-            throw UsageError("expected 1 to 1000 decibels");
-    };
+    options.add(
+        "range", "DB|LO:HI", "Fix the scale of levels: its span, or both of its ends [fitted to them]",
+        [&plot](const std::string& text) { set_range(plot, text); }, [&plot] { check_range(plot); });
     options.text("title", "TEXT", "A line above the picture", plot.title).check = [&plot] {
-        render::printable_characters(plot.title.value_or(""));
+        if (printable_characters(plot.title.value_or("")).find(replacement_character) != std::u32string::npos)
+            throw UsageError("the title is not UTF-8 text");
     };
 }
 
@@ -104,10 +137,36 @@ render::PlotAxis frequency_axis(const SourceInfo& signal, render::Scale scale, F
     return {"Frequency (cycles per sample)", render::Unit::other, low, high, scale};
 }
 
-std::string caption_of(const ArrayInfo& signal, const Framing& framing) {
-    std::string caption = signal.rate ? render::hertz_text(*signal.rate) + "  ·  " : "";
-    caption += fmt::format("{} window {}", framing.window, framing.window_length);
-    return caption + fmt::format("  ·  FFT {}  ·  hop {}", framing.length, framing.hop);
+render::Labels labels_for(const SourceInfo& input, const PlotSettings& plot) {
+    return {.title = plot.title.value_or(""),
+            .source = file_name_of(input),
+            .channel_names = channel_names_of(input)};
+}
+
+std::string unit_of_channels(const SourceInfo& input) {
+    constexpr std::size_t longest_shown = 16;
+    const std::vector<ChannelHeading>& headings = input.headings;
+    if (headings.empty() ||
+        std::ranges::count(headings, headings[0].unit, &ChannelHeading::unit) < std::ssize(headings))
+        return "";
+    return printable(headings[0].unit, longest_shown);
+}
+
+std::string caption_of(const ArrayInfo& signal, const Framing& framing, std::uint64_t decimation) {
+    const std::string window = fmt::format("{} window {}", framing.window, framing.window_length);
+    const std::string frames = fmt::format("FFT {}  ·  hop {}", framing.length, framing.hop);
+    if (!signal.rate) {
+        return fmt::format("{}{}  ·  {}  ·  bin {:.3g}",
+                           decimation == 1 ? "" : fmt::format("baseband at 1/{}  ·  ", decimation), window,
+                           frames, 1 / static_cast<double>(framing.length * decimation));
+    }
+    const double rate = *signal.rate;
+    std::string rates = render::quantity_text(rate * static_cast<double>(decimation), "S/s");
+    if (decimation > 1) rates += fmt::format(", baseband {}", render::quantity_text(rate, "S/s", 4));
+    return fmt::format("{}  ·  bin {}  ·  {} ({})  ·  {}", rates,
+                       render::quantity_text(rate / static_cast<double>(framing.length), "Hz", 3), window,
+                       render::quantity_text(static_cast<double>(framing.window_length) / rate, "s", 3),
+                       frames);
 }
 
 }  // namespace fftpipe

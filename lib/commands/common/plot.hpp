@@ -7,8 +7,7 @@
 #include "commands/common/frames.hpp"
 #include "dsp/recipe.hpp"
 #include "io/source.hpp"
-#include "render/canvas.hpp"
-#include "render/plot_axis.hpp"
+#include "render/figure.hpp"
 
 namespace fftpipe {
 
@@ -30,7 +29,13 @@ render::Size plot_size(const std::string& name, std::uint64_t channels, const Pl
 render::PlotAxis frequency_axis(const SourceInfo& signal, render::Scale scale, FrequencyLimits limits,
                                 double log_start);
 
-/// Such as "44.1 kHz · hann window 2048 · FFT 2048 · hop 1024".
-std::string caption_of(const ArrayInfo& signal, const Framing& framing);
+/// The title, and the names of the input and of its channels.
+render::Labels labels_for(const SourceInfo& input, const PlotSettings& plot);
+/// The unit that a table gives all its channels, or nothing.
+std::string unit_of_channels(const SourceInfo& input);
+
+/// Such as "44.1 kS/s · bin 21.5 Hz · hann window 2048 (46.4 ms) · FFT 2048 · hop 1024". With a `decimation`,
+/// `signal` is a baseband at that fraction of the input's rate.
+std::string caption_of(const ArrayInfo& signal, const Framing& framing, std::uint64_t decimation = 1);
 
 }  // namespace fftpipe

@@ -26,6 +26,7 @@ void describe_segments(OptionList& options, std::optional<std::uint64_t>& n,
                     seconds.hop, frame_lengths);
     describe_window(options, window);
     options.flag("detrend", "Subtract each segment's mean", detrend);
+    options.offer("precision", {"f32", "f64"});  // powers span more than f16 can hold
 }
 
 Segments segments_of(std::unique_ptr<Source>& signal, FrameSettings given, const SegmentRule& rule,
@@ -38,12 +39,13 @@ Segments segments_of(std::unique_ptr<Source>& signal, FrameSettings given, const
     const std::string name = signal->info().name;
     if (length < 2) throw Error(name + ": a spectrum needs at least 2 samples");
     if (given.n > length)
-        reporter.note(
-            fmt::format("{}: {} has only {} samples, so that is the segment's length", name, length == rule.most_samples ? "a part" : "it", length));
+        reporter.note(fmt::format("{}: {} has only {} samples, so that is the segment's length", name,
+                                  length == rule.most_samples ? "a part" : "it", length));
     const std::uint64_t hop = given.hop ? *given.hop
                               : given.n ? rule.usual_hop(length)
                                         : rule.covering_hop(signal, length);
-    return {framing_of({length, length, hop, given.window, "none"}), length != wanted, !given.hop && !given.n};
+    return {framing_of({length, length, hop, given.window, "none"}), length != wanted,
+            !given.hop && !given.n};
 }
 
 }  // namespace fftpipe

@@ -31,7 +31,9 @@ SpectrumPlot::SpectrumPlot(OutputFile file, const SourceInfo& signal, const Plot
       settings_(settings),
       terminal_(terminal),
       size_(plot_size(signal, settings)),
-      labels_{.title = settings.title.value_or(""), .x = frequencies} {}
+      labels_(labels_for(signal, settings)) {
+    labels_.x = frequencies;
+}
 
 render::Curve& SpectrumPlot::add(const SpectrumPoints& points) {
     render::Curve& curve = panels_.emplace_back(1).front();
@@ -75,7 +77,7 @@ render::PlotAxis SpectrumPlot::value_axis(const ValueScale& scale) {
         return {scale.title, render::Unit::other, 1.05 * std::min(sample_.front(), 0.0),
                 std::max(1.05 * highest, 1e-300)};
     }
-    const double top = 10 * std::ceil(highest / 10 + (marked ? 1 : 0.1));
+    const double top = settings_.top.value_or(10 * std::ceil(highest / 10 + (marked ? 1 : 0.1)));
     const double bottom = 10 * std::floor(sample_[sample_.size() / 200] / 10 - 0.1);
     return {scale.title, render::Unit::other,
             top - settings_.range.value_or(std::min(top - bottom, scale.depth)), top};

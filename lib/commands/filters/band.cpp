@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "commands/filters/fir_task.hpp"
 #include "core/setting.hpp"
 #include "plan/blocks.hpp"
 
@@ -122,6 +123,25 @@ BandFilter band_filter(const FilterSettings& settings, const SourceInfo& signal)
     filter.centre = (band.low + band.high) / 2;
     filter.shift = (filter.centre - band.centre) / band.rate;
     return filter;
+}
+
+Task band_task(View signal, const BandFilter& band, std::shared_ptr<const std::vector<double>> taps,
+               const FilterSettings& settings, const TaskSetup& setup) {
+    const Filter filter{std::move(taps), band.design.complex, 1, band.decimation};
+    setup.reporter.detail(fmt::format("filter: {} taps", filter.length()));
+    Task task = fir_task(std::move(signal.source),
+                         {.filter = filter,
+                          .stretch = {.lead = filter.length() / 2},
+                          .channels = signal.channels,
+                          .gain = settings.gain,
+                          .value = settings.envelope ? Value::magnitude : Value::complex,
+                          .shift = -band.shift},
+                         setup);
+    task.problem.store.gain *= band.gain;
+    ArrayInfo& output = task.output;
+    if (settings.envelope) output.value_name = "envelope";
+    if (settings.baseband && output.rate && output.type.complex) output.centre_frequency = band.centre;
+    return task;
 }
 
 }  // namespace fftpipe

@@ -1,9 +1,8 @@
-// From the settings of filter and the band of one signal to a filter's design.
+// From the settings of filter and the band of one signal to a filter's design, and its task.
 #pragma once
 
+#include "commands/common/frames.hpp"
 #include "dsp/fir.hpp"
-#include "fftpipe/commands.hpp"
-#include "io/source.hpp"
 
 namespace fftpipe {
 
@@ -19,5 +18,10 @@ struct BandFilter {
 
 /// Throws `UsageError` for a band or a transition that does not fit the signal.
 BandFilter band_filter(const FilterSettings& settings, const SourceInfo& signal);
+
+/// The signal through that filter, whose `taps` these are, with its delay removed. Of `settings`, it takes the
+/// gain, `envelope` and `baseband`.
+Task band_task(View signal, const BandFilter& band, std::shared_ptr<const std::vector<double>> taps,
+               const FilterSettings& settings, const TaskSetup& setup);
 
 }  // namespace fftpipe

@@ -64,8 +64,8 @@ private:
 
 void plot_correlation(Task& task, const Taps& reference, const PlotSettings& plot, const TaskSetup& setup) {
     const render::Size size = plot_size(task.source->info().name, task.rows(1).channels, plot);
-    render::Labels labels{.title = plot.title.value_or("")};
-    if (task.output.rate) labels.caption = render::hertz_text(*task.output.rate) + "  ·  ";
+    render::Labels labels = labels_for(task.source->info(), plot);
+    if (task.output.rate) labels.caption = render::quantity_text(*task.output.rate, "S/s") + "  ·  ";
     labels.caption += fmt::format("reference of {} samples", reference.filter.length());
     task.open_output = [labels, size, setup](const ArrayInfo& correlation) {
         return std::make_unique<CorrelationPlot>(setup.destination.open_file(), labels, size, correlation);

@@ -41,21 +41,8 @@ Task filter_task(std::unique_ptr<Source> source, const FilterSettings& settings,
                  const TaskSetup& setup) {
     View signal = signal_to_frame(std::move(source), settings.axis, setup);
     const BandFilter band = band_filter(settings, signal.info());
-    const Filter filter{taps.of(band.design), band.design.complex, 1, band.decimation};
-    setup.reporter.detail(fmt::format("filter: {} taps", filter.length()));
-    Task task = fir_task(std::move(signal.source),
-                         {.filter = filter,
-                          .stretch = {.lead = filter.length() / 2},
-                          .channels = signal.channels,
-                          .gain = settings.gain,
-                          .value = settings.envelope ? Value::magnitude : Value::complex,
-                          .shift = -band.shift},
-                         setup);
-    task.problem.store.gain *= band.gain;
-    ArrayInfo& output = task.output;
-    if (settings.envelope) output.value_name = "envelope";
+    Task task = band_task(std::move(signal), band, taps.of(band.design), settings, setup);
     if (!settings.baseband) return task;
-    if (output.rate && output.type.complex) output.centre_frequency = band.centre;
     note_new_rate(task, band.decimation, setup);
     return task;
 }

@@ -10,12 +10,14 @@ void check_combination(const PsdSettings& psd) {
     if (psd.value == "power" && (psd.plot.range || psd.floor))
         throw UsageError(message("`range` and `floor` need `value` db"));
     if ((psd.peaks && psd.distortion) || (lists_tones(psd) && !psd.bands.empty()))
-        throw UsageError(message("`peaks`, `bands` and `distortion` each make a table of their own; give one"));
+        throw UsageError(
+            message("`peaks`, `bands` and `distortion` each make a table of their own; give one"));
     if (lists_tones(psd) && psd.floor)
         throw UsageError(message("`floor` is for a spectrum, not for `peaks` or `distortion`"));
     if (lists_tones(psd) && psd.average == "max")
-        throw UsageError(message("`peaks` and `distortion` need the mean, so leave out `average` max. To "
-                                 "catch a tone that comes and goes, use `every`"));
+        throw UsageError(
+            message("`peaks` and `distortion` need the mean, so leave out `average` max. To "
+                    "catch a tone that comes and goes, use `every`"));
     if (psd.distortion && psd.window)
         throw UsageError(message("`distortion` has its own window, which hardly leaks; leave out `window`"));
     if (!psd.bands.empty() && psd.scaling == "density")
@@ -25,14 +27,16 @@ void check_combination(const PsdSettings& psd) {
 void check_psd_format(const PsdSettings& psd, OutputFormat format) {
     if (psd.in_terminal) {
         if (format != OutputFormat::terminal)
-            throw UsageError(message("`plot` draws in the terminal. For a file, use `output` FILE.png alone"));
+            throw UsageError(
+                message("`plot` draws in the terminal. For a file, use `output` FILE.png alone"));
         if (!psd.plot.size.empty())
             throw UsageError(message("`plot` fills the terminal, so leave out `size`"));
         return;
     }
     if (psd.every && format == OutputFormat::png) {
-        throw UsageError(message("a line plot has no time axis for `every`. For a picture of the levels over "
-                                 "time, use spectrogram with `average` mean"));
+        throw UsageError(
+            message("a line plot has no time axis for `every`. For a picture of the levels over "
+                    "time, use spectrogram with `average` mean"));
     }
     if (lists_tones(psd) && format != OutputFormat::csv && format != OutputFormat::png) {
         throw UsageError(message("{} writes CSV or a plot; use `output` FILE.csv, FILE.png or `to` csv",
@@ -46,12 +50,14 @@ void check_psd_format(const PsdSettings& psd, OutputFormat format) {
 void PsdSettings::describe(OptionList& options, JobSettings& shared) {
     describe_segments(options, n, hop, window, detrend, seconds, "4096, or what tones and bands need");
     describe_average(options, average, Pooling::sum);
-    options.number("every", "S", "Give a result for each part this long, as it arrives", every, Sign::positive);
+    options.number("every", "S", "Give a result for each part this long, as it arrives", every,
+                   Sign::positive);
     options.group("Measurements");
     options.count("peaks", "K", "List the K strongest tones, with their peak amplitudes", peaks, {1, 10000});
     options.word("bands", "The power in each band of IEC 61260", bands, words_in(thirds_in_band));
     options.flag("distortion", "THD, SNR, SINAD and SFDR of the strongest tone", distortion);
-    options.word("weight", "The A or C weighting of IEC 61672", weight, words_in(weighting_names)).value_name = "A|C";
+    options.word("weight", "The A or C weighting of IEC 61672", weight, words_in(weighting_names))
+        .value_name = "A|C";
     options.group("Numbers");
     options.word("scaling", "Power per hertz, or the power of a tone [density]", scaling,
                  {"density", "spectrum"});
@@ -61,6 +67,7 @@ void PsdSettings::describe(OptionList& options, JobSettings& shared) {
     options.number("fmin", "HZ", "The lowest frequency to keep", fmin, Sign::any);
     options.number("fmax", "HZ", "The highest frequency to keep", fmax, Sign::any);
     describe_plot(options, plot, "1200x512 for one", "linear; log for bands");
+    options.group("Terminal");
     options.flag("plot", "Draw in the terminal", in_terminal);
     options.hide({"bits", "layout", "input_layout"});
     options.offer("to", array_formats(true));
@@ -72,7 +79,7 @@ Job make_job(const PsdSettings& given, const JobSettings& shared) {
     JobSettings general = shared;
     // The rounding of f32 is noise about 135 dB down, which good converters come near.
     if (settings.distortion && general.precision.empty()) general.precision = "f64";
-    JobDefinition job{.options = checked_options(settings, general), .draws = true};
+    JobDefinition job{.options = checked_options(settings, general), .draws = true, .measures = true};
     check_combination(settings);
     refuse_f16_powers(job.options);
     if (lists_tones(settings) || !settings.bands.empty()) job.usual_format = OutputFormat::csv;

@@ -9,19 +9,26 @@ namespace {
 ValueScale psd_value_scale(const Welch& welch) {
     const ArrayInfo& signal = welch.signal->array;
     const LevelSettings& levels = welch.settings.levels;
-    const std::string weighted =
-        welch.settings.weight.empty() ? "" : welch.weighting() == Weighting::a ? ", A-weighted" : ", C-weighted";
+    const std::string weighted = welch.settings.weight.empty()       ? ""
+                                 : welch.weighting() == Weighting::a ? ", A-weighted"
+                                                                     : ", C-weighted";
     // After a gain, only the user knows the reference.
     const bool referred = levels.gain == 0;
     if (lists_tones(welch.settings)) {
-        return {fmt::format("Amplitude{} ({})", weighted, unit_label(levels, signal.full_scale && referred ? "dBFS" : "dB")),
+        return {fmt::format("Amplitude{} ({})", weighted,
+                            unit_label(levels, signal.full_scale && referred ? "dBFS" : "dB")),
                 true, welch.settings.distortion ? 200.0 : 160.0};
     }
     const std::string square = signal.full_scale && referred ? "FS²" : "unit²";
     const std::string unit = !welch.decibels() ? square : referred ? "dB re " + square : "dB";
-    return {fmt::format("{}{} ({}{})", welch.density() ? "Density" : welch.bands.empty() ? "Power" : "Band level",
+    return {fmt::format("{}{} ({}{})",
+                        welch.density()       ? "Density"
+                        : welch.bands.empty() ? "Power"
+                                              : "Band level",
                         weighted, unit_label(levels, unit),
-                        !welch.density() ? "" : signal.rate ? "/Hz" : " per cycle/sample"),
+                        !welch.density() ? ""
+                        : signal.rate    ? "/Hz"
+                                         : " per cycle/sample"),
             welch.decibels()};
 }
 
@@ -29,7 +36,8 @@ render::PlotAxis psd_frequencies(const Welch& welch) {
     const bool bands = !welch.bands.empty();
     const FrequencyLimits limits =
         bands ? FrequencyLimits{welch.bands.front().low, welch.bands.back().high} : welch.limits();
-    return frequency_axis(*welch.signal, scale_of(welch.settings.plot, bands ? render::Scale::log : render::Scale::linear),
+    return frequency_axis(*welch.signal,
+                          scale_of(welch.settings.plot, bands ? render::Scale::log : render::Scale::linear),
                           limits, welch.rate() / static_cast<double>(welch.framing.length));
 }
 
@@ -38,7 +46,8 @@ render::PlotAxis psd_frequencies(const Welch& welch) {
 PsdPlot::PsdPlot(OutputFile file, const Welch& welch)
     : welch_(welch),
       scale_(welch, Scalar::f64),
-      plot_(std::move(file), *welch.signal, welch.settings.plot, psd_frequencies(welch), welch.settings.in_terminal) {}
+      plot_(std::move(file), *welch.signal, welch.settings.plot, psd_frequencies(welch),
+            welch.settings.in_terminal) {}
 
 void PsdPlot::draw(const Average& average, std::vector<std::vector<render::Mark>> marks) {
     const ArrayInfo& signal = welch_.signal->array;
@@ -48,9 +57,10 @@ void PsdPlot::draw(const Average& average, std::vector<std::vector<render::Mark>
     const SpectrumPoints bins{values.size(), [&](std::size_t i) { return signal.position(welch_.bins, i); },
                               [&](std::size_t i) { return values[i]; }};
     // A step for each band, from just within its edges.
-    const SpectrumPoints steps{2 * bands.size(),
-                               [&](std::size_t i) { return i % 2 == 0 ? bands[i / 2].low * 1.002 : bands[i / 2].high / 1.002; },
-                               [&](std::size_t i) { return values[i / 2]; }};
+    const SpectrumPoints steps{
+        2 * bands.size(),
+        [&](std::size_t i) { return i % 2 == 0 ? bands[i / 2].low * 1.002 : bands[i / 2].high / 1.002; },
+        [&](std::size_t i) { return values[i / 2]; }};
     for (std::size_t channel = 0; channel < marks.size(); ++channel) {
         for (std::size_t bin = 0; bin < values.size(); ++bin)
             values[bin] = scale_.value(average.power[channel * values.size() + bin], bin);
@@ -60,10 +70,11 @@ void PsdPlot::draw(const Average& average, std::vector<std::vector<render::Mark>
     }
     Framing framing = welch_.framing;
     framing.hop = average.segments.hop;
-    plot_.draw(psd_value_scale(welch_),
-               fmt::format("{}{}  ·  {} of {}", average.time ? fmt::format("at {} s  ·  ", *average.time) : "",
-                           caption_of(signal, framing), welch_.holds_maximum() ? "maximum" : "mean",
-                           average.segments.count));
+    plot_.draw(
+        psd_value_scale(welch_),
+        fmt::format("{}{}  ·  {} of {}", average.time ? fmt::format("at {} s  ·  ", *average.time) : "",
+                    caption_of(signal, framing, welch_.decimation),
+                    welch_.holds_maximum() ? "maximum" : "mean", average.segments.count));
 }
 
 }  // namespace fftpipe

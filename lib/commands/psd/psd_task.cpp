@@ -1,9 +1,12 @@
 // From psd's settings and a signal to segments, the device's problem and a readout.
 #include <algorithm>
 #include <bit>
+#include <numbers>
+#include <tuple>
 
 #include "commands/common/pooled_power.hpp"
 #include "commands/common/segments.hpp"
+#include "commands/filters/zoom.hpp"
 #include "commands/psd/band_choice.hpp"
 #include "commands/psd/tone_table.hpp"
 #include "dsp/distortion.hpp"
@@ -38,10 +41,11 @@ SegmentRule segment_rule(const PsdSettings& psd, const View& signal, const std::
 }
 
 Parts parts_of(const SourceInfo& signal, double seconds, const TaskSetup& setup) {
-    const Parts parts{setup.options.selection.start, seconds, signal.array.rate.value_or(1)};
+    const Parts parts{setup.options.selection.start.value_or(signal.origin), seconds,
+                      signal.array.rate.value_or(1)};
     if (parts.samples() >= 2) return parts;
-    throw UsageError(message("{}: at {} Hz, `every` is under the 2 samples that a spectrum needs", signal.name,
-                             parts.rate));
+    throw UsageError(message("{}: at {} Hz, `every` is under the 2 samples that a spectrum needs",
+                             signal.name, parts.rate));
 }
 
 void feed_in_parts(Task& task, Welch& welch, const Parts& parts, const SegmentRule& rule, bool covering,
@@ -80,19 +84,41 @@ void add_levels(Task& task, const Welch& welch, const Channels& channels) {
 
 void add_table_or_plot(Task& task, const Welch& welch, const TaskSetup& setup) {
     task.open_output = [welch, setup](const ArrayInfo&) {
-        return open_averager(welch, welch.settings.peaks        ? list_tones(welch, setup)
-                                    : welch.settings.distortion ? list_distortion(welch, setup)
-                                                                : std::make_unique<PsdPlot>(setup.destination.open_file(), welch));
+        return open_averager(welch, welch.settings.peaks ? list_tones(welch, setup)
+                                    : welch.settings.distortion
+                                        ? list_distortion(welch, setup)
+                                        : std::make_unique<PsdPlot>(setup.destination.open_file(), welch));
     };
     task.output.numpy_order.clear();  // it is no array
 }
 
+/// A plot of a view that the usual segment would leave few bins in is made from its baseband, and `psd` then
+/// has both ends of that view. Returns the decimation.
+std::uint64_t zoom_into_plot(View& signal, PsdSettings& psd, const TaskSetup& setup) {
+    constexpr double least_bins = 64;
+    constexpr double zoomed_bins = 512;
+    const std::optional<double> rate = signal.info().array.rate;
+    const bool has_segments =
+        psd.n || psd.hop || psd.seconds.n || psd.seconds.hop || psd.detrend || psd.every;
+    if (!is_picture(setup.format()) || !rate || has_segments || lists_tones(psd) || !psd.bands.empty())
+        return 1;
+    const render::PlotAxis view = frequency_axis(signal.info(), scale_of(psd.plot, render::Scale::linear),
+                                                 {psd.fmin, psd.fmax}, psd.fmax.value_or(*rate) / 1000);
+    const double bins = (view.high - view.low) / *rate * default_segment;
+    if (bins >= least_bins) return 1;
+    const std::uint64_t decimation = zoom_in(
+        signal, {view.low, view.high, zoomed_bins / bins, 2 * default_segment, std::numbers::sqrt2}, setup);
+    if (decimation > 1) std::tie(psd.fmin, psd.fmax) = std::pair(view.low, view.high);
+    return decimation;
+}
+
 }  // namespace
 
-Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const TaskSetup& setup) {
+Task psd_task(std::unique_ptr<Source> source, PsdSettings psd, const TaskSetup& setup) {
     View signal = signal_to_frame(std::move(source), psd.axis, setup);
     const Channels channels = signal.channels;
     require_suitable(signal.info(), psd);
+    const std::uint64_t decimation = zoom_into_plot(signal, psd, setup);
     std::optional<BandChoice> bands;
     if (!psd.bands.empty()) bands.emplace(psd, signal.info());
     SegmentRule rule = segment_rule(psd, signal, bands);
@@ -121,7 +147,8 @@ Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const Task
                 .bins = task.output.dimensions.back(),
                 .window = task.problem.window,
                 .scalar = task.output.type.scalar,
-                .pool = task.pool};
+                .pool = task.pool,
+                .decimation = decimation};
     if (bands) sum_into_bands(task, welch, *bands, setup.reporter);
     if (parts) feed_in_parts(task, welch, *parts, rule, covering, setup.reporter);
     if (lists_tones(psd) || psd.in_terminal || setup.format() == OutputFormat::png) {

@@ -33,11 +33,15 @@ struct Welch {
     /// With `every`: where the parts end, and their times.
     std::shared_ptr<PartLog> log;
     Dimension parts;
+    /// Above 1, the signal is the baseband of a plot's view.
+    std::uint64_t decimation = 1;
 
     bool density() const { return settings.scaling != "spectrum" && bands.empty(); }
     bool decibels() const { return settings.value != "power"; }
     bool holds_maximum() const { return pooling_of(settings.average, Pooling::sum) == Pooling::max; }
-    Weighting weighting() const { return value_named(weighting_names, settings.weight).value_or(Weighting::none); }
+    Weighting weighting() const {
+        return value_named(weighting_names, settings.weight).value_or(Weighting::none);
+    }
     FrequencyLimits limits() const { return {settings.fmin, settings.fmax}; }
     std::uint64_t channels() const { return signal->array.dimensions.back().size; }
     double rate() const { return signal->array.rate.value_or(1); }
@@ -69,6 +73,6 @@ public:
 /// Takes what the device gives, and hands on each average as soon as it is whole.
 std::unique_ptr<Sink> open_averager(const Welch& welch, std::unique_ptr<Readout> readout);
 
-Task psd_task(std::unique_ptr<Source> source, const PsdSettings& psd, const TaskSetup& setup);
+Task psd_task(std::unique_ptr<Source> source, PsdSettings psd, const TaskSetup& setup);
 
 }  // namespace fftpipe

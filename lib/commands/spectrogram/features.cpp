@@ -1,8 +1,10 @@
 // A spectrogram as numbers.
 #include <algorithm>
+#include <cmath>
 
 #include "commands/spectrogram/clip_finish.hpp"
 #include "commands/spectrogram/spectrogram.hpp"
+#include "dsp/window.hpp"
 
 namespace fftpipe {
 namespace {
@@ -45,10 +47,10 @@ ValueChoice value_for(const SourceInfo& input, const SpectrogramRequest& request
     const ValueRecipe& values = request.recipe.values;
     ValueChoice choice{values.value, values.logarithm, request.given.value};
     if (!choice.logarithm) return choice;
-    choice.name = choice.logarithm->factor == Logarithm{}.factor ? "db" : "log_power";
+    if (!request.in_dbfs()) choice.name = choice.logarithm->factor == Logarithm{}.factor ? "db" : "log_power";
     // librosa's floor suits audio, and would swallow a signal in nanovolts. Raw floats may be in any unit.
     const bool audio = input.kind == SourceKind::audio || input.array.type == SampleType{Scalar::s16, false};
-    if (!audio && values.mel.bands == 0) choice.logarithm->floor = 0;
+    if (request.in_dbfs() || (!audio && values.mel.bands == 0)) choice.logarithm->floor = 0;
     set_floor(choice, request.given.floor);
     return choice;
 }
@@ -91,6 +93,17 @@ void apply_recipe(Task& task, const SpectrogramRequest& request, const MelBank& 
         spelled(bank.highest > rate / 2 ? "lower `fmax`" : "lower `mel` or raise `n`")));
 }
 
+void apply_recipe_in_dbfs(Task& task, const SpectrogramRequest& request, Reporter& reporter) {
+    MelBank bank = request.recipe.values.mel;
+    bank.norm = MelNorm::none;
+    apply_recipe(task, request, bank, reporter);
+    FftProblem& problem = task.problem;
+    const auto length = static_cast<double>(problem.axes.front().length);
+    const double response =
+        bank.bands == 0 ? window_sum(problem.window) : std::sqrt(window_energy(problem.window) * length);
+    problem.store.gain = (problem.real_axis ? 2 : 1) / response;
+}
+
 Task features_task(std::unique_ptr<Source> source, const SpectrogramRequest& request,
                    const TaskSetup& setup) {
     if (request.preset != nullptr) check_fit_for_preset(source->info(), *request.preset);
@@ -98,7 +111,12 @@ Task features_task(std::unique_ptr<Source> source, const SpectrogramRequest& req
     Task task = begin_stft_task(signal_for(std::move(source), request, setup), request.framing(), setup);
     choose_value(task, value);
     const ValueRecipe& values = request.recipe.values;
-    apply_recipe(task, request, values.mel, setup.reporter);
+    if (request.in_dbfs()) {
+        apply_recipe_in_dbfs(task, request, setup.reporter);
+    } else {
+        apply_recipe(task, request, values.mel, setup.reporter);
+    }
+    calibrate(task, request.given.levels);
     if (const FrequencyLimits limits{request.given.fmin, request.given.fmax};
         limits.any() && values.mel.bands == 0)
         keep_frequencies(task, limits);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "commands/common/plot.hpp"
+#include "commands/common/pooled_power.hpp"
 #include "render/colors.hpp"
 
 namespace fftpipe {
@@ -25,6 +26,13 @@ void check_values(const ValueRecipe& values, const SpectrogramSettings& given) {
     if (values.mfcc > values.mel.bands)
         throw UsageError(
             message("`mfcc` {} is more than the {} mel bands; raise `mel`", values.mfcc, values.mel.bands));
+    if (given.value == "dbfs" && (given.mfcc || !given.mel_norm.empty()))
+        throw UsageError(
+            message("`mfcc` and `mel_norm` would change what a sine reads, so they need `value` db"));
+    if (calibrates(given.levels) &&
+        !(values.logarithm && values.logarithm->factor == Logarithm{}.factor && !given.mfcc))
+        throw UsageError(
+            message("`gain` and `unit` are for levels, so they need `value` db or dbfs, and no `mfcc`"));
     if (given.fmin && given.fmax && *given.fmin >= *given.fmax)
         throw UsageError(message("`fmin` {} must be below `fmax` {}", *given.fmin, *given.fmax));
 }
@@ -36,8 +44,8 @@ SpectrogramRequest request_of(const SpectrogramSettings& given) {
     ValueRecipe& values = request.recipe.values;
     if (!given.value.empty()) {
         // It replaces a preset's own unit.
-        const bool decibels = given.value == "db";
-        values = {.value = value_called(given.value).value,
+        const bool decibels = given.value == "db" || request.in_dbfs();
+        values = {.value = decibels ? Value::power : value_called(given.value).value,
                   .mel = values.mel,
                   .logarithm = decibels ? std::optional(Logarithm{}) : std::nullopt,
                   .top_db = decibels ? values.top_db : std::nullopt};
@@ -54,24 +62,30 @@ SpectrogramRequest request_of(const SpectrogramSettings& given) {
     return request;
 }
 
-bool is_picture(OutputFormat format) {
-    return format == OutputFormat::png || format == OutputFormat::terminal;
-}
-
 void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat format) {
     const SpectrogramSettings& given = request.given;
+    if (given.live && format != OutputFormat::terminal)
+        throw UsageError(message(
+            "`live` draws in a terminal. Without it, numbers flow into a file or a pipe as they come"));
+    if (given.live && !given.plot.size.empty())
+        throw UsageError(message("`live` fills the window, so it takes no `size`"));
+    if (given.every && !given.live)
+        throw UsageError(
+            message("`every` is the time from a row of `live` to the next; for frames, use `hop`"));
     // A picture makes room for a long window by itself.
     const bool sizes_known = !given.seconds.n && !given.seconds.win_length;
     if (sizes_known && (!is_picture(format) || given.length || request.preset != nullptr)) request.framing();
     if (!is_picture(format)) {
-        if (!styles_a_plot(given.plot) && given.colormap.empty() && !given.bare) return;
+        if (!styles_a_plot(given.plot) && given.colormap.empty() && !given.bare && given.average.empty())
+            return;
         throw UsageError(
-            message("`size`, `scale`, `range`, `title`, `colormap` and `bare` are for pictures; use `output` "
+            message("`size`, `scale`, `range`, `title`, `colormap`, `average` and `bare` are for pictures; "
+                    "use `output` "
                     "FILE.png or `to` png"));
     }
     if (given.top_db || given.floor)
         throw UsageError(message("`top_db` and `floor` are for numbers; a picture takes `range` DB"));
-    if (given.mfcc || !given.mel_norm.empty() || !(given.value.empty() || given.value == "db"))
+    if (given.mfcc || !given.mel_norm.empty() || !(given.value.empty() || given.value.starts_with("db")))
         throw UsageError(
             message("a picture shows levels in dB; `mfcc`, `mel_norm` and `value` need `output` FILE.npy or "
                     "`to` csv"));
@@ -79,7 +93,7 @@ void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat fo
 
 Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& options, bool draws) {
     const SpectrogramRequest request = request_of(settings);
-    JobDefinition job{.options = options, .draws = draws};
+    JobDefinition job{.options = options, .draws = draws, .fills_terminal = settings.live};
     job.options.input.keep_bytes = true;
     if (draws) job.options.output.on_terminal = OutputFormat::terminal;
     if (!options.selection.rate) job.options.selection.rate = request.recipe.rate;
@@ -89,7 +103,9 @@ Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& optio
         SpectrogramSettings& given = counted.given;
         SampleCounter{source->info(), signal_rate(source->info(), given.axis, setup)}.count(
             given.seconds, given.length, given.window_length, given.hop);
-        return (is_picture(setup.format()) ? picture_task : features_task)(std::move(source), counted, setup);
+        if (!is_picture(setup.format())) return features_task(std::move(source), counted, setup);
+        refuse_f16_powers(setup.options);
+        return (given.live ? live_task : picture_task)(std::move(source), counted, setup);
     };
     return as_job(std::move(job));
 }
@@ -111,7 +127,7 @@ void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
     std::vector<std::string> preset_names;
     for (const Recipe& each : presets()) preset_names.push_back(each.name);
     options.word("preset", "That program's log-mel features; other options win", preset, preset_names);
-    describe_value(options, value, floor, "db", "1e-10 for audio and mel bands");
+    describe_value(options, value, floor, "db", "1e-10 for audio and mel bands", {"dbfs"});
     options.count("mel", "M", "Sum the bins into M mel bands", mel, band_counts);
     options.number("fmin", "HZ", "The lowest frequency", fmin, Sign::any);
     options.number("fmax", "HZ", "The highest frequency [half the rate]", fmax, Sign::any);
@@ -120,10 +136,16 @@ void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
                  words_in(mel_norm_names));
     options.count("mfcc", "K", "K cepstral coefficients of the mel bands, 128 by default", mfcc, band_counts);
     options.number("top_db", "D", "A floor D dB below the channel's maximum", top_db, Sign::not_negative);
+    describe_levels(options, levels);
     describe_plot(options, plot, "1200x512 for one", "linear, or mel for mel bands");
     const std::vector<std::string> colormaps = render::colormap_names();
     options.word("colormap", "The colours of the levels [" + colormaps.front() + "]", colormap, colormaps);
     options.flag("bare", "The plot area only", bare);
+    describe_average(options, average, Pooling::max);
+    options.group("Terminal");
+    options.flag("live", "A waterfall that scrolls in the terminal as samples arrive", live);
+    options.number("every", "S", "The time from a row of that to the next [50ms, or more for a long window]",
+                   every, Sign::positive);
     options.hide({"bits", "input_layout"});
     options.offer("to", array_formats(true));
     describe_signal(options, axis, shared);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/common/frames.hpp"
+#include "commands/common/levels.hpp"
 #include "dsp/recipe.hpp"
 
 namespace fftpipe {
@@ -18,6 +19,9 @@ struct SpectrogramRequest {
     }
     /// Of the numbers. A picture without a preset chooses its own.
     Framing framing() const;
+    bool in_dbfs() const { return given.value == "dbfs"; }
+    Pooling pooling() const { return pooling_of(given.average, Pooling::max); }
+    bool shows_mean() const { return pooling() == Pooling::sum; }
 };
 
 /// `signal_to_frame`, mixed as a preset asks.
@@ -26,9 +30,14 @@ View signal_for(std::unique_ptr<Source> source, const SpectrogramRequest& reques
 /// Has the device take the recipe's steps on each frame, and sum the bins into the bands of `bank`, if it has
 /// any.
 void apply_recipe(Task& task, const SpectrogramRequest& request, const MelBank& bank, Reporter& reporter);
+/// The same with bands of equal height, and a gain that makes a sine of amplitude 1 read 1: in its bin, or in
+/// the band that sums its bins.
+void apply_recipe_in_dbfs(Task& task, const SpectrogramRequest& request, Reporter& reporter);
 
 Task features_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup);
 /// A PNG, or text for a terminal.
 Task picture_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup);
+/// A waterfall that scrolls in a terminal.
+Task live_task(std::unique_ptr<Source> source, const SpectrogramRequest& request, const TaskSetup& setup);
 
 }  // namespace fftpipe

@@ -64,7 +64,7 @@ public:
         if (size_.height < 3)
             throw UsageError(message("`size` must be at least 3 high, for the three panels"));
         const render::Scale usual = signal.array.type.complex ? render::Scale::linear : render::Scale::log;
-        labels_.title = plot.title.value_or("");
+        labels_ = labels_for(signal, plot);
         labels_.x =
             frequency_axis(signal, scale_of(plot, usual), measurement_.limits(),
                            signal.array.rate.value_or(1) / static_cast<double>(measurement_.framing.length));
@@ -124,8 +124,9 @@ private:
         const auto [lowest, highest] = std::ranges::minmax(gains);
         const double margin = std::max(0.08 * (highest - lowest), 1.0);
         const double span = std::min(highest - lowest + 2 * margin, 160.0);
-        const double top = highest + std::min(margin, measurement_.settings.plot.range.value_or(span) / 10);
-        return {"Gain (dB)", render::Unit::other, top - measurement_.settings.plot.range.value_or(span), top};
+        const PlotSettings& plot = measurement_.settings.plot;
+        const double top = plot.top.value_or(highest + std::min(margin, plot.range.value_or(span) / 10));
+        return {"Gain (dB)", render::Unit::other, top - plot.range.value_or(span), top};
     }
 
     OutputFile file_;

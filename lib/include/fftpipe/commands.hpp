@@ -18,7 +18,7 @@ struct JobSettings {
     std::optional<double> force_rate;
     std::string column;
 
-    double start = 0;
+    std::optional<double> start;
     std::optional<double> duration;
     std::optional<std::uint32_t> channel;
     bool mono = false;
@@ -58,6 +58,8 @@ struct PlotSettings {
     std::string scale;
     std::optional<double> range;
     std::optional<std::string> title;
+    /// With `range`, the upper end of the scale: LO:HI is a range of HI - LO under a top of HI.
+    std::optional<double> top;
 };
 
 /// A calibration.
@@ -132,6 +134,8 @@ struct SpectrogramSettings {
     PlotSettings plot;
     std::string colormap;
     bool bare = false;
+    bool live = false;
+    std::optional<double> every;
     FrameTimes seconds;
     LevelSettings levels;
     std::string average;

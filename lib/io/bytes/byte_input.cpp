@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 
@@ -39,6 +41,7 @@ std::chrono::milliseconds Patience::left() {
 ByteInput::ByteInput(const std::string& path) : ByteInput(open_for_reading(path), name_of_input(path)) {
     // The shell may have read a part of a redirected file already.
     if (path == "-" && lseek(file_.get(), 0, SEEK_CUR) > 0) size_.reset();
+    ends_on_interrupt_ = !size_ && interrupt_descriptor() >= 0;
 }
 
 ByteInput::ByteInput(Descriptor file, std::string name) : file_(std::move(file)), name_(std::move(name)) {
@@ -179,11 +182,13 @@ void ByteInput::buffer_more(std::size_t wanted) {
 std::size_t ByteInput::fetch(void* destination, std::size_t count) {
     const std::uint64_t offset = position_ + buffered();
     if (size_ ? offset >= *size_ : pipe_ended_) return 0;
+    if (ends_on_interrupt_ && !size_) count = readable_before_interrupt(count);
     while (true) {
         const ssize_t result = size_ ? pread(file_.get(), destination, std::min(count, *size_ - offset),
                                              static_cast<off_t>(offset))
                                      : ::read(file_.get(), destination, count);
         pipe_ended_ = result == 0;
+        if (result > 0 && last_bytes_ && !size_) *last_bytes_ -= result;
         if (result >= 0) return result;
         if (errno == EAGAIN) {
             poll_pipe(-1);
@@ -193,9 +198,18 @@ std::size_t ByteInput::fetch(void* destination, std::size_t count) {
     }
 }
 
+/// Waits for bytes or an interrupt. A writer that goes on after one must not keep the pipe from ending.
+std::size_t ByteInput::readable_before_interrupt(std::size_t count) {
+    while (!poll_pipe(-1) && errno == EINTR) {
+    }
+    if (!was_interrupted()) return count;
+    if (int waiting = 0; !last_bytes_) last_bytes_ = ioctl(file_.get(), FIONREAD, &waiting) == 0 ? waiting : 0;
+    return std::min(count, last_bytes_.value_or(0));
+}
+
 bool ByteInput::poll_pipe(int milliseconds) const {
-    pollfd request{file_.get(), POLLIN, 0};
-    return poll(&request, 1, milliseconds) > 0;
+    std::array<pollfd, 2> requests{{{file_.get(), POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}}};
+    return poll(requests.data(), ends_on_interrupt_ ? 2 : 1, milliseconds) > 0;
 }
 
 }  // namespace fftpipe

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/bytes/descriptor.hpp"
+#include "io/bytes/signals.hpp"
 
 namespace fftpipe {
 
@@ -57,6 +58,9 @@ public:
     std::uint64_t skip(std::uint64_t count);
     std::uint64_t skip_rest() { return skip(~std::uint64_t{0}); }
 
+    /// Whether an interrupt has ended this pipe, or is about to. Its last bytes may then be a part of anything.
+    bool is_interrupted() const { return ends_on_interrupt_ && was_interrupted(); }
+
     /// Bytes read or skipped so far.
     std::uint64_t position() const { return position_; }
     /// Known for a file, which is also what can `seek`.
@@ -73,6 +77,7 @@ private:
     std::size_t take_buffered(std::span<std::byte> buffer);
     void buffer_more(std::size_t wanted);
     std::size_t fetch(void* destination, std::size_t count);
+    std::size_t readable_before_interrupt(std::size_t count);
     bool poll_pipe(int milliseconds) const;
 
     Descriptor file_;
@@ -80,6 +85,9 @@ private:
     std::optional<std::uint64_t> size_;
     std::uint64_t position_ = 0;
     bool pipe_ended_ = false;
+    bool ends_on_interrupt_ = false;
+    /// Of the bytes that were in the pipe at an interrupt.
+    std::optional<std::size_t> last_bytes_;
     /// The bytes from `position_` on that have been fetched are buffer_[begin_, end_).
     std::vector<char> buffer_;
     std::size_t begin_ = 0;

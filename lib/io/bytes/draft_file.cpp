@@ -9,12 +9,12 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <mutex>
 
 #include "core/stable_hash.hpp"
 #include "fftpipe/error.hpp"
+#include "io/bytes/signals.hpp"
 
 namespace fftpipe {
 namespace {
@@ -22,22 +22,9 @@ namespace {
 /// The hidden names in use, in a form that a signal handler may read.
 std::array<std::atomic<const char*>, 1024> hidden_paths;
 
-bool may_catch_signals = false;
-
-void remove_drafts_and_die(int signal_number) {
+void remove_drafts() {
     for (auto& entry : hidden_paths) {
         if (const char* path = entry.load()) unlink(path);
-    }
-    std::signal(signal_number, SIG_DFL);
-    std::raise(signal_number);
-}
-
-void catch_fatal_signals() {
-    for (const int signal_number : {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ}) {
-        // What is ignored, as under nohup, stays ignored.
-        struct sigaction current {};
-        sigaction(signal_number, nullptr, &current);
-        if (current.sa_handler != SIG_IGN) std::signal(signal_number, remove_drafts_and_die);
     }
 }
 
@@ -56,10 +43,6 @@ bool can_link_descriptors() {
 
 }  // namespace
 
-void remove_drafts_on_signals() {
-    may_catch_signals = true;
-}
-
 std::filesystem::path draft_name_of(const std::filesystem::path& path) {
     return path.parent_path() / fmt::format(".fftpipe-{:016x}.part", stable_hash(path.filename().native()));
 }
@@ -74,7 +57,7 @@ DraftFile::DraftFile(std::filesystem::path path, std::optional<mode_t> replaced_
     }
     if (file_.get() < 0) {
         static std::once_flag once;
-        if (may_catch_signals) std::call_once(once, catch_fatal_signals);
+        std::call_once(once, on_fatal_signal, remove_drafts);
         claim_hidden_name();
         file_ = Descriptor(open(hidden_path_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
         if (file_.get() < 0) {

@@ -41,10 +41,6 @@ private:
     Descriptor file_;
 };
 
-/// Lets drafts with a hidden name install signal handlers. For programs, not libraries: call it before the
-/// first thread starts.
-void remove_drafts_on_signals();
-
 /// The hidden name of a draft of `path`.
 std::filesystem::path draft_name_of(const std::filesystem::path& path);
 

@@ -150,6 +150,10 @@ bool OutputFile::is_named_file() const {
     return state_->draft.has_value();
 }
 
+int OutputFile::descriptor() const {
+    return state_->descriptor;
+}
+
 std::pair<int, int> OutputFile::terminal_size() const {
     winsize window{};
     if (ioctl(state_->descriptor, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)

@@ -46,6 +46,7 @@ public:
     const std::string& path() const;
     /// Whether `commit` puts a regular file at the path.
     bool is_named_file() const;
+    int descriptor() const;
     /// Columns and rows, or 80 by 24 if that cannot be told.
     std::pair<int, int> terminal_size() const;
     /// Whether `write_at` works.

@@ -86,6 +86,10 @@ private:
         if (steps > array.dimensions.front().size)
             input_.fail("the stream is damaged: it is longer than it says");
         if (values > 0 && !non_finite) return values;
+        if (input_.is_interrupted()) {
+            finished_ = true;
+            return values - values % step;
+        }
 
         const auto rest = bytes.subspan(values, std::min(bytes.size() - values, limits::header_bytes));
         std::string ending(reinterpret_cast<const char*>(rest.data()), rest.size());

@@ -44,7 +44,7 @@ private:
         const std::size_t bytes =
             read_numbers(input_, format_, buffer.first(steps * step), info().array.type.scalar, step);
         if (format_.kind == NumberKind::floating) require_finite(buffer.first(bytes));
-        if (bytes == 0 && steps_done() > 0) report_early_end();
+        if (bytes == 0 && steps_done() > 0 && !input_.is_interrupted()) report_early_end();
         return bytes;
     }
 

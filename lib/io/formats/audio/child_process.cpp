@@ -30,7 +30,16 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments, const Descriptor&
     posix_spawn_file_actions_adddup2(&actions, standard_input.get(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, child_end.get(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, messages_.get(), STDERR_FILENO);
-    const int error = posix_spawnp(&id_, pointers.front(), &actions, nullptr, pointers.data(), environ);
+    // Ctrl-C reaches the child too, but it is ours to act on. If that ends us, the broken pipe ends the child.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGINT);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const int error = posix_spawnp(&id_, pointers.front(), &actions, &attributes, pointers.data(), environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error == 0) return;
     id_ = 0;

@@ -30,7 +30,9 @@ struct Context {
     bool f64 = false;  ///< as in `InputOptions`
 
     void warn(std::string_view remark) const { reporter.warning(input.name() + ": " + std::string(remark)); }
-    void warn_of_early_end() const { warn("the audio ends early, and was read as far as it goes"); }
+    void warn_of_early_end() const {
+        if (!input.is_interrupted()) warn("the audio ends early, and was read as far as it goes");
+    }
     /// For a part that stops short after `frames`. Whatever follows it is judged on its own.
     void notice_cut(std::uint64_t frames) const {
         if (frames > 0 && input.at_end()) warn_of_early_end();

@@ -136,6 +136,25 @@ bool head_complex_parts(std::string_view real, std::string_view imaginary) {
            mentions({*a + '/' + *b}, " i/q re/im real/imag real/imaginary inphase/quadrature ");
 }
 
+ChannelHeading channel_heading(const std::vector<std::string>& cells) {
+    ChannelHeading heading;
+    for (const std::string& cell : cells) {
+        if (words_of(cell).empty()) continue;
+        const std::size_t bracket = cell.find_last_of("([");
+        const bool ends_in_unit = bracket != cell.npos && (cell.ends_with(')') || cell.ends_with(']'));
+        if (ends_in_unit) heading.unit = cell.substr(bracket + 1, cell.size() - bracket - 2);
+        std::string rest = cell.substr(0, ends_in_unit ? bracket : cell.npos);
+        rest.erase(rest.find_last_not_of(' ') + 1);
+        if (heading.name.empty()) {
+            heading.name = rest;
+        } else if (heading.unit.empty()) {
+            heading.unit = rest;
+        }
+    }
+    if (mentions({lower_case(heading.unit)}, " volt ")) heading.unit = "V";
+    return heading;
+}
+
 void Settings::read(std::string_view line) {
     line = line.substr(0, 1024);
     const Words words = words_of(line);

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include "io/source.hpp"
+
 namespace fftpipe::text {
 
 /// `unnamed` includes "X". An `index` is an axis that is not time, such as a counter or a distance.
@@ -22,6 +24,9 @@ struct Heading {
 
 /// Whether these head the real and the imaginary part of one signal, as "I (V)" and "Q (V)" do.
 bool head_complex_parts(std::string_view real, std::string_view imaginary);
+
+/// The name and the unit in a column's cells above the table, as in "CH1" over "Volt", or "speed (m/s)".
+ChannelHeading channel_heading(const std::vector<std::string>& cells);
 
 struct Settings {
     std::optional<double> rate;

@@ -72,6 +72,8 @@ std::optional<std::string_view> Lines::fetch_line() {
                     "it is over the limit of {} MiB. Put each sample on a line of its own",
                     limits::line_bytes >> 20);
         if (rest_.empty() || was_cut_) return std::nullopt;
+        // It may end within a number.
+        if (length == rest_.size() && input_.is_interrupted()) return std::nullopt;
         const std::string_view line = rest_.substr(0, length);
         const char end = length < rest_.size() ? rest_[length] : '\0';
         if (std::exchange(last_line_end_, end) != '\r' || end != '\n' || length > 0) ++lines_fetched_;

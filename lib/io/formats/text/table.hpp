@@ -55,6 +55,8 @@ public:
     std::optional<std::size_t> chosen_column;
     /// The first column of dates. Others are not read.
     std::optional<std::size_t> date_column;
+    /// The first time, in seconds, once `find_rate` has taken the rate from a column of numbers.
+    double origin = 0;
 
 private:
     bool parse_plain_line(std::string_view line);

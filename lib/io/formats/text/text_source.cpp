@@ -94,6 +94,7 @@ public:
         const auto own =
             options.column.empty() ? read_long_table(table_, options.rate, picks_) : std::nullopt;
         source.array = own ? *own : read_signal(options, reporter);
+        source.origin = table_.origin;
         if (table_.has_ended()) {
             source.size_hint = source.array.dimensions.front().size =
                 table_.kept.size() * picks_.size() * sizeof(double) / source.array.step_bytes();
@@ -114,6 +115,8 @@ private:
         const Picks channels = chosen ? Picks{*chosen} : find_channels(table_, axes);
         const Picks parts = complex_parts(table_.layout, channels, options.channels != channels.size());
         picks_ = parts.empty() ? channels : parts;
+        for (const std::size_t column : parts.empty() ? channels : Picks())
+            mutable_info().headings.push_back(channel_heading(table_.layout.columns[column].names));
         return signal_array({Scalar::f64, !parts.empty()}, parts.empty() ? channels.size() : parts.size() / 2,
                             options.rate ? options.rate : find_rate(table_, axes, picks_));
     }

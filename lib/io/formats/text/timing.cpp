@@ -8,6 +8,8 @@ namespace {
 
 /// The grid has at most this many points for each row.
 constexpr double most_growth = 16;
+/// More seconds than these count from 1970 or the like. Such times are dates, which count from the first row.
+constexpr double earliest_date = 1e8;
 
 using Rows = std::vector<std::vector<double>>;
 
@@ -246,7 +248,11 @@ std::optional<double> find_rate(Table& table, std::vector<Trend> axes, const Pic
             table.lines.input().fail(message("the times in columns {} and {} differ in rate. Pick a `column`",
                                              clock.column + 1, axis.column + 1));
     }
-    if (const auto unit = unit_of(clock, table)) return make_even(table, clock, *unit, picks);
+    if (const auto unit = unit_of(clock, table)) {
+        const double origin = std::min(clock.first, clock.last) * *unit;
+        if (clock.column != table.date_column && std::abs(origin) < earliest_date) table.origin = origin;
+        return make_even(table, clock, *unit, picks);
+    }
     const bool is_time = !stated && clock.heading.meaning == Meaning::time;
     if (is_time || (!stated && clock.heading.meaning == Meaning::unnamed && !clock.counts_rows()))
         table.lines.note(
