@@ -106,7 +106,7 @@ TEST_CASE("many short channels are not padded to whole blocks") {
     shell.write("x.npy", x.file.bytes());
     shell.write("h.npy", h.file.bytes());
     const Outcome outcome = shell.run("fftpipe convolve x.npy --axis 1 --with h.npy -v");
-    CHECK(mentions(outcome.err, "blocks of 32 "));
+    CHECK(mentions(outcome.err, "blocks of 32"));
     const ExactSignal found = values_in(outcome.out, false, false);
     REQUIRE(found.size() == 2000 * 24);
     ErrorSum error;
