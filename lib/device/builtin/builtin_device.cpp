@@ -59,9 +59,8 @@ FftGpuPlan plan_builtin(const FftProblem& given, const DeviceInfo& device) {
 
 /// A general program tests each flag for each vector. The figures are near the worst that were measured.
 double general_slowdown(const Launch& launch) {
-    // Most vectors of a short row reach past its end, and are moved a number at a time.
-    if (launch.kernel == Kernel::rows && launch.tile.size < 64) return 6;
-    return 2.5;
+    // Beside the few passes of a short row, that weighs more.
+    return launch.kernel == Kernel::stacked ? 4 : 2.5;
 }
 
 /// The calling thread's "local memory". Only the pages that a kernel touches become real.
