@@ -40,9 +40,8 @@ INLINE Complex mirror_vector(const Args* args, int point) {
     for (int own = 0, b = (item).rank; own < BUTTERFLIES(radix) * (radix); own += (radix), b += ITEMS) \
         if (b < TILE_SIZE / (radix))
 
-// The butterfly that a work-item does in its `turn` of the last pass, in place of b. With OWN_MIRRORS, the
-// second half of its turns are the mirror images of the first, and the middle butterfly stands in for that of
-// 0.
+// The butterfly that a work-item takes in place of b, in its `turn` of the last pass. With OWN_MIRRORS, its
+// later turns are the mirror images of the earlier ones. The middle butterfly stands in for that of 0.
 #define LAST_SPAN (TILE_SIZE / LAST_RADIX)
 #define LAST_TURNS BUTTERFLIES(LAST_RADIX)
 INLINE int last_butterfly(int b, int turn) {
@@ -61,20 +60,21 @@ INLINE void exchange(const Args* args, Complex* v, Item reader, int from, int sp
     }
     SYNCHRONIZE();
     EACH_BUTTERFLY(b, own, reader, to) {
-        const local real2* source =
-            tile_memory(args, reader.tile) +
-            (block * to == TILE_SIZE ? last_butterfly(b, own / to) : b + (uint)b / block * padding);
+        const local real2* source = tile_memory(args, reader.tile) + (OWN_MIRRORS && block * to == TILE_SIZE
+                                                                          ? last_butterfly(b, own / to)
+                                                                          : b + (uint)b / block * padding);
         UNROLL
         for (int r = 0; r < to; ++r)
             v[own + r] = broadcast(source[r * (TILE_SIZE / to + TILE_SIZE / to / block * padding)]);
     }
 }
 
-// The compiler would keep a convolution's twiddles for its second transform, and the longest tiles have no
-// registers for that. So those get the table at an offset of 0 that it cannot foresee.
+// The compiler would keep a convolution's twiddles for its second transform. The longest tiles have no
+// registers for that, and where work-items hold few points it costs a third of the work-groups that run at
+// once. So those get the table at an offset of 0 that it cannot foresee.
 INLINE const global real* twiddles_for(const Args* args, Step step) {
-    return args->twiddles +
-           (step == AFTER_FILTER && TILE_SIZE > 8192 ? 2 * (int)(args->rows.tiles >> 32) : 0);
+    const bool reloads = TILE_SIZE > 8192 || (TILE_SIZE >= 2048 && POINTS_PER_ITEM <= 16);
+    return args->twiddles + (step == AFTER_FILTER && reloads ? 2 * (int)(args->rows.tiles >> 32) : 0);
 }
 
 INLINE void pass(const Args* args, Complex* v, Step step, int radix, int span, int twiddles,
@@ -86,7 +86,8 @@ INLINE void pass(const Args* args, Complex* v, Step step, int radix, int span, i
         exchange(args, v, item, previous_radix, span / previous_radix, radix, padding);
     }
     EACH_BUTTERFLY(b, own, item, radix) {
-        const int k = span * radix == TILE_SIZE ? last_butterfly(b, own / radix) : (uint)b % span;
+        const uint k =
+            OWN_MIRRORS && span * radix == TILE_SIZE ? last_butterfly(b, own / radix) : (uint)b % span;
         if (span > 1) apply_twiddles(v + own, radix, twiddles_for(args, step), twiddles + k, span, 0);
         dft(v + own, radix);
     }

@@ -26,9 +26,9 @@ H100_MILLISECONDS: list[tuple[str, str, dict[int | tuple[int, ...], float]]] = [
 ]
 
 H100_AWKWARD_FRAMES = {
-    ("log-mel", 13757, 3439, 128): 7.0,
-    ("stft", 1023, 255, 0): 1.95,
-    ("istft", 1000, 125, 0): 2.35,
+    ("log-mel", 13757, 3439, 128): 8.1,
+    ("stft", 1023, 255, 0): 1.93,
+    ("istft", 1000, 125, 0): 2.63,
 }
 """By kind, length, hop and bands: a prime past one tile, a prime factor of 31, and an odd hop."""
 
