@@ -23,6 +23,17 @@ std::size_t first_point_from(const SpectrumPoints& points, double frequency) {
     return low;
 }
 
+/// Goes up by `lines` and clears each as it is written. Clearing all at once would flicker, and some
+/// terminals would keep the old screen in their history.
+std::string written_over(std::ptrdiff_t lines, const std::string& text) {
+    std::string output = fmt::format("\x1b[{}F", lines);
+    for (const char byte : text) {
+        if (byte == '\n') output += "\x1b[K";
+        output += byte;
+    }
+    return output + "\x1b[J";
+}
+
 }  // namespace
 
 SpectrumPlot::SpectrumPlot(OutputFile file, const SourceInfo& signal, const PlotSettings& settings,
@@ -89,10 +100,8 @@ void SpectrumPlot::draw(const ValueScale& scale, const std::string& caption) {
     if (terminal_) {
         const auto [columns, rows] = file_.terminal_size();
         const std::string text = render::plot_in_terminal(labels_, {columns, rows}, panels_);
-        // Up to the first line of the one before, and clear from there.
-        file_.write(lines_drawn_ > 0 && FileDestination(file_.path()).is_terminal()
-                        ? fmt::format("\x1b[{}F\x1b[J{}", lines_drawn_, text)
-                        : text);
+        const bool replaces = lines_drawn_ > 0 && FileDestination(file_.path()).is_terminal();
+        file_.write(replaces ? written_over(lines_drawn_, text) : text);
         lines_drawn_ = std::ranges::count(text, '\n');
     } else {
         file_.write(render::encode_png(render::draw_line_plot(labels_, size_, panels_)));
