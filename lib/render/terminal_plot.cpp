@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "render/terminal.hpp"
+#include "render/terminal_text.hpp"
 
 namespace fftpipe::render {
 namespace {
@@ -48,49 +49,24 @@ void put_marks(Cells& cells, const PlotAxis& x, const PlotAxis& y, Size size,
     }
 }
 
-std::string as_line(const std::u32string& characters, int columns) {
-    const std::u8string text = std::filesystem::path(characters.substr(0, columns)).u8string();
-    return std::string(text.begin(), text.end()) + '\n';
-}
-
-std::u32string in_margin(const std::string& label, int margin) {
-    const std::u32string characters = printable_characters(label).substr(0, margin - 1);
-    return std::u32string(margin - 1 - characters.size(), U' ') + characters;
-}
-
 }  // namespace
 
 std::string plot_in_terminal(const Labels& labels, Size window, const std::vector<Panel>& panels) {
-    constexpr int margin = 10;
-    const Size plot =
-        terminal_plot_size({window.width, window.height - 1}, static_cast<int>(panels.size()), false);
-    const Size size{plot.width, plot.height / 2 / static_cast<int>(panels.size())};
-    const int columns = margin + size.width;
-    std::string text;
-    for (const std::string& heading : {labels.title, labels.caption, labels.y.title()})
-        text += heading.empty() ? "" : as_line(printable_characters(heading), columns);
-    for (std::size_t i = 0; i < panels.size(); ++i) {
-        if (panels.size() > 1) text += "Channel " + std::to_string(i + 1) + '\n';
-        Cells cells = dotted(labels.x, labels.y, size, panels[i].front());
-        put_marks(cells, labels.x, labels.y, size, panels[i].front().marks);
-        std::vector<std::u32string> margins(size.height, in_margin("", margin) + U'│');
-        for (const Tick& tick : labels.y.ticks(size.height, [](std::string_view) { return 2; }))
-            margins[size.height - 1 - pixel_at(tick.position, size.height)] =
-                in_margin(tick.label, margin) + U'┤';
-        for (int row = 0; row < size.height; ++row) text += as_line(margins[row] + cells[row], columns);
+    const auto count = static_cast<int>(panels.size());
+    const Size plot = terminal_plot_size(window, count, false);
+    const Size size{plot.width, plot.height / 2 / count};
+    std::vector<std::vector<std::string>> lines;
+    for (const Panel& panel : panels) {
+        Cells cells = dotted(labels.x, labels.y, size, panel.front());
+        put_marks(cells, labels.x, labels.y, size, panel.front().marks);
+        lines.emplace_back();
+        for (const std::u32string& row : cells) {
+            const std::u8string text = std::filesystem::path(row).u8string();
+            lines.back().emplace_back(text.begin(), text.end());
+        }
     }
-    std::u32string rule = in_margin("", margin) + U'└' + std::u32string(size.width, U'─');
-    std::u32string numbers(columns, U' ');
-    for (const Tick& tick :
-         labels.x.ticks(size.width, [](std::string_view label) { return std::ssize(label) + 4; })) {
-        const int column = margin + pixel_at(tick.position, size.width);
-        const std::u32string label = printable_characters(tick.label);
-        const auto length = static_cast<int>(label.size());
-        rule[column] = U'┬';
-        numbers.replace(std::max(std::min(column - length / 2, columns - length), 0), length, label);
-    }
-    return text + as_line(rule, columns) + as_line(numbers, columns) +
-           as_line(std::u32string(margin, U' ') + printable_characters(labels.x.title()), columns);
+    return framed_in_terminal(labels, plot.width, lines) + std::string(gutter, ' ') +
+           printable(labels.x.title(), plot.width) + '\n';
 }
 
 }  // namespace fftpipe::render

@@ -135,8 +135,9 @@ std::uint64_t Parts::samples() const {
 }
 
 std::uint64_t Parts::first_sample(std::uint64_t part) const {
+    // A start halfway between two samples has been rounded up.
     const double sample =
-        std::round((start + static_cast<double>(part) * seconds) * rate) - std::round(start * rate);
+        std::max(std::floor((start + static_cast<double>(part) * seconds) * rate + 0.5), 0.0);
     return static_cast<std::uint64_t>(std::min(sample, 0x1p63));
 }
 

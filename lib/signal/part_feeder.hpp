@@ -16,7 +16,7 @@ namespace fftpipe {
 /// Part k has the samples that a selection of `seconds` from `start` + k `seconds` takes. So the parts keep
 /// time even where `seconds` is no whole number of samples.
 struct Parts {
-    /// Of the signal's own first sample.
+    /// From the signal's first sample: what rounding to that left of a selection's start.
     double start = 0;
     double seconds = 1;
     double rate = 1;

@@ -41,7 +41,7 @@ SegmentRule segment_rule(const PsdSettings& psd, const View& signal, const std::
 }
 
 Parts parts_of(const SourceInfo& signal, double seconds, const TaskSetup& setup) {
-    const Parts parts{setup.options.selection.start.value_or(signal.origin), seconds,
+    const Parts parts{setup.options.selection.start.value_or(signal.origin) - signal.origin, seconds,
                       signal.array.rate.value_or(1)};
     if (parts.samples() >= 2) return parts;
     throw UsageError(message("{}: at {} Hz, `every` is under the 2 samples that a spectrum needs",
@@ -51,7 +51,9 @@ Parts parts_of(const SourceInfo& signal, double seconds, const TaskSetup& setup)
 void feed_in_parts(Task& task, Welch& welch, const Parts& parts, const SegmentRule& rule, bool covering,
                    Reporter& reporter) {
     welch.log = std::make_shared<PartLog>();
-    welch.parts = {Role::frame, unknown_size, {.interval = parts.seconds, .first_time = parts.start}};
+    welch.parts = {Role::frame,
+                   unknown_size,
+                   {.interval = parts.seconds, .first_time = welch.signal->origin + parts.start}};
     Framing framing = welch.framing;
     if (covering) framing.hop = rule.usual_hop(framing.length);
     const auto hop_of = [rule, framing, covering](std::unique_ptr<Source>& part) {
