@@ -18,13 +18,15 @@ double most_lag_of(const CorrelateSettings& settings, std::optional<double> rate
 
 Task correlate_task(std::unique_ptr<Source> source, const CorrelateSettings& settings, const Taps& reference,
                     const TaskSetup& setup) {
+    const double beginning = source->info().origin;
     View signal = signal_to_frame(std::move(source), settings.axis, setup);
+    const double skipped_seconds = signal.info().origin - beginning;
     FirWork work = reference.work_on(signal, settings.gain, setup);
     const std::optional<double> rate = signal.info().array.rate;
     const double most_lag = most_lag_of(settings, rate ? rate : work.rate);
     const auto length = static_cast<std::int64_t>(reference.filter.length());
     // Lags count from the input's beginning, also where `start` has passed over some of it.
-    const std::int64_t skipped = std::llround(setup.options.selection.start * rate.value_or(0));
+    const std::int64_t skipped = std::llround(skipped_seconds * rate.value_or(0));
     if (static_cast<double>(skipped - length) >= most_lag) {
         throw UsageError(
             message("{}: lags count from its beginning, and `start` leaves none within `max_lag`",
