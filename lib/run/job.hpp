@@ -53,6 +53,8 @@ struct JobDefinition {
     bool measures = false;
     /// It draws on all of the terminal as the input arrives.
     bool fills_terminal = false;
+    /// It follows a receiver, which drops samples rather than wait while a driver compiles.
+    bool keeps_pace = fills_terminal;
     /// An inverse transform, which makes a signal and selects no part of its input.
     bool inverse = false;
     /// Its result is a signal, which audio and SigMF can hold.
@@ -65,7 +67,8 @@ struct JobDefinition {
     /// Throws `UsageError` unless the result can go there.
     OutputFormat format_for(const Destination& destination) const;
     /// Opens the input. `destination` and `reporter` must outlive the task.
-    Task start(const Entry& input, const Destination& destination, Reporter& reporter, const ProblemPreparer& open_device = {}) const;
+    Task start(const Entry& input, const Destination& destination, Reporter& reporter,
+               const ProblemPreparer& open_device = {}) const;
     Task start(std::unique_ptr<Source> source, const Destination& destination, Reporter& reporter) const;
 
 private:

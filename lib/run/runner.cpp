@@ -46,11 +46,12 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
     destination.refuse_replacing(input.files());
     if (job.second) destination.refuse_replacing(job.second->files());
     if (!opened_.device) preloading_ = preload_drivers(wanted_);
-    Task task = job.start(input, destination, reporter, [&](const FftProblem& first, const Workload& workload) {
-        OpenedDevice opened = open_for(first, workload, reporter);
-        opened_.device = opened.device;
-        return opened;
-    });
+    Task task =
+        job.start(input, destination, reporter, [&](const FftProblem& first, const Workload& workload) {
+            OpenedDevice opened = open_for(first, workload, reporter);
+            opened_.device = opened.device;
+            return opened;
+        });
     Delivery delivery(task, reporter);
     opening_ = std::async(std::launch::async,
                           [this, &reporter, problem = task.problem, workload = workload_of(task)] {
@@ -64,8 +65,7 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
         loop.read_ahead();
     wait_for_device(task);
     reporter.detail(describe(opened_.transform->plan()));
-    // A live display would stand still while a driver compiles.
-    if (!task.feeder->expected_frames() && !wanted_.empty() && !job.fills_terminal)
+    if (!task.feeder->expected_frames() && !wanted_.empty() && !job.keeps_pace)
         move_to_driver_if_long(task, loop, delivery, reporter);
     run_frames(loop, delivery);
     delivery.finish();

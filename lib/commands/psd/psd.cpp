@@ -79,7 +79,10 @@ Job make_job(const PsdSettings& given, const JobSettings& shared) {
     JobSettings general = shared;
     // The rounding of f32 is noise about 135 dB down, which good converters come near.
     if (settings.distortion && general.precision.empty()) general.precision = "f64";
-    JobDefinition job{.options = checked_options(settings, general), .draws = true, .measures = true};
+    JobDefinition job{.options = checked_options(settings, general),
+                      .draws = true,
+                      .measures = true,
+                      .keeps_pace = settings.every.has_value()};
     check_combination(settings);
     refuse_f16_powers(job.options);
     if (lists_tones(settings) || !settings.bands.empty()) job.usual_format = OutputFormat::csv;
