@@ -19,7 +19,10 @@ ValueScale psd_value_scale(const Welch& welch) {
                             unit_label(levels, signal.full_scale && referred ? "dBFS" : "dB")),
                 true, welch.settings.distortion ? 200.0 : 160.0};
     }
-    const std::string square = signal.full_scale && referred ? "FS²" : "unit²";
+    std::string stated = referred ? unit_of_channels(*welch.signal) : "";
+    if (stated.find('/') != stated.npos) stated = fmt::format("({})", stated);
+    const std::string square =
+        signal.full_scale && referred ? "FS²" : fmt::format("{}²", stated.empty() ? "unit" : stated);
     const std::string unit = !welch.decibels() ? square : referred ? "dB re " + square : "dB";
     return {fmt::format("{}{} ({}{})",
                         welch.density()       ? "Density"

@@ -16,6 +16,8 @@ constexpr std::uint64_t longest_usual = 32768;
 constexpr double zoomed_length = 8192;
 /// With fewer bins of the window in view, a tone is a broad stripe.
 constexpr double least_bins = 48;
+/// Whoever crops to less than this share of the rate is after tones, and gets those bins.
+constexpr double narrow_view = 0.125;
 
 /// Few, since each costs a kernel compile. A shorter window is padded, which also smooths the picture.
 std::uint64_t usual_length(double at_least) {
@@ -62,7 +64,8 @@ Framing fitting_frames(std::unique_ptr<Source>& signal, const TimeCrop& crop, co
     const double even = std::min(std::sqrt(sharp * samples_per_pixel) + 1, count);
     // Under 256 samples, though, even a voice's harmonics run together.
     const double for_voices = std::min(count / 16, 256.0);
-    const double for_view = std::min(count / 4, least_bins * rate / (frequencies.high - frequencies.low));
+    const double view = (frequencies.high - frequencies.low) / rate;
+    const double for_view = view < narrow_view ? std::min(count / 4, least_bins / view) : 0;
     const std::uint64_t balanced =
         round_up(static_cast<std::uint64_t>(std::max({even, for_voices, for_view})), 16);
     const std::uint64_t window =
