@@ -26,13 +26,17 @@ std::uint64_t valid_results(const Filter& filter, std::uint64_t length) {
 }
 
 /// The transform for a filter that spoils up to `lost` of its results. The lengths are few, so that most
-/// filters share their programs, and the first three fit a tile.
+/// filters share their programs, and those up to 16384 fit a tile of a large GPU too.
 std::uint64_t usual_length(std::uint64_t lost) {
     struct Step {
         std::uint64_t most_lost, length;
     };
-    for (const Step step :
-         {Step{1536, 4096}, {8192, 16384}, {16384, 32768}, {49152, 1 << 17}, {1 << 18, 1 << 19}}) {
+    for (const Step step : {Step{256, 2048},
+                            {1536, 4096},
+                            {8192, 16384},
+                            {16384, 32768},
+                            {49152, 1 << 17},
+                            {1 << 18, 1 << 19}}) {
         if (lost <= step.most_lost) return step.length;
     }
     return std::bit_ceil(lost < 1 << 21 ? 3 * lost : 2 * lost);

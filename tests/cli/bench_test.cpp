@@ -27,10 +27,10 @@ TEST_CASE("bench reports the length, the rows and the device of each benchmark, 
              Benchmark{"spectrogram --preset whisper --points 16000", 400, 98},
              Benchmark{"psd -n 64 --from cu8 --points 1024", 64, 31},
              Benchmark{"transfer -n 64 --channels 3 --points 3072", 64, 62},
-             // A real block of 4096 keeps twice 4096 less the overlap, and the last block may be partly
+             // A real block of 2048 keeps twice 2048 less the overlap, and the last block may be partly
              // filled.
-             Benchmark{"convolve --taps 129 --points 15873", 4096, 3},
-             Benchmark{"correlate --taps 129 --channels 2 --points 31744", 4096, 4},
+             Benchmark{"convolve --taps 129 --points 7681", 2048, 3},
+             Benchmark{"correlate --taps 129 --channels 2 --points 15360", 2048, 4},
              Benchmark{"filter --pass 1k: --transition 500 --points 1000", 4096, 1},
          }) {
         CAPTURE(benchmark.arguments);

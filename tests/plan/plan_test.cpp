@@ -141,7 +141,7 @@ TEST_CASE("a filter is one launch where its block fits a tile, and else is split
     CHECK(tiles_of(filtering(96000), cpu) == std::vector<std::uint32_t>{32, 16384, 32});
     CHECK(kernels_of(filtering(96000), small_gpu).front() == Kernel::columns);
 
-    const FftProblem one = filtering(3);
+    const FftProblem one = filtering(300);
     const FftProblem other = filtering(1000);
     CHECK(block_hop(one) != block_hop(other));
     CHECK(program_source(plan_fft(one, cpu).launches[0], one) ==

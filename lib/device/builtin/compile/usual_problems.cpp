@@ -89,7 +89,7 @@ std::vector<FftProblem> usual_problems() {
     }
     of_recordings(real_frames(4096, {.value = Value::power, .pooling = Pooling::sum, .cross_spectra = true}));
     // One for each length of block, up to a few seconds of reverb.
-    for (const std::uint64_t taps : {1 << 10, 1 << 13, 1 << 14, 1 << 15, 1 << 18})
+    for (const std::uint64_t taps : {1 << 8, 1 << 10, 1 << 13, 1 << 14, 1 << 15, 1 << 18})
         of_recordings(real_filter(taps));
     for (const std::uint64_t length : {256, 512, 1024, 2048, 4096})
         problems.push_back({.axes = {{length, length}}});
