@@ -170,6 +170,8 @@ INLINE void transform_tile(Args* args, const Tile* tile, bool wanted) {
         load_tile(args, tile, v);
     }
     if (RING_SIZE == 0) prefetch_row(args, args->later_input, input_item().rank);
+    if (LOAD_HALVES)
+        prefetch_row(args, args->later_input + valid_results(args) * INPUT_BYTES, input_item().rank);
     if (CONVOLVE) {
         run_passes(args, v, BEFORE_FILTER);
         EACH_BUTTERFLY(b, own, input_item(), LAST_RADIX) {

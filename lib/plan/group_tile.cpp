@@ -51,10 +51,8 @@ double group_cost(const Tile& tile, const TileRequest& request) {
         cost += 10 * std::max(0.0, coalesced / (tile.items * point_bytes) - 1);
     cost += register_cost(request) *
             std::max(0.0, 2 * tile.points_per_item * point_bytes / item_register_bytes - 1);
-    // These kernels take so many registers that few large work-groups fit a multiprocessor, and wait at their
-    // barriers.
-    if (!request.columns && (request.convolves || request.paired) && tile.items > (request.paired ? 64 : 128))
-        cost += 15;
+    // The sums of cross spectra take so many registers that few large work-groups fit a multiprocessor.
+    if (request.paired && tile.items > 64) cost += 15;
     // A work-group this large is alone on its multiprocessor, where nothing overlaps with its loads.
     if (!request.columns && !request.framed && !request.convolves && request.ring == 0 && tile.items > 512)
         cost += 5;
