@@ -100,12 +100,14 @@ std::uint32_t convolution_split(const Operation& whole, const Target& target) {
     if (whole.shared || target.classic) return 1;
     // The rows that convolve fastest, in bytes: those that a CPU's second-level cache holds beside their
     // filter, and those of which a GPU runs several work-groups side by side.
-    const std::uint64_t best = target.schedule == Schedule::serial ? 128 << 10 : 32 << 10;
-    for (const std::uint64_t bytes : {best, 4 * best}) {
-        const auto size = static_cast<std::uint32_t>(bytes / target.work.bytes());
+    std::uint32_t best = (target.schedule == Schedule::serial ? 128 << 10 : 32 << 10) / target.work.bytes();
+    const auto fits = [&](std::uint32_t size) {
+        return target.tile({.size = size, .convolves = true}).has_value();
+    };
+    while (best > shared_tile && !fits(best)) best /= 2;
+    for (const std::uint32_t size : {best, 4 * best}) {
         const std::uint64_t split = whole.length() / size;
-        if (whole.length() % size == 0 && split > 1 && split <= longest_column &&
-            target.tile({.size = size, .convolves = true}) &&
+        if (whole.length() % size == 0 && split > 1 && split <= longest_column && fits(size) &&
             target.tile({.size = static_cast<std::uint32_t>(split), .columns = true}))
             return split;
     }

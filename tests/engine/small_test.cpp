@@ -128,6 +128,12 @@ TEST_CASE("cross spectra of 64") {
         {.frames = 7, .channels = 2, .hop = 32, .pool = 3, .partner_offset = 256, .partner_stride = 257});
 }
 
+TEST_CASE("cross spectra of all the bins of real frames, which take a launch of their own") {
+    FftProblem problem = cross_spectra(fft(16));
+    problem.load.complex = false;
+    check_problem(problem, {.frames = 5, .hop = 8, .pool = 2, .partner_offset = 49});
+}
+
 // With 32 KB of local memory, these take a folded tile, an untangling pass and a convolving pass.
 
 TEST_CASE("fft 4096") {

@@ -139,7 +139,8 @@ TEST_CASE("a filter is one launch where its block fits a tile, and else is split
     CHECK(tiles_of(filtering(8193), large_gpu) == std::vector<std::uint32_t>{16384});
     CHECK(tiles_of(filtering(96000), large_gpu) == std::vector<std::uint32_t>{128, 4096, 128});
     CHECK(tiles_of(filtering(96000), cpu) == std::vector<std::uint32_t>{32, 16384, 32});
-    CHECK(kernels_of(filtering(96000), small_gpu).front() == Kernel::columns);
+    CHECK(kernels_of(filtering(9000), small_gpu) ==
+          std::vector{Kernel::columns, Kernel::rows, Kernel::columns});
 
     const FftProblem one = filtering(300);
     const FftProblem other = filtering(1000);
