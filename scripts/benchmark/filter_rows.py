@@ -51,7 +51,7 @@ def convolution(jobs: Jobs, seconds: int, length: int) -> Commands:
 
 
 def telephone_band(jobs: Jobs, seconds: int) -> Commands:
-    """Each has its own design, so only the form is checked. fftpipe's edges are some 35 times sharper."""
+    """Each has its own design, so only the form is checked. fftpipe's default edges are far sharper."""
     source, output = jobs.samples.recording(seconds), jobs.samples.folder / "out.wav"
     commands = {OURS: plain(jobs, "wav", "filter", source, "--pass", "300:3000")}
     if shutil.which("sox"):
