@@ -1,4 +1,6 @@
 find_package(doctest REQUIRED)
+# The tests' own code takes longer to optimise than to run.
+add_compile_options($<$<CONFIG:Release>:-O1>)
 add_library(doctest_main STATIC main.cpp)
 target_link_libraries(doctest_main PUBLIC doctest::doctest)
 

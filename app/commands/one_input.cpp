@@ -31,7 +31,8 @@ public:
         const OutputFormat format = job.definition().format_for(destination);
         if (format == OutputFormat::csv && destination.is_terminal()) console.hide_progress();
         const FileEntry input(path_);
-        if (input.may_be_live() && (is_picture(format) || job.definition().measures)) end_pipes_on_interrupt();
+        if (input.may_be_live() && (is_picture(format) || job.definition().measures))
+            end_pipes_on_interrupt();
         if (path_ == "-" && isatty(STDIN_FILENO) != 0) {
             console.note("no input was named, so reading numbers from the keyboard until Ctrl-D");
         }

@@ -3,10 +3,11 @@
 
 #if SERIAL
 
-// Writes the lanes of the positions within [low, high) that are multiples of `decimation`, `step` numbers apart.
-// Inlined, it would make the compiler keep a pointer for each lane of each result.
-static __attribute__((noinline)) void scatter_lanes(bool in_f16, global char* output, count_t step, uint decimation,
-                                                    index_t first, reals x, uint low, uint high) {
+// Writes the lanes of the positions within [low, high) that are multiples of `decimation`, `step` numbers
+// apart. Inlined, it would make the compiler keep a pointer for each lane of each result.
+static __attribute__((noinline)) void scatter_lanes(bool in_f16, global char* output, count_t step,
+                                                    uint decimation, index_t first, reals x, uint low,
+                                                    uint high) {
     if (decimation == 1 && !in_f16 && high - low == LANES) {
         global real* place = (global real*)output + first * step;
         EACH_LANE(lane) place[lane * step] = LANE(x, lane);
@@ -17,7 +18,8 @@ static __attribute__((noinline)) void scatter_lanes(bool in_f16, global char* ou
         write_number(in_f16, output, kept * step, LANE(lanes, kept * decimation - first));
 }
 
-INLINE void write_part(const Args* args, global char* output, index_t first, reals x, index_t low, index_t high) {
+INLINE void write_part(const Args* args, global char* output, index_t first, reals x, index_t low,
+                       index_t high) {
     const count_t step = args->rows.channels << OUTPUT_IS_COMPLEX;
     if (step == 1 && !DECIMATED) {
         write_reals(args, output, first, x, low, high);

@@ -29,8 +29,8 @@ struct Framing {
     bool drop_last_frame = false;
     /// More padding at the end than at the start.
     std::uint64_t extra_padding = 0;
-    /// The frames span only `crop_length` samples from `crop_start` on. The samples around those take the place
-    /// of padding, and must be no more than that.
+    /// The frames span only `crop_length` samples from `crop_start` on. The samples around those take the
+    /// place of padding, and must be no more than that.
     std::uint64_t crop_start = 0;
     std::uint64_t crop_length = unknown_size;
 

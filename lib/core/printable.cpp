@@ -8,13 +8,15 @@ namespace fftpipe {
 namespace {
 
 bool is_control(char32_t c) {
-    return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
+           (c >= 0x2066 && c <= 0x2069);
 }
 
 }  // namespace
 
 std::u32string printable_characters(std::string_view text) {
-    const auto& decoder = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+    const auto& decoder =
+        std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
     const std::u8string bytes(text.begin(), text.end());
     std::u32string characters(bytes.size(), U' ');
     char32_t* to = characters.data();
@@ -28,7 +30,8 @@ std::u32string printable_characters(std::string_view text) {
     characters.resize(to - characters.data());
     std::ranges::replace_if(characters, is_control, U' ');
     // Halves of UTF-16 pairs, which some decoders let through.
-    std::ranges::replace_if(characters, [](char32_t c) { return c >> 11 == 0x1b; }, replacement_character);
+    std::ranges::replace_if(
+        characters, [](char32_t c) { return c >> 11 == 0x1b; }, replacement_character);
     return characters;
 }
 

@@ -24,7 +24,8 @@ OutputFormat JobDefinition::format_for(const Destination& destination) const {
     return format;
 }
 
-Task JobDefinition::start(const Entry& input, const Destination& destination, Reporter& reporter, const ProblemPreparer& open_device) const {
+Task JobDefinition::start(const Entry& input, const Destination& destination, Reporter& reporter,
+                          const ProblemPreparer& open_device) const {
     const auto reads_standard_input = [](const auto& files) {
         return !files.empty() && files.front() == "-";
     };

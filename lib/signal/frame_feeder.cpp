@@ -61,7 +61,8 @@ public:
 
     Chunk next(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) override {
         const Planes planes{buffer.data(), framing_.span_of(frames) * sample_bytes_};
-        const std::size_t wanted = pace == Pace::full ? planes.bytes : framing_.span_of(pool_) * sample_bytes_;
+        const std::size_t wanted =
+            pace == Pace::full ? planes.bytes : framing_.span_of(pool_) * sample_bytes_;
         skip_gap(buffer.first(buffer_bytes(frames)));
         std::size_t filled = restore_overlap(planes);
         while (filled < wanted && !signal_.ended()) filled += read_into(planes, filled);
@@ -180,7 +181,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Feeder> feed_signal(Source& source, const Framing& framing, Reporter& reporter, std::uint64_t pool) {
+std::unique_ptr<Feeder> feed_signal(Source& source, const Framing& framing, Reporter& reporter,
+                                    std::uint64_t pool) {
     return std::make_unique<FrameFeeder>(source, framing, std::nullopt, pool, reporter);
 }
 

@@ -19,8 +19,8 @@ struct BandFilter {
 /// Throws `UsageError` for a band or a transition that does not fit the signal.
 BandFilter band_filter(const FilterSettings& settings, const SourceInfo& signal);
 
-/// The signal through that filter, whose `taps` these are, with its delay removed. Of `settings`, it takes the
-/// gain, `envelope` and `baseband`.
+/// The signal through that filter, whose `taps` these are, with its delay removed. Of `settings`, it takes
+/// the gain, `envelope` and `baseband`.
 Task band_task(View signal, const BandFilter& band, std::shared_ptr<const std::vector<double>> taps,
                const FilterSettings& settings, const TaskSetup& setup);
 

@@ -11,7 +11,8 @@
 namespace fftpipe {
 namespace {
 
-/// Several short filters take less work and memory than one long one. With this factor, one has under 1024 taps.
+/// Several short filters take less work and memory than one long one. With this factor, one has under 1024
+/// taps.
 constexpr double largest_factor = 96;
 /// The new rate is at least this many times the view's width, which leaves room for wide transitions.
 constexpr double least_oversampling = 4;
@@ -22,7 +23,9 @@ BandFilter filter_for(const ArrayInfo& signal, const Zoom& zoom, std::uint64_t f
     const double middle = (zoom.low + zoom.high) / 2;
     const double shift = (middle - signal.centre_frequency) / rate;
     const double new_rate = 1 / static_cast<double>(factor);
-    return {.design = {{{shift - new_rate / 2, shift + new_rate / 2}}, new_rate - (zoom.high - zoom.low) / rate, true},
+    return {.design = {{{shift - new_rate / 2, shift + new_rate / 2}},
+                       new_rate - (zoom.high - zoom.low) / rate,
+                       true},
             .gain = signal.type.complex ? 1 : zoom.real_gain,
             .decimation = factor,
             .shift = shift,
@@ -35,11 +38,13 @@ std::uint64_t zoom_in(View& signal, const Zoom& zoom, TaskSetup setup) {
     setup.options.layout = Layout::interleaved;
     setup.options.classic = false;
     for (std::uint64_t done = 1;;) {
-        const double most = signal.info().array.rate.value_or(1) / (zoom.high - zoom.low) / least_oversampling;
+        const double most =
+            signal.info().array.rate.value_or(1) / (zoom.high - zoom.low) / least_oversampling;
         const auto wanted = static_cast<std::uint64_t>(
             std::min({largest_factor, most, std::ceil(zoom.decimation / static_cast<double>(done))}));
         if (wanted < 2) return done;
-        const std::uint64_t factor = look_ahead(signal.source, wanted * zoom.least_samples) / zoom.least_samples;
+        const std::uint64_t factor =
+            look_ahead(signal.source, wanted * zoom.least_samples) / zoom.least_samples;
         if (factor < 2) return done;
         if (!signal.info().array.rate) {
             signal.source = redescribed(std::move(signal.source), [](SourceInfo& info) {

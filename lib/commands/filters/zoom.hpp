@@ -17,8 +17,8 @@ struct Zoom {
     double real_gain = 2;
 };
 
-/// Replaces a signal by a complex one that holds the view at a lower rate, and returns by what factor. With 1,
-/// it is the same signal. One that has no rate counts as 1 Hz.
+/// Replaces a signal by a complex one that holds the view at a lower rate, and returns by what factor. With
+/// 1, it is the same signal. One that has no rate counts as 1 Hz.
 std::uint64_t zoom_in(View& signal, const Zoom& zoom, TaskSetup setup);
 
 }  // namespace fftpipe

@@ -203,7 +203,8 @@ std::size_t ByteInput::readable_before_interrupt(std::size_t count) {
     while (!poll_pipe(-1) && errno == EINTR) {
     }
     if (!was_interrupted()) return count;
-    if (int waiting = 0; !last_bytes_) last_bytes_ = ioctl(file_.get(), FIONREAD, &waiting) == 0 ? waiting : 0;
+    if (int waiting = 0; !last_bytes_)
+        last_bytes_ = ioctl(file_.get(), FIONREAD, &waiting) == 0 ? waiting : 0;
     return std::min(count, last_bytes_.value_or(0));
 }
 

@@ -58,7 +58,8 @@ public:
     std::uint64_t skip(std::uint64_t count);
     std::uint64_t skip_rest() { return skip(~std::uint64_t{0}); }
 
-    /// Whether an interrupt has ended this pipe, or is about to. Its last bytes may then be a part of anything.
+    /// Whether an interrupt has ended this pipe, or is about to. Its last bytes may then be a part of
+    /// anything.
     bool is_interrupted() const { return ends_on_interrupt_ && was_interrupted(); }
 
     /// Bytes read or skipped so far.

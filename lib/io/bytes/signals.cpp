@@ -64,8 +64,8 @@ void on_fatal_signal(void (*clean_up)()) {
         if (entry.compare_exchange_strong(present, clean_up)) break;
         if (present == clean_up) return;
     }
-    catch_signals({SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGPIPE, SIGALRM, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ,
-                   SIGSEGV, SIGBUS, SIGILL},
+    catch_signals({SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGPIPE, SIGALRM, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU,
+                   SIGXFSZ, SIGSEGV, SIGBUS, SIGILL},
                   handle_fatal_signal);
 }
 

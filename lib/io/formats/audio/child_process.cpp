@@ -30,7 +30,8 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments, const Descriptor&
     posix_spawn_file_actions_adddup2(&actions, standard_input.get(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, child_end.get(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, messages_.get(), STDERR_FILENO);
-    // Ctrl-C reaches the child too, but it is ours to act on. If that ends us, the broken pipe ends the child.
+    // Ctrl-C reaches the child too, but it is ours to act on. If that ends us, the broken pipe ends the
+    // child.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     sigset_t blocked;

@@ -50,7 +50,9 @@ sf_count_t SoundFile::read_bytes(void* buffer, sf_count_t count, void* self) {
 
 sf_count_t SoundFile::seek_bytes(sf_count_t offset, int whence, void* self) {
     auto& sound = *static_cast<SoundFile*>(self);
-    const std::uint64_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? sound.position_ : sound.file_.size();
+    const std::uint64_t origin = whence == SEEK_SET   ? 0
+                                 : whence == SEEK_CUR ? sound.position_
+                                                      : sound.file_.size();
     const auto target = static_cast<sf_count_t>(origin + offset);
     if (target < 0) return -1;
     return sound.position_ = target;

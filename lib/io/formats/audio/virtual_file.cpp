@@ -13,8 +13,8 @@ VirtualFile::VirtualFile(ByteInput& input, Patch patch, std::optional<std::uint6
 
 std::size_t VirtualFile::read_at(std::uint64_t position, std::span<std::byte> buffer) {
     input_.seek(start_ + position);
-    const std::size_t count =
-        input_.read(buffer.first(std::min<std::uint64_t>(buffer.size(), size() - std::min(position, size()))));
+    const std::size_t count = input_.read(
+        buffer.first(std::min<std::uint64_t>(buffer.size(), size() - std::min(position, size()))));
     for (std::size_t i = 0; i < patch_.bytes.size(); ++i) {
         const std::uint64_t at = patch_.position + i;
         if (at >= position && at - position < count) buffer[at - position] = std::byte(patch_.bytes[i]);

@@ -54,7 +54,8 @@ public:
         unsigned char* output = nullptr;
         std::size_t bytes = 0;
         int status = MPG123_NEW_FORMAT;
-        while (status == MPG123_NEW_FORMAT) status = mpg123_decode_frame(handle_.get(), nullptr, &output, &bytes);
+        while (status == MPG123_NEW_FORMAT)
+            status = mpg123_decode_frame(handle_.get(), nullptr, &output, &bytes);
         if (status != MPG123_OK || bytes != samples.size_bytes()) return false;
         std::copy_n(output, bytes, reinterpret_cast<unsigned char*>(samples.data()));
         return true;

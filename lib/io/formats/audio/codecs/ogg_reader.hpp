@@ -6,8 +6,8 @@
 
 namespace fftpipe::audio {
 
-/// The packets of the first logical stream in one link of an Ogg file. A page that is not sound ends the link.
-/// Until `commit` this only peeks, so that another decoder can still have the input.
+/// The packets of the first logical stream in one link of an Ogg file. A page that is not sound ends the
+/// link. Until `commit` this only peeks, so that another decoder can still have the input.
 class OggReader {
 public:
     explicit OggReader(ByteInput& input) : input_(input) {}

@@ -34,7 +34,8 @@ bool OggStream::walk(Packets& packets) {
         frames_ += *frames;
     }
     const auto granule = reader_.granule();
-    if (granule && packets.list.size() > first) follow_clock(std::span(packets.list).subspan(first), *granule);
+    if (granule && packets.list.size() > first)
+        follow_clock(std::span(packets.list).subspan(first), *granule);
     return true;
 }
 
@@ -66,7 +67,8 @@ std::vector<std::size_t> OggStream::vorbis_channel_order(std::size_t channels) {
 
 std::unique_ptr<Decoder> open_ogg(const Context& context) {
     for (const auto make : {vorbis_stream, opus_stream}) {
-        if (auto stream = make(context.input); stream->open()) return decode_packets(context, std::move(stream));
+        if (auto stream = make(context.input); stream->open())
+            return decode_packets(context, std::move(stream));
     }
     return nullptr;
 }

@@ -67,7 +67,8 @@ public:
 
     bool decode(std::string_view packet, std::span<float> samples) override {
         const int frames = static_cast<int>(samples.size() / channels_);
-        return opus_multistream_decode_float(state_.get(), reinterpret_cast<const unsigned char*>(packet.data()),
+        return opus_multistream_decode_float(state_.get(),
+                                             reinterpret_cast<const unsigned char*>(packet.data()),
                                              packet.size(), samples.data(), frames, 0) == frames;
     }
 
@@ -80,16 +81,21 @@ class OpusStream final : public OggStream {
 public:
     using OggStream::OggStream;
 
-    /// SILK, the mode for speech, computes in integers, and two decoders that once differ may differ for good.
+    /// SILK, the mode for speech, computes in integers, and two decoders that once differ may differ for
+    /// good.
     std::optional<std::size_t> run_up(const Packets& packets, std::size_t end) const override {
         std::size_t first = end;
-        for (double frames = 0; frames < opus_run_up_seconds * head_.rate; frames += packets.list[first].frames) {
-            if (first == 0 || !is_celt(packets.bytes_of(packets.list[--first]), head_.streams)) return std::nullopt;
+        for (double frames = 0; frames < opus_run_up_seconds * head_.rate;
+             frames += packets.list[first].frames) {
+            if (first == 0 || !is_celt(packets.bytes_of(packets.list[--first]), head_.streams))
+                return std::nullopt;
         }
         return end - first;
     }
 
-    std::size_t least_range_frames() const override { return (head_.mapping.size() > 2 ? 4 : 8) * head_.rate; }
+    std::size_t least_range_frames() const override {
+        return (head_.mapping.size() > 2 ? 4 : 8) * head_.rate;
+    }
 
     std::unique_ptr<PacketDecoder> make_decoder() const override {
         return std::make_unique<OpusPacketDecoder>(head_);
@@ -102,7 +108,8 @@ private:
             return std::nullopt;
         }
         const std::uint32_t step = opus_clock_rate / head_.rate;
-        return Setup{{head_.rate, static_cast<std::uint32_t>(head_.mapping.size())}, step, head_.pre_skip / step};
+        return Setup{
+            {head_.rate, static_cast<std::uint32_t>(head_.mapping.size())}, step, head_.pre_skip / step};
     }
 
     bool parse_head(std::string_view bytes) {

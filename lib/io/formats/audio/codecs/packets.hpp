@@ -1,6 +1,7 @@
 // Lossy codecs, whose framing tells each packet's size and frames. A packet's samples depend on a few packets
 // before it, so a range starts with a fresh decoder and a run-up, whose samples are dropped. Where ranges
-// start depends on the stream alone. So a file, a pipe and a seek give the same samples on any number of cores.
+// start depends on the stream alone. So a file, a pipe and a seek give the same samples on any number of
+// cores.
 #pragma once
 
 #include <string>

@@ -43,8 +43,8 @@ public:
             std::array<const float*, 255> ordered;
             for (std::size_t channel = 0; channel < order_.size(); ++channel)
                 ordered[channel] = planes[order_[channel]];
-            interleave_planes<float>(std::span<const float* const>(ordered).first(order_.size()), frames, samples.data(),
-                                            std::identity());
+            interleave_planes<float>(std::span<const float* const>(ordered).first(order_.size()), frames,
+                                     samples.data(), std::identity());
         }
         vorbis_synthesis_read(&state_, frames);
         return fits;
@@ -62,7 +62,9 @@ public:
     ~VorbisStream() override { vorbis_info_clear(&info_); }
 
     /// A packet overlaps only the one before it.
-    std::optional<std::size_t> run_up(const Packets& /*packets*/, std::size_t /*end*/) const override { return 1; }
+    std::optional<std::size_t> run_up(const Packets& /*packets*/, std::size_t /*end*/) const override {
+        return 1;
+    }
 
     std::unique_ptr<PacketDecoder> make_decoder() const override {
         return std::make_unique<VorbisDecoder>(info_, vorbis_channel_order(info_.channels));
@@ -71,7 +73,8 @@ public:
 private:
     std::optional<Setup> read_headers(OggReader& reader) override {
         vorbis_comment comments{};
-        const std::unique_ptr<vorbis_comment, void (*)(vorbis_comment*)> owner(&comments, vorbis_comment_clear);
+        const std::unique_ptr<vorbis_comment, void (*)(vorbis_comment*)> owner(&comments,
+                                                                               vorbis_comment_clear);
         for (const char type : {'\1', '\3', '\5'}) {
             const std::string_view bytes = reader.next_header();
             ogg_packet packet = as_ogg_packet(bytes);
