@@ -11,6 +11,7 @@
 #include "plan/blocks.hpp"
 #include "problems.hpp"
 #include "reference/check.hpp"
+#include "reference/impulses.hpp"
 #include "reference/numbers.hpp"
 
 namespace fftpipe::test {
@@ -75,12 +76,16 @@ TEST_CASE("the usual problems have specialised programs, which meet the accuracy
             INFO(describe(plan));
             CHECK(is_specialised(plan) == !set.only_general);
             CHECK((builtin_slowdown(problem) == 1) == !set.only_general);
-            Rows rows{.frames = problem.filter ? 1U : 11U, .channels = 2, .pool = 4};
+            const bool very_long = problem.axes[0].length > 1 << 20;
+            Rows rows{.frames = problem.filter || very_long ? 1U : 11U, .channels = 2, .pool = 4};
             if (problem.filter || problem.store.cross_spectra) {
                 rows.hop = rows.partner_offset = problem.axes[0].input_size;
                 rows.channel_stride = rows.partner_stride = 77;
             }
-            const std::vector<std::byte> input = reference::random_input(problem, rows, seed);
+            std::vector<std::byte> input = reference::random_input(problem, rows, seed);
+            // Of noise only a few bins could be checked, and bin 0, which gathers the mean's rounding, would
+            // outweigh them.
+            if (very_long) reference::fill_with_impulses(problem, input);
             const auto result = reference::compare(problem, rows, input, run_on(device, problem, rows, input),
                                                    {.terms = 1 << 20, .seed = seed});
             CHECK(result.relative_error <= reference::accuracy_bound(problem));
