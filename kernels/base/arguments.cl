@@ -45,8 +45,9 @@ INLINE void select_input(Args* args, uint row) {
     const count_t plane = partner ? args->rows.partner_offset + channel * args->rows.partner_stride
                                   : channel * args->rows.channel_stride;
     args->input = args->all_input + (plane + start) * (INPUT_BYTES << INPUT_IS_COMPLEX);
-    if (CONVOLVE && !LOAD_CHIRP && args->rows.filters > 1)
-        args->filter_start = (count_t)(channel % (uint)args->rows.filters) * args->shape.points;
+    // With a branch for a single filter, NVIDIA's compiler gives some programs a wild address here.
+    if (CONVOLVE && !LOAD_CHIRP)
+        args->filter_start = (count_t)(channel % GREATER((uint)args->rows.filters, 1U)) * args->shape.points;
     if (INPUT_TYPE != U8) return;
     const count_t end = start + args->shape.input_size + (LOAD_HALVES ? valid_results(args) : 0);
     args->padded = start < args->rows.signal_begin || end > args->rows.signal_end;
