@@ -1,4 +1,7 @@
 // The table of commands.
+#include <algorithm>
+#include <iterator>
+
 #include "commands/command.hpp"
 
 namespace fftpipe {
@@ -20,9 +23,7 @@ auto maker_of(const Settings& defaults) {
     };
 }
 
-}  // namespace
-
-std::vector<JobCommandEntry> job_commands() {
+std::vector<JobCommandEntry> transform_commands() {
     return {
         {{"spectrogram",
           "Levels over time and frequency, as a picture or as numbers",
@@ -68,6 +69,11 @@ std::vector<JobCommandEntry> job_commands() {
          maker_of(IstftSettings{}),
          {"-n 2048 --points 1e6", true},
          "--ext npy --to wav "},
+    };
+}
+
+std::vector<JobCommandEntry> filter_commands() {
+    return {
         {{"filter",
           "Keep or remove a band, or take its envelope or its baseband",
           {"fftpipe filter voice.wav --pass 300:3k -o phone.wav",
@@ -100,9 +106,17 @@ std::vector<JobCommandEntry> job_commands() {
     };
 }
 
+}  // namespace
+
+std::vector<JobCommandEntry> job_commands() {
+    std::vector<JobCommandEntry> commands = transform_commands();
+    std::ranges::move(filter_commands(), std::back_inserter(commands));
+    return commands;
+}
+
 CommandEntry all_commands() {
     CommandEntry program{.text = {"fftpipe",
-                                  "FFTs and spectrograms for shell pipelines, on a GPU or a CPU",
+                                  "FFTs, spectrograms and filters for shell pipelines, on a GPU or a CPU",
                                   {"fftpipe spectrogram song.flac -o song.png",
                                    "fftpipe spectrogram talk.mp3 --preset whisper -o talk.npy",
                                    "fftpipe stft voice.wav -p | fftpipe istft -o back.wav",

@@ -1,5 +1,6 @@
 // A radio's 8-bit samples reach the device as they are stored.
 #include <doctest/doctest.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <random>
 
@@ -25,12 +26,12 @@ TEST_CASE("complex bytes give the result of the same values in f32, padding incl
         for (const std::string job :
              {"stft -n 500 --hop 77 --channels 2", "stft -n 64 --hop 100 --pad reflect", "fft -n 30000",
               "psd --detrend --value power --start 0.5", "stft --channels 2 --mono --resample 3000"}) {
-            const std::string line = "fftpipe " + job + " --rate 8000 --to raw ";
-            INFO(line, type);
-            const std::string result = shell.run(line + "a." + type).out;
-            CHECK(relative_error(numbers_of<float>(result),
-                                 numbers_of<float>(shell.run(line + "a.cf32").out)) < 1e-6);
-            CHECK((shell.run("cat a." + type + " | " + line + "--from " + type).out == result));
+            const std::string line = fmt::format("fftpipe {} --rate 8000 --to raw", job);
+            INFO(line, " ", type);
+            const std::string result = shell.run(fmt::format("{} a.{}", line, type)).out;
+            const std::string of_floats = shell.run(line + " a.cf32").out;
+            CHECK(relative_error(numbers_of<float>(result), numbers_of<float>(of_floats)) < 1e-6);
+            CHECK((shell.run(fmt::format("cat a.{1} | {0} --from {1}", line, type)).out == result));
             if (type == "cs8") break;
         }
     }

@@ -1,8 +1,6 @@
 // A long FLAC file is cut into ranges at marks, and each worker reads and checks its own bytes. Whatever is
 // out of the ordinary is left to a serial decoder: a pipe, a short clip, the end of a file, and all from a
 // range on that does not decode to what its marks promised. So that one alone judges damage, cuts and joins.
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -152,8 +150,8 @@ bool decode_between(const ByteInput& input, const FlacStream& stream, const Flac
     FlacBlocks blocks(stream, [&](std::span<std::byte> buffer) {
         if (unread.empty()) {
             const std::size_t wanted = std::min<std::uint64_t>(window.size(), end.position - position);
-            const ssize_t count = pread(input.descriptor().get(), window.data(), wanted, position);
-            unread = std::span(window).first(std::max<ssize_t>(count, 0));
+            unread = {window.data(),
+                      read_file_at(input.descriptor(), position, {window.data(), wanted}, input.name())};
             position += unread.size();
         }
         const std::size_t count = std::min(buffer.size(), unread.size());
