@@ -102,8 +102,7 @@ std::optional<Launch> one_launch(const Operation& whole, std::int64_t hop, const
 }
 
 /// Near the size of a GPU's largest tile, few lengths fit. Any with three passes and no exchange between its
-/// two transforms beats the
-/// usual choice.
+/// two transforms beats the usual choice.
 std::optional<Launch> fitted_bluestein(Operation whole, const Target& target) {
     const std::uint64_t least = shortest_convolution(whole);
     if (target.schedule != Schedule::group || whole.shared || target.classic || least <= longest_usual_tile ||

@@ -9,16 +9,17 @@
 namespace fftpipe::test {
 namespace {
 
-/// A pipeline whose writer runs `feed`, sends the reader a signal once that has opened its input, and then
-/// keeps the pipe open and idle until the reader has gone.
-std::string signalled(const std::string& feed, const std::string& command,
-                      const std::string& signal = "INT") {
+/// A pipeline whose writer runs `feed` once the reader has a descriptor of the `ready` kind, sends it a
+/// signal, and then keeps the pipe open and idle until it has gone. An eventfd shows that it awaits an
+/// interrupt.
+std::string signalled(const std::string& feed, const std::string& command, const std::string& signal = "INT",
+                      const std::string& ready = "eventfd") {
     return fmt::format(
-        "rm -f pid; {{ until [ -s pid ] && [ $(ls -l /proc/$(cat pid)/fd | grep -c pipe:) -ge 2 ]; do sleep "
-        "0.01; done; "
+        "rm -f pid; {{ until [ -s pid ] && ls -l /proc/$(cat pid)/fd | grep {} >/dev/null; do sleep 0.01; "
+        "done; "
         "{}; kill -{} $(cat pid); while kill -0 $(cat pid); do sleep 0.01; done; }} 2>/dev/null | "
         "sh -c 'echo $$ >pid; exec {}'",
-        feed, signal, command);
+        ready, feed, signal, command);
 }
 
 TEST_CASE("an interrupt delivers the picture or the spectrum of all that has arrived") {
@@ -56,8 +57,9 @@ TEST_CASE("an interrupt of another command leaves no file") {
     const Shell shell;
     shell.write("x.f32", white_noise(100'000));
     for (const std::string command : {"stft", "spectrogram"}) {
-        CHECK(shell.attempt(signalled("cat x.f32", fmt::format("fftpipe {} --from f32 -o x.npy", command)))
-                  .status == 130);
+        // The feed is more than a new pipe holds, so it ends only once the reader has opened that.
+        const std::string line = fmt::format("fftpipe {} --from f32 -o x.npy", command);
+        CHECK(shell.attempt(signalled("cat x.f32", line, "INT", "pipe")).status == 130);
         CHECK(shell.files() == std::vector<std::string>{"pid", "x.f32"});
     }
 }
