@@ -45,13 +45,20 @@ std::unique_ptr<Source> at_forced_rate(std::unique_ptr<Source> source, double ra
 
 }  // namespace
 
-std::unique_ptr<Source> FileEntry::open(const InputOptions& options, Reporter& reporter) const {
+std::unique_ptr<Source> open_with_options(const InputOptions& options, Reporter& reporter,
+                                          const SourceOpener& open) {
     InputOptions stated = options;
     if (options.forced_rate) stated.rate = options.forced_rate;
-    auto source = open_any_format(path_, stated, reporter);
+    auto source = open(stated);
     if (options.forced_rate) source = at_forced_rate(std::move(source), *options.forced_rate);
     refuse_contradictions(source->info(), options);
     return with_iq_options(std::move(source), options, reporter);
+}
+
+std::unique_ptr<Source> FileEntry::open(const InputOptions& options, Reporter& reporter) const {
+    return open_with_options(options, reporter, [&](const InputOptions& stated) {
+        return open_any_format(path_, stated, reporter);
+    });
 }
 
 std::vector<std::string> FileEntry::files() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "io/source.hpp"
 
 namespace fftpipe {
@@ -16,6 +18,13 @@ public:
     /// Whether reading may wait for values that do not exist yet.
     virtual bool may_be_live() const { return false; }
 };
+
+using SourceOpener = std::function<std::unique_ptr<Source>(const InputOptions&)>;
+
+/// Opens a source, and applies the options that are the same for all formats: a forced rate, and I and Q.
+/// Throws `UsageError` for options that the source contradicts.
+std::unique_ptr<Source> open_with_options(const InputOptions& options, Reporter& reporter,
+                                          const SourceOpener& open);
 
 /// A path, or "-" for standard input.
 class FileEntry final : public Entry {
