@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 #include <span>
 
@@ -20,12 +19,16 @@ public:
         return {reinterpret_cast<Value*>(take(count * sizeof(Value)).data()), count};
     }
 
+    /// From now on, up to 48 MB of freed blocks are kept for the next `take`. That suits a process of many
+    /// short jobs, each of which would take longer to fault its memory in than to work on it.
+    static void keep_spares();
+
 private:
     struct Free {
-        void operator()(std::byte* memory) const { std::free(memory); }
+        std::size_t capacity;
+        void operator()(std::byte* memory) const;
     };
-    std::unique_ptr<std::byte, Free> memory_;
-    std::size_t capacity_ = 0;
+    std::unique_ptr<std::byte, Free> memory_{nullptr, Free{0}};
 };
 
 }  // namespace fftpipe

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/interrupt.hpp"
+
 namespace fftpipe {
 
 std::uint64_t items_at_once(std::size_t item_bytes) {
@@ -53,6 +55,7 @@ void make_in_order(std::uint64_t count,
             backlog.push(
                 [&, next, &piece = pieces[next % pieces.size()]] { piece.made = make(next, piece.memory); });
         backlog.pop();
+        poll_interrupt();
         use(pieces[used % pieces.size()].made);
     }
 }

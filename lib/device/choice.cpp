@@ -59,6 +59,10 @@ bool matches(const DeviceInfo& device, const std::string& wanted) {
 }  // namespace
 
 Workload workload_of(const FftProblem& problem, const Rows& rows) {
+    return workload_of(problem, rows, builtin_slowdown(problem));
+}
+
+Workload workload_of(const FftProblem& problem, const Rows& rows, double slowdown) {
     double points = static_cast<double>(rows.frames) * rows.channels;
     double flops_per_point = 0;
     for (const Axis& axis : problem.axes) {
@@ -71,7 +75,7 @@ Workload workload_of(const FftProblem& problem, const Rows& rows) {
             .bytes = static_cast<double>(input_bytes(problem, rows)) +
                      static_cast<double>(output_bytes(problem, rows)),
             .needs_f64 = f64,
-            .builtin_slowdown = builtin_slowdown(problem),
+            .builtin_slowdown = slowdown,
             .wants_groups = problem.schedule == Schedule::group};
 }
 

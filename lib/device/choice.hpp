@@ -22,6 +22,8 @@ struct Workload {
 constexpr Workload endless_work{.flops = 1e15};
 
 Workload workload_of(const FftProblem& problem, const Rows& rows);
+/// For a caller that knows the slowdown, which takes a plan to find.
+Workload workload_of(const FftProblem& problem, const Rows& rows, double slowdown);
 Workload endless_work_on(const FftProblem& problem);
 
 /// The devices to try in turn, the fastest first. `wanted` is auto, gpu or cpu, or else names one device:

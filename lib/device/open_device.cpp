@@ -5,18 +5,17 @@
 #include "device/opencl/opencl.hpp"
 
 namespace fftpipe {
-namespace {
 
-DeviceInfo builtin_at(std::size_t index) {
+DeviceInfo listed_builtin(std::size_t index) {
     DeviceInfo info = builtin_device_info();
     info.index = index;
     info.kind = DeviceInfo::Kind::builtin;
     return info;
 }
 
-std::vector<DeviceInfo> candidates_for(const std::string& wanted, const Workload& workload) {
-    const DeviceInfo builtin = builtin_at(0);
-    if (!needs_drivers(builtin, wanted, workload)) return {builtin};
+std::vector<DeviceInfo> candidates_for(const DeviceInfo& builtin, const std::string& wanted,
+                                       const Workload& workload) {
+    if (!needs_drivers(builtin, wanted, workload) || drivers_lost_in_fork()) return {builtin};
     return rank_devices(list_devices(), wanted, workload);
 }
 
@@ -24,22 +23,20 @@ std::shared_ptr<Device> open_listed(const DeviceInfo& info) {
     return info.kind == DeviceInfo::Kind::builtin ? open_builtin_device(info) : open_opencl_device(info);
 }
 
-}  // namespace
-
 void tune_driver_environment() {
     tune_opencl_environment();
 }
 
 std::vector<DeviceInfo> list_devices() {
     std::vector<DeviceInfo> devices = opencl_devices();
-    devices.push_back(builtin_at(devices.size()));
+    devices.push_back(listed_builtin(devices.size()));
     return devices;
 }
 
 std::optional<std::uint64_t> repeats_to_repay_cpu_driver(const std::string& wanted,
                                                          const Workload& workload) {
     constexpr std::uint64_t most_repeats = std::uint64_t{1} << 40;
-    const DeviceInfo builtin = builtin_at(0);
+    const DeviceInfo builtin = listed_builtin();
     if (wanted == "builtin" || needs_drivers(builtin, wanted, {})) return std::nullopt;
     Workload repeated = workload;
     for (std::uint64_t repeats = 1; repeats < most_repeats; repeats += ceil_div(repeats, 4)) {
@@ -56,11 +53,12 @@ std::future<void> preload_drivers(const std::string& wanted) {
 
 OpenedDevice open_device(const std::string& wanted, const FftProblem& first, const Workload& workload,
                          Reporter& reporter) {
-    return first_working_device(candidates_for(wanted, workload), open_listed, first, reporter);
+    return first_working_device(candidates_for(listed_builtin(), wanted, workload), open_listed, first,
+                                reporter);
 }
 
 std::shared_ptr<Device> open_device(const std::string& wanted, const Workload& workload) {
-    return open_listed(candidates_for(wanted, workload).front());
+    return open_listed(candidates_for(listed_builtin(), wanted, workload).front());
 }
 
 }  // namespace fftpipe

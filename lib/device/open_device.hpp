@@ -16,6 +16,13 @@ void tune_driver_environment();
 
 /// Loads all drivers.
 std::vector<DeviceInfo> list_devices();
+/// The built-in device alone, which loads none.
+DeviceInfo listed_builtin(std::size_t index = 0);
+/// As `rank_devices`, but it loads the drivers only if the `builtin` device may not be the choice. After a
+/// `fork` that has lost them, that is the only one.
+std::vector<DeviceInfo> candidates_for(const DeviceInfo& builtin, const std::string& wanted,
+                                       const Workload& workload);
+std::shared_ptr<Device> open_listed(const DeviceInfo& info);
 
 /// About how many times `workload` must come before a CPU's driver would have done it sooner than the
 /// built-in device. Nothing if it never would, or if `wanted` leaves no such choice.

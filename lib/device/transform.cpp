@@ -29,6 +29,12 @@ std::unique_ptr<Buffer> spectrum_of(const Buffer& values, const Table& table, co
 
 }  // namespace
 
+std::uint64_t Transform::table_bytes() const {
+    std::uint64_t bytes = 0;
+    for (const auto& [identity, buffer] : tables_) bytes += buffer->bytes;
+    return bytes;
+}
+
 std::array<const Buffer*, table_slots> Transform::tables_for(const Launch& launch, Device& device) {
     const std::unique_ptr<Slot> slot = device.make_slot();
     std::array<const Buffer*, table_slots> buffers{};

@@ -21,6 +21,7 @@ public:
     virtual ~Transform() = default;
     const FftProblem& problem() const { return plan_.problem; }
     const FftGpuPlan& plan() const { return plan_; }
+    std::uint64_t table_bytes() const;
 
     /// Whether a program has just been compiled, and so is not yet known to give right answers.
     virtual bool has_new_programs() const { return false; }

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/interrupt.hpp"
 #include "fftpipe/error.hpp"
 #include "io/values/numbers.hpp"
 
@@ -9,6 +10,7 @@ namespace fftpipe {
 
 std::size_t CountedSource::read(std::span<std::byte> buffer) {
     if (ended_) return 0;
+    poll_interrupt();
     const std::size_t step = info_.array.step_bytes();
     if (buffer.size() < step) throw std::logic_error("a source was read into less than one step");
     const std::size_t bytes = produce(buffer.first(buffer.size() - buffer.size() % step));

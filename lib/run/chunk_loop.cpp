@@ -5,6 +5,7 @@
 #include <future>
 
 #include "core/arithmetic.hpp"
+#include "core/interrupt.hpp"
 #include "plan/shape.hpp"
 #include "run/queue.hpp"
 
@@ -14,6 +15,8 @@ namespace {
 constexpr std::uint64_t megabyte = 1 << 20;
 constexpr std::uint64_t early_chunk_bytes = 4 * megabyte;
 constexpr std::uint64_t least_chunk_bytes = 256 << 10;
+/// Up to this much input and output, a thread for the writer costs more than it saves.
+constexpr std::uint64_t brief_job_bytes = 4 * megabyte;
 constexpr std::uint64_t early_frame_limit = 32 * megabyte;
 /// A CPU transforms up to this many frames side by side. Filling its lanes is worth a larger chunk.
 constexpr std::uint64_t lane_frames = 16;
@@ -54,9 +57,12 @@ std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes) {
     return std::min(pools, needed) * task.pool;
 }
 
+Rows expected_rows(const Task& task) {
+    return task.rows(std::max<std::uint64_t>(task.feeder->expected_frames().value_or(1), 1));
+}
+
 Workload workload_of(const Task& task) {
-    const std::uint64_t frames = task.feeder->expected_frames().value_or(1);
-    return workload_of(task.problem, task.rows(std::max<std::uint64_t>(frames, 1)));
+    return workload_of(task.problem, expected_rows(task));
 }
 
 void ChunkLoop::read_ahead() {
@@ -77,13 +83,41 @@ Chunk ChunkLoop::fill(Slot& slot, std::uint64_t frames) {
     return chunk;
 }
 
+Chunk ChunkLoop::launch(Slot& slot, const Transform& transform, std::uint64_t frames,
+                        std::uint64_t& most_frames) {
+    poll_interrupt();
+    const Chunk chunk = fill(slot, std::min(frames, most_frames));
+    most_frames -= std::min(round_up(chunk.frames, task_.pool), most_frames);
+    if (chunk.rows.frames > 0) slot.submit(transform, chunk.rows);
+    return chunk;
+}
+
 bool ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery,
                     std::uint64_t most_frames) {
-    // A short job is cut finer, so that its stages overlap too and it touches less memory.
-    if (const auto expected = task_.feeder->expected_frames(); expected && !device.info().limits.gpu)
-        chunk_bytes =
-            std::min(chunk_bytes, std::max(bytes_of_chunk(task_, *expected + 1) / 8, least_chunk_bytes));
-    const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes);
+    const auto expected = task_.feeder->expected_frames();
+    const bool sized_on_cpu = expected && !device.info().limits.gpu;
+    const std::uint64_t job_bytes = sized_on_cpu ? bytes_of_chunk(task_, *expected + 1) : unknown_size;
+    if (job_bytes <= brief_job_bytes && pace_ == Pace::full) {
+        run_in_turn(device, transform, frames_per_chunk(task_, chunk_bytes), delivery, most_frames);
+    } else {
+        // A short job is cut finer, so that its stages overlap too and it touches less memory.
+        chunk_bytes = std::min(chunk_bytes, std::max(job_bytes / 8, least_chunk_bytes));
+        run_overlapped(device, transform, frames_per_chunk(task_, chunk_bytes), delivery, most_frames);
+    }
+    return !task_.feeder->done();
+}
+
+void ChunkLoop::run_in_turn(Device& device, const Transform& transform, std::uint64_t frames,
+                            Delivery& delivery, std::uint64_t most_frames) {
+    const std::unique_ptr<Slot> slot = device.make_slot();
+    while (goes_on(most_frames)) {
+        const Chunk chunk = launch(*slot, transform, frames, most_frames);
+        if (chunk.rows.frames > 0) delivery.write(chunk, slot->wait());
+    }
+}
+
+void ChunkLoop::run_overlapped(Device& device, const Transform& transform, std::uint64_t frames,
+                               Delivery& delivery, std::uint64_t most_frames) {
     const auto slot_limit = std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1,
                                                       pace_ == Pace::lockstep ? 1 : most_slots);
     std::vector<std::unique_ptr<Slot>> slots;
@@ -99,23 +133,20 @@ bool ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t ch
     });
     {
         const Closer stop_writer(in_flight);
-        while (early_ || (most_frames > 0 && !task_.feeder->done())) {
+        while (goes_on(most_frames)) {
             if (idle.empty() && slots.size() < slot_limit)
                 idle.push(slots.emplace_back(device.make_slot()).get());
             const std::optional<Slot*> slot = idle.pop();
             if (!slot) break;
-            const Chunk chunk = fill(**slot, std::min(frames, most_frames));
-            most_frames -= std::min(round_up(chunk.frames, task_.pool), most_frames);
+            const Chunk chunk = launch(**slot, transform, frames, most_frames);
             if (chunk.rows.frames == 0) {
                 idle.push(*slot);
-                continue;
+            } else {
+                in_flight.push({*slot, chunk});
             }
-            (*slot)->submit(transform, chunk.rows);
-            in_flight.push({*slot, chunk});
         }
     }
     writer.get();
-    return !task_.feeder->done();
 }
 
 }  // namespace fftpipe

@@ -15,6 +15,7 @@ std::uint64_t chunk_bytes_for(const DeviceLimits& limits);
 std::uint64_t frames_per_chunk(const Task& task, std::uint64_t chunk_bytes);
 
 /// Of the whole input, or of one frame where there is no telling its length.
+Rows expected_rows(const Task& task);
 Workload workload_of(const Task& task);
 
 /// Moves a task's chunks through a device. Reading, device work and writing overlap on a few reused slots.
@@ -25,7 +26,8 @@ public:
     /// Reads the first chunk now, for which no device is needed yet, unless a single frame is large.
     void read_ahead();
     /// Reads on this thread and writes on another, until all is delivered or `most_frames` are, which must be
-    /// whole pools. Returns whether there is more. It does not finish `delivery`.
+    /// whole pools. Returns whether there is more. It does not finish `delivery`. A brief job starts no
+    /// writer.
     bool run(Device& device, const Transform& transform, std::uint64_t chunk_bytes, Delivery& delivery,
              std::uint64_t most_frames = unknown_size);
 
@@ -36,6 +38,15 @@ private:
     };
 
     Chunk fill(Slot& slot, std::uint64_t frames);
+    /// Fills the slot and submits it, unless the chunk has no rows. Takes its frames off `most_frames`.
+    Chunk launch(Slot& slot, const Transform& transform, std::uint64_t frames, std::uint64_t& most_frames);
+    bool goes_on(std::uint64_t most_frames) const {
+        return early_ || (most_frames > 0 && !task_.feeder->done());
+    }
+    void run_in_turn(Device& device, const Transform& transform, std::uint64_t frames, Delivery& delivery,
+                     std::uint64_t most_frames);
+    void run_overlapped(Device& device, const Transform& transform, std::uint64_t frames, Delivery& delivery,
+                        std::uint64_t most_frames);
 
     Task& task_;
     const Pace pace_;

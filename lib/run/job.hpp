@@ -59,6 +59,8 @@ struct JobDefinition {
     bool inverse = false;
     /// Its result is a signal, which audio and SigMF can hold.
     bool makes_signal = inverse;
+    /// Its result is a list, such as of tones, which CSV holds and an array does not.
+    bool lists = false;
     /// For many files, whose names follow from it.
     OutputFormat usual_format = OutputFormat::npy;
     /// What it reads besides each input, if anything.

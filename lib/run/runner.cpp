@@ -4,7 +4,25 @@ namespace fftpipe {
 
 OpenedDevice Runner::open_for(const FftProblem& problem, const Workload& workload, Reporter& reporter) const {
     if (opened_.device) return {opened_.device, opened_.device->prepare(problem)};
-    return open_device(wanted_, problem, workload, reporter);
+    return devices_->open(wanted_, problem, workload, reporter);
+}
+
+void Runner::open_device_for(const Task& task, ChunkLoop& loop, bool live, Reporter& reporter) {
+    if (auto kept =
+            opened_.device ? std::nullopt : devices_->find(wanted_, task.problem, expected_rows(task))) {
+        opened_ = std::move(*kept);
+        return;
+    }
+    opening_ = std::async(std::launch::async,
+                          [this, &reporter, problem = task.problem, workload = workload_of(task)] {
+                              return open_for(problem, workload, reporter);
+                          });
+    // Only a driver takes long enough for this. A live input could keep us waiting, with its error
+    // unreported.
+    if (!live && opening_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready)
+        loop.read_ahead();
+    wait_for_device(task);
+    reporter.detail(describe(opened_.transform->plan()));
 }
 
 void Runner::wait_for_device(const Task& task) {
@@ -33,8 +51,8 @@ void Runner::move_to_driver_if_long(const Task& task, ChunkLoop& loop, Delivery&
     if (!pools) return;
     const std::uint64_t frames = *pools * task.pool;
     if (!run_frames(loop, delivery, frames)) return;
-    opening_ = std::async(std::launch::async, [problem = task.problem, &reporter] {
-        return open_device("cpu", problem, endless_work_on(problem), reporter);
+    opening_ = std::async(std::launch::async, [this, problem = task.problem, &reporter] {
+        return devices_->open("cpu", problem, endless_work_on(problem), reporter);
     });
     // Meanwhile the driver starts, and may have to compile.
     if (run_frames(loop, delivery, frames)) wait_for_device(task);
@@ -53,18 +71,9 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
             return opened;
         });
     Delivery delivery(task, reporter);
-    opening_ = std::async(std::launch::async,
-                          [this, &reporter, problem = task.problem, workload = workload_of(task)] {
-                              return open_for(problem, workload, reporter);
-                          });
     const bool live = input.may_be_live();
     ChunkLoop loop(task, live ? Pace::prompt : Pace::full);
-    // Only a driver takes long enough for this. A live input could keep us waiting, with its error
-    // unreported.
-    if (!live && opening_.wait_for(std::chrono::milliseconds(2)) != std::future_status::ready)
-        loop.read_ahead();
-    wait_for_device(task);
-    reporter.detail(describe(opened_.transform->plan()));
+    open_device_for(task, loop, live, reporter);
     if (!task.feeder->expected_frames() && !wanted_.empty() && !job.keeps_pace)
         move_to_driver_if_long(task, loop, delivery, reporter);
     run_frames(loop, delivery);

@@ -82,7 +82,8 @@ Job make_job(const CorrelateSettings& given, const JobSettings& shared) {
     CorrelateSettings settings = given;
     JobDefinition job = fir_job(checked_options(settings, shared));
     job.draws = true;
-    if (settings.peaks) job.usual_format = job.options.output.on_pipe = OutputFormat::csv;
+    job.lists = settings.peaks.has_value();
+    if (job.lists) job.usual_format = job.options.output.on_pipe = OutputFormat::csv;
     job.check_format = [settings, options = job.options](OutputFormat format) {
         check_correlation_format(settings, options, format);
     };

@@ -85,7 +85,7 @@ Job make_job(const FilterSettings& given, const JobSettings& shared) {
     FilterSettings settings = given;
     JobDefinition job = fir_job(checked_options(settings, shared));
     if (settings.pass && settings.stop)
-        throw UsageError(message("give `pass` or `stop`; for both, join two filters with `pipe`"));
+        throw UsageError(message("give `pass` or `stop`; for both, run one filter after the other"));
     if (settings.baseband && !settings.pass)
         throw UsageError(message("`baseband` needs its band as `pass` LO:HI"));
     if (!settings.pass && !settings.stop && !settings.envelope)

@@ -85,7 +85,8 @@ Job make_job(const PsdSettings& given, const JobSettings& shared) {
                       .keeps_pace = settings.every.has_value()};
     check_combination(settings);
     refuse_f16_powers(job.options);
-    if (lists_tones(settings) || !settings.bands.empty()) job.usual_format = OutputFormat::csv;
+    job.lists = lists_tones(settings);
+    if (job.lists || !settings.bands.empty()) job.usual_format = OutputFormat::csv;
     FormatRequest& output = job.options.output;
     output.on_pipe = output.on_terminal = settings.in_terminal ? OutputFormat::terminal : OutputFormat::csv;
     job.options.layout = Layout::interleaved;

@@ -30,7 +30,7 @@ std::size_t instruction_set_named(std::string_view name) {
 BuiltinProgram find_program(const Launch& launch, const FftProblem& problem, const DeviceInfo& device) {
     const std::uint64_t key = program_key(launch, problem);
     const std::size_t widest = instruction_set_named(device.driver);
-    const CompiledProgram* program = fftpipe_compiled_programs;
+    const CompiledProgram* program = compiled_programs();
     while (program->run != nullptr && (program->key != key || program->instruction_set > widest)) ++program;
     return program->run;
 }

@@ -19,8 +19,8 @@ struct CompiledProgram {
     BuiltinProgram run;
 };
 
-/// The build generates this list. The widest instruction set comes first, and a null program ends it.
-extern "C" const CompiledProgram fftpipe_compiled_programs[];
+/// The widest instruction set comes first, and a null program ends the list.
+__attribute__((visibility("default"))) const CompiledProgram* compiled_programs();
 
 inline std::uint64_t program_key(const Launch& launch, const FftProblem& problem) {
     return stable_hash(std::string(name_of(launch.kernel)) + program_defines(launch, problem).text);

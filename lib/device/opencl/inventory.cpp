@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include <atomic>
 #include <climits>
 #include <cstdlib>
 #include <string_view>
@@ -94,7 +97,10 @@ Inventory take_inventory() {
     return found;
 }
 
+std::atomic<pid_t> process_of_drivers = 0;
+
 const Inventory& inventory() {
+    process_of_drivers = ::getpid();
     static const Inventory found = translating_errors(take_inventory);
     return found;
 }
@@ -108,7 +114,11 @@ void tune_opencl_environment() {
 }
 
 std::vector<DeviceInfo> opencl_devices() {
-    return inventory().devices;
+    return drivers_lost_in_fork() ? std::vector<DeviceInfo>() : inventory().devices;
+}
+
+bool drivers_lost_in_fork() {
+    return process_of_drivers != 0 && process_of_drivers != ::getpid();
 }
 
 std::unique_ptr<Device> open_opencl_device(const DeviceInfo& info) {

@@ -14,6 +14,9 @@ void tune_opencl_environment();
 
 /// The devices of all platforms. The first call loads their drivers.
 std::vector<DeviceInfo> opencl_devices();
+/// Whether they were loaded before a `fork` made this process. Their threads are then gone, so no device is
+/// listed.
+bool drivers_lost_in_fork();
 std::unique_ptr<Device> open_opencl_device(const DeviceInfo& info);
 
 // For objects that a caller of the library owns. Each result keeps its object alive.

@@ -63,8 +63,7 @@ struct Logarithm {
 /// FIR filters, applied by overlap-save. A row is a block of a signal, and a few samples more than its result
 /// needs: np.convolve(row, taps, "valid")[:hop:decimation]. So rows `hop` apart give a signal without gaps.
 struct Filter {
-    /// One filter after the other, and a complex tap as re, im. Shared, since they may be many: problems are
-    /// equal only if this pointer is.
+    /// One filter after the other, and a complex tap as re, im. Shared, since they may be many.
     std::shared_ptr<const std::vector<double>> taps;
     bool complex = false;
     /// Channel c takes filter c % count.
@@ -73,7 +72,10 @@ struct Filter {
 
     /// The taps of one filter.
     std::uint64_t length() const { return taps->size() / count / (complex ? 2 : 1); }
-    bool operator==(const Filter&) const = default;
+    bool operator==(const Filter& other) const {
+        return complex == other.complex && count == other.count && decimation == other.decimation &&
+               (taps == other.taps || (taps && other.taps && *taps == *other.taps));
+    }
 };
 
 struct LoadStage {

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "core/interrupt.hpp"
 #include "fftpipe/error.hpp"
 
 namespace fftpipe {
@@ -195,6 +196,7 @@ std::size_t ByteInput::fetch(void* destination, std::size_t count) {
         } else if (errno != EINTR) {
             throw_system_error(name_);
         }
+        poll_interrupt();
     }
 }
 

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "core/interrupt.hpp"
 #include "core/setting.hpp"
 #include "io/bytes/draft_file.hpp"
 #include "io/bytes/mapped_appender.hpp"
@@ -123,6 +124,7 @@ struct OutputFile::State {
             } else if (errno != EINTR) {
                 throw_system_error(name + ": cannot write");
             }
+            poll_interrupt();
         }
     }
 };

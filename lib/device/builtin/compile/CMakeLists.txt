@@ -5,6 +5,17 @@ find_program(FFTPIPE_CLANG NAMES clang clang-21 clang-20 clang-19 clang-18 clang
 add_library(fftpipe_usual_problems STATIC usual_problems.cpp)
 target_link_libraries(fftpipe_usual_problems PUBLIC fftpipe_dsp fftpipe_plan)
 
+# As a shared library, one copy of the kernels serves both the program and the Python module.
+if(FFTPIPE_SHARED_KERNELS)
+  set(linkage SHARED)
+else()
+  set(linkage STATIC)
+endif()
+add_library(fftpipe_kernels ${linkage} programs.cpp)
+set_target_properties(fftpipe_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(fftpipe_kernels PRIVATE $<TARGET_PROPERTY:fftpipe_plan,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(fftpipe_kernels PRIVATE fftpipe_builtin_programs)
+
 # They take long to compile, and no C++ flag changes them.
 set(FFTPIPE_BUILTIN_PROGRAMS "" CACHE FILEPATH "libfftpipe_builtin_programs.a of another build of the same sources")
 if(FFTPIPE_BUILTIN_PROGRAMS)
