@@ -8,6 +8,7 @@ from pathlib import Path
 from .command_rows import COMMAND_ROWS
 from .device_rows import DEVICE_ROWS
 from .device_work import Cases, time_device_work
+from .python_rows import python_cases, time_python_calls
 from .report import markdown, write_plot, write_tables
 from .results import OURS, Row
 from .samples import Samples
@@ -37,14 +38,19 @@ def run(settings: Settings, samples: Samples) -> int:
     """Fails only if fftpipe did: a missed target or a failed peer is a result."""
     device_work = [case for group in settings.groups for case in device_cases(group, settings)]
     commands = [case for group in settings.groups for case in command_cases(group, settings, samples)]
-    rows = [row for _, row in [*device_work, *commands]]
+    calls = python_cases(settings)
+    rows = [row for _, row in [*device_work, *commands, *calls]]
     if settings.list_only:
         for row in rows:
             print(f"{row.group:8} {row.name:44} {', '.join(map(str, row.targets))}")
         return 0
     settings.output.mkdir(parents=True, exist_ok=True)
     print(f"seed {settings.seed}, results in {settings.output}", flush=True)
-    for _ in chain(time_device_work(device_work, settings), time_contests(commands, settings)):
+    for _ in chain(
+        time_device_work(device_work, settings),
+        time_contests(commands, settings),
+        time_python_calls(calls, settings),
+    ):
         write_tables(rows, settings)
     print("\n" + markdown(rows, settings), flush=True)
     write_plot(rows, settings)

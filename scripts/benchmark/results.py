@@ -49,7 +49,7 @@ class Target:
 class Row:
     group: str
     name: str
-    timing: Literal["device work", "whole command"]
+    timing: Literal["device work", "whole command", "Python call"]
     targets: tuple[Target, ...]
     measurements: dict[str, Measurement] = field(default_factory=dict)
 

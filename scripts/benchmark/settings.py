@@ -20,6 +20,7 @@ GROUPS = {
     "feeding": "compressed audio beside ffmpeg, seeks, and the memory of a whole signal",
     "long": "gigabytes of input or output with --device auto, cpu and gpu",
     "wide": "every command, precision, layout, preset and format, at lengths drawn from --seed",
+    "python": "the installed Python module on samples in memory, beside librosa and torchaudio",
     "auto": "whole commands with --device auto, cpu and gpu",
 }
 
