@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(fftpipe VERSION 0.1.0 DESCRIPTION "FFTs and spectrograms for shell pipelines, on OpenCL" LANGUAGES CXX)
 
 option(FFTPIPE_BUILD_TESTS "Build the test suites" ON)
+option(FFTPIPE_BUILD_PYTHON "Build the Python module, into python/ of the build folder (needs nanobind)" OFF)
+option(FFTPIPE_SHARED_KERNELS "Keep the built-in device's kernels in a shared library, as the wheel does" OFF)
 option(FFTPIPE_BUILD_PEERS "Build the benchmark's programs for MKL, FFTW, clFFT and VkFFT" OFF)
 option(FFTPIPE_WERROR "Treat compiler warnings as errors" OFF)
 option(FFTPIPE_FUZZ "Build the libFuzzer programs in tests/fuzz (needs Clang)" OFF)
@@ -46,6 +48,10 @@ endforeach()
 
 if(FFTPIPE_BUILD_PEERS)
   add_subdirectory(scripts/benchmark/native)
+endif()
+
+if(FFTPIPE_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 
 include(cmake/packaging.cmake)

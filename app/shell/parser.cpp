@@ -132,12 +132,7 @@ private:
     }
 
     void set(const Option& option, const std::string& value) {
-        try {
-            option.set(value);
-            option.check();
-        } catch (const UsageError& error) {
-            throw UsageError(split_list(option.names).back() + " " + value + ": " + error.what());
-        }
+        option.take(value);
         invocation_.given[option.names] = value;
     }
 

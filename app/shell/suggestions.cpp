@@ -78,7 +78,9 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
 std::optional<std::string> likely_meant(const std::string& typed, const std::vector<std::string>& names) {
     const std::string bare = bare_name(typed);
     for (const auto& [foreign, ours] : foreign_names) {
-        if (foreign == bare && std::ranges::count(names, ours) > 0) return std::string(ours);
+        if (foreign != bare) continue;
+        const auto name = std::ranges::find(names, bare_name(std::string(ours)), bare_name);
+        if (name != names.end()) return *name;
     }
     std::optional<std::string> nearest;
     std::size_t fewest = std::min<std::size_t>(bare.size() / 3, 2) + 1;

@@ -27,7 +27,8 @@ void describe_input(OptionList& options, JobSettings& shared) {
     options.number("rate", "HZ", "The sample rate, where the input lacks it", shared.rate, Sign::positive);
     options.number("force_rate", "HZ", "The true sample rate, whatever the input states", shared.force_rate,
                    Sign::positive);
-    options.text("column", "NAME|K", "Take one column of text, counted from 1", shared.column);
+    options.text("column", "NAME|K", "Take one column of text, counted from 1", shared.column).type =
+        Option::Type::count;
     options.flag("iq", "Two channels are I and Q of one complex signal", shared.iq);
     options.number("center", "HZ", "The centre frequency of complex input", shared.center, Sign::any);
 }

@@ -46,6 +46,15 @@ std::vector<std::string> split_list(const std::string& text, char separator) {
     return parts;
 }
 
+void Option::take(const std::string& value) const {
+    try {
+        set(value);
+        check();
+    } catch (const UsageError& error) {
+        throw UsageError(split_list(names).back() + " " + value + ": " + error.what());
+    }
+}
+
 void OptionList::check() const {
     for (const Option& option : options_) {
         try {
@@ -99,11 +108,12 @@ Option& OptionList::samples(const std::string& name, const std::string& help,
             target = parse_count(value, range);
         }
     };
-    return add(name, "N", help, set, [&target, &seconds, range] {
+    const auto check = [&target, &seconds, range] {
         if (target && seconds) throw UsageError("give it in samples or in seconds, not in both");
         require_count(static_cast<double>(target.value_or(range.lowest)), range);
         require_sign(seconds.value_or(1), Sign::positive);
-    });
+    };
+    return typed(Option::Type::count, add(name, "N", help, set, check));
 }
 
 Option& OptionList::flag(const std::string& name, const std::string& help, bool& target) {

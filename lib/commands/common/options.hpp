@@ -18,7 +18,7 @@
 
 namespace fftpipe {
 
-/// Takes an option's value. It throws `UsageError` with the reason alone: the parser names the option.
+/// Takes an option's value. It throws `UsageError` with the reason alone.
 using OptionSetter = std::function<void(const std::string&)>;
 
 struct Option {
@@ -40,6 +40,11 @@ struct Option {
     /// Throws as `set` does if the value that is there is out of range, and puts a name into lower case.
     std::function<void()> check = [] {};
 
+    /// What `set` takes, for a language with types. A number may also be written with a unit.
+    enum class Type { other, text, count, number } type = Type::other;
+
+    /// Sets and checks a value. A `UsageError` names the option and the value.
+    void take(const std::string& value) const;
     bool is_operand() const { return std::isupper(names.front()) != 0; }
 };
 
@@ -96,16 +101,19 @@ public:
     template <typename Target>
     Option& text(const std::string& name, const std::string& value_name, const std::string& help,
                  Target& target) {
-        return add(name, value_name, help, [&target](const std::string& value) { target = value; });
+        return typed(Option::Type::text,
+                     add(name, value_name, help, [&target](const std::string& value) { target = value; }));
     }
 
     template <typename Target>
     Option& count(const std::string& name, const std::string& value_name, const std::string& help,
                   Target& target, CountRange range = {}) {
-        return add(
-            name, value_name, help,
-            [&target, range](const std::string& value) { target = parse_count(value, range); },
-            [&target, range] { require_count(std::optional(target).value_or(range.lowest), range); });
+        return typed(
+            Option::Type::count,
+            add(
+                name, value_name, help,
+                [&target, range](const std::string& value) { target = parse_count(value, range); },
+                [&target, range] { require_count(std::optional(target).value_or(range.lowest), range); }));
     }
 
     /// A count of samples, or a time such as 25ms, which goes to `seconds`.
@@ -119,9 +127,11 @@ public:
         const auto parse = value_name == "HZ"  ? parse_hertz
                            : value_name == "S" ? parse_seconds
                                                : parse_number;
-        return add(
-            name, value_name, help, [&target, parse](const std::string& value) { target = parse(value); },
-            [&target, sign] { require_sign(std::optional(target).value_or(1), sign); });
+        return typed(
+            Option::Type::number,
+            add(
+                name, value_name, help, [&target, parse](const std::string& value) { target = parse(value); },
+                [&target, sign] { require_sign(std::optional(target).value_or(1), sign); }));
     }
 
     /// An empty target stands for the default.
@@ -144,6 +154,10 @@ public:
     }
 
 private:
+    static Option& typed(Option::Type type, Option& option) {
+        option.type = type;
+        return option;
+    }
     static std::string alternatives(const std::vector<std::string>& words);
 
     std::deque<Option> options_;
