@@ -6,8 +6,9 @@
 #define CACHE_LINE_BYTES 64  // of a CPU
 #define TRANSPOSE_SQUARE 32  // a work-group of a transpose moves this many values squared
 
-// The arguments are the input, the output, a RowRange, four factors, and these tables, null if unused.
+// The arguments are the input, the output, a RowRange, four factors, two offsets, and these tables, null if unused.
 // The factors are the scale, the pre-emphasis, and the floor and the factor of the binary logarithm.
+// The offsets are those under the logarithm and under a magnitude's root.
 #define TABLES(X)                                                                                          \
     X(real, twiddles)         /* of the passes within a tile */                                            \
     X(real, outer_twiddles)   /* of the pass before those: across lanes, across a fold, or an outer one */ \
@@ -126,6 +127,7 @@ PARAMETER(STORE_MIRRORED, store.mirrored)                   // and the negative 
 PARAMETER(STORE_CONJUGATED, store.conjugated)               // ends an inverse transform
 PARAMETER(SCALED, store.scaled)                             // X * scale
 PARAMETER(VALUE, store.value)                               // VALUE_ and the name of a Value, as VALUE_POWER
+PARAMETER(POWER_OFFSET, store.value == Value::magnitude && problem.store.power_offset != 0)  // np.sqrt(power + offset)
 PARAMETER(BANDS, store.bands)                               // weights @ values
 PARAMETER(BINS, tile.size != 0 && store.bands ? launch.bins : 0)  // the values of a tile that the bands sum
 PARAMETER(BIN_STRIDE, tile.bin_stride)                      // between those rows in local memory
@@ -133,6 +135,7 @@ CONSTANT(BAND_ROWS, tile.band_rows)                         // rows for which a 
 CONSTANT(BAND_SHARES, tile.band_shares)                     // work-items that sum a long band together
 CONSTANT(BANDS_IN_STEP, tile.bands_in_step())               // bands whose weights are interleaved
 CONSTANT(WEIGHTS_PER_LOAD, tile.weights_per_load())
+PARAMETER(LOG_OFFSET, store.logarithm && problem.store.logarithm.value_or(Logarithm{}).offset != 0)  // x + offset
 PARAMETER(LOGARITHM, store.logarithm)                       // factor * np.log2(np.maximum(x, floor))
 PARAMETER(POOLED, store.pooled)                             // the frames of a pool share an output row
 PARAMETER(RING_SIZE, launch.keeps_rings() ? launch.shape.points : 0)  // for a synthesis, or cross spectra

@@ -10,7 +10,7 @@ typedef struct {
     local Complex* workspace;  // the work-group's local memory, which the schedule lays out
     local Complex* rings;      // more of it, for a synthesis or cross spectra
     uint group;                // the work-group's index
-    real scale, preemphasis, log_floor, log_factor;
+    real scale, preemphasis, log_floor, log_factor, log_offset, power_offset;
     TABLES(TABLE_MEMBER)
     const global int* parameters;  // of a general program
 

@@ -17,6 +17,7 @@ INLINE reals magnitude(Complex z) {
 
 INLINE reals measure(const Args* args, Complex z) {
     if (VALUE == VALUE_POWER) return z.x * z.x + z.y * z.y;
+    if (POWER_OFFSET) return sqrt(z.x * z.x + z.y * z.y + args->power_offset);
     if (VALUE == VALUE_MAGNITUDE) return magnitude(z);
     // np.angle. Adding 0 turns -0 into 0, so that a negative real bin has the phase pi.
     if (VALUE == VALUE_PHASE) return atan2(z.y + 0, z.x + 0);
@@ -50,5 +51,6 @@ INLINE reals pooled(const Args* args, reals a, reals b) {
 }
 
 INLINE reals compress(const Args* args, reals x) {
+    if (LOG_OFFSET) x += args->log_offset;
     return LOGARITHM ? args->log_factor * floored_log2(x, args->log_floor) : x;
 }

@@ -36,13 +36,19 @@ protected:
     /// The tables of one of the plan's launches, filled and on the device. Null for those it does not use.
     std::array<const Buffer*, table_slots> tables_for(const Launch& launch, Device& device);
 
-    /// Its `factors` argument.
+    /// Its four factors, and then its two offsets.
     template <typename Real>
-    std::array<Real, 4> factors_for(const Launch& launch) const {
+    using Factors = std::array<Real, 6>;
+
+    template <typename Real>
+    Factors<Real> factors_for(const Launch& launch) const {
         const Logarithm logarithm = problem().store.logarithm.value_or(Logarithm{});
-        return {static_cast<Real>(launch.scale), static_cast<Real>(problem().load.preemphasis),
+        return {static_cast<Real>(launch.scale),
+                static_cast<Real>(problem().load.preemphasis),
                 std::max(static_cast<Real>(logarithm.floor), std::numeric_limits<Real>::min()),
-                static_cast<Real>(logarithm.factor * std::numbers::ln2)};
+                static_cast<Real>(logarithm.factor * std::numbers::ln2),
+                static_cast<Real>(logarithm.offset),
+                static_cast<Real>(problem().store.power_offset)};
     }
 
 private:

@@ -73,6 +73,8 @@ void check_stages(const FftProblem& problem) {
     require(problem.load.scalar != Scalar::f64 || store.scalar == Scalar::f64, "f64 input needs f64 output");
     require(level || (store.bands.empty() && !store.logarithm),
             "bands and logarithms need a magnitude or a power");
+    require(store.power_offset == 0 || (store.power_offset > 0 && store.value == Value::magnitude),
+            "an offset of the power is positive, and for a magnitude");
     require(store.bands.empty() || (forward && (!problem.shift || problem.real_axis)),
             "bands need an unshifted spectrum");
     require(store.pooling == Pooling::none || (!has_complex_output(problem) && store.scalar != Scalar::f16),

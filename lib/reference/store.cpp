@@ -11,8 +11,9 @@
 namespace fftpipe::reference {
 namespace {
 
-Expected value_of_bin(Complex bin, Value value) {
-    if (value == Value::magnitude) return {std::abs(bin)};
+Expected value_of_bin(Complex bin, const StoreStage& store) {
+    const Value value = store.value;
+    if (value == Value::magnitude) return {std::sqrt(std::norm(bin) + store.power_offset)};
     if (value == Value::power) return {std::norm(bin)};
     if (value == Value::phase) return {std::arg(bin), std::abs(bin)};
     return {bin};
@@ -73,15 +74,16 @@ Expected ExactOutput::stored(const RowDft& row, std::uint64_t position) const {
     if (problem_.real_axis && problem_.direction == Direction::inverse) return {row[position]};
     Expected result;
     if (store.bands.empty()) {
-        result = value_of_bin(row[position], store.value);
+        result = value_of_bin(row[position], store);
     } else {
         std::uint64_t bin = store.bands[position].first_bin;
         for (const Real weight : store.bands[position].weights) {
-            result.value += weight * value_of_bin(row[bin++], store.value).value;
+            result.value += weight * value_of_bin(row[bin++], store).value;
         }
     }
     if (const auto& logarithm = store.logarithm) {
-        result.value = logarithm->factor * std::log(std::max<Real>(result.value.real(), logarithm->floor));
+        result.value = logarithm->factor *
+                       std::log(std::max<Real>(result.value.real() + logarithm->offset, logarithm->floor));
     }
     return result;
 }
@@ -107,7 +109,7 @@ std::vector<Expected> ExactOutput::filtered(const Filter& filter, std::uint64_t 
             const Complex sample = row[position * filter.decimation + length - 1 - k];
             sum += filter.complex ? sample * Complex(taps[2 * k], taps[2 * k + 1]) : sample * Real{taps[k]};
         }
-        results.push_back(value_of_bin(sum * Real{problem_.store.gain}, problem_.store.value));
+        results.push_back(value_of_bin(sum * Real{problem_.store.gain}, problem_.store));
     }
     return results;
 }

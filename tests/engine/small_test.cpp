@@ -43,6 +43,14 @@ TEST_CASE("log bands of 50 s16 samples in 64, with mean removal and pre-emphasis
     check_problem(problem, {.frames = 5, .channels = 2, .hop = 21, .channel_stride = 141});
 }
 
+TEST_CASE("stft 64, offsets under a magnitude's root and under the logarithm of bands") {
+    FftProblem problem = stft(64, Value::magnitude);
+    problem.store.power_offset = 5;
+    problem.store.bands = widening_bands(7, 33);
+    problem.store.logarithm = Logarithm{.factor = 1, .offset = 3};
+    check_problem(problem, {.frames = 5, .hop = 21});
+}
+
 TEST_CASE("stft 64, power, summed in pools") {
     FftProblem problem = stft(64, Value::power);
     problem.store.pooling = Pooling::sum;

@@ -28,6 +28,16 @@ TEST_CASE("stft 128 with gaps between frames, decibels with a high floor, to f16
     check_problem(problem, {.frames = 19, .hop = 200});
 }
 
+TEST_CASE("offsets under a magnitude's root and under the logarithm, within a tile and beyond") {
+    for (const std::uint64_t length : {1024, 65536}) {
+        FftProblem problem = stft(length, Value::magnitude);
+        problem.store.power_offset = static_cast<double>(length) / 10;
+        problem.store.logarithm = Logarithm{.factor = 1, .offset = 40};
+        if (length > 1024) problem.store.bands = widening_bands(20, 1000);
+        check_problem(problem, {.frames = 3, .hop = 256});
+    }
+}
+
 TEST_CASE("complex s16 stft 100, shifted, maximum magnitude in pools") {
     FftProblem problem = fft(100);
     problem.window = tilted_window(100);

@@ -105,8 +105,8 @@ private:
     struct Call {
         BuiltinProgram program;
         std::vector<std::int32_t> parameters;
-        std::array<float, 4> f32_factors;
-        std::array<double, 4> f64_factors;
+        Factors<float> f32_factors;
+        Factors<double> f64_factors;
         std::array<const void*, table_slots> tables;
     };
     std::vector<Call> calls_;

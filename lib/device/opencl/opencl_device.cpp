@@ -9,7 +9,7 @@ namespace {
 
 /// The places of a kernel's parameters, as main.cl declares them. The shape follows the tables.
 namespace parameter {
-enum : cl_uint { input, output, rows, factors, first_table };
+enum : cl_uint { input, output, rows, factors, offsets, first_table };
 }
 
 struct OpenclBuffer final : Buffer {
@@ -34,10 +34,14 @@ struct OpenclTransform final : Transform {
         for (const Launch& launch : plan().launches) {
             programs.push_back(&device.programs.get(program_source(launch, problem())));
             cl::Kernel& kernel = kernels.emplace_back(programs.back()->handle, "run");
+            const auto set_factors = [&](const auto& factors) {
+                kernel.setArg(parameter::factors, 4 * sizeof factors[0], factors.data());
+                kernel.setArg(parameter::offsets, 2 * sizeof factors[0], &factors[4]);
+            };
             if (problem().store.scalar == Scalar::f64) {
-                kernel.setArg(parameter::factors, factors_for<double>(launch));
+                set_factors(factors_for<double>(launch));
             } else {
-                kernel.setArg(parameter::factors, factors_for<float>(launch));
+                set_factors(factors_for<float>(launch));
             }
             cl_uint place = parameter::first_table;
             for (const Buffer* table : tables_for(launch, device))

@@ -52,10 +52,11 @@ struct Band {
     bool operator==(const Band&) const = default;
 };
 
-/// factor * ln(max(x, floor))
+/// factor * ln(max(x + offset, floor))
 struct Logarithm {
     double floor = 1e-10;
     double factor = 4.342944819032518;  // decibels of power
+    double offset = 0;
 
     bool operator==(const Logarithm&) const = default;
 };
@@ -114,6 +115,8 @@ struct StoreStage {
     /// Each row x has a partner y (see `Rows`), and the output is four rows of bins: |X|^2, |Y|^2, and the
     /// real and the imaginary part of conj(X) Y. For powers that are summed, with no bands or logarithm.
     bool cross_spectra = false;
+    /// A magnitude is sqrt(|X|^2 + this), as vocoders take it.
+    double power_offset = 0;
 
     bool operator==(const StoreStage&) const = default;
 };

@@ -11,7 +11,7 @@ void PROGRAM(uint first, uint end, const global char* restrict input, global cha
              const global real* factors, const global int* restrict parameters TABLES(TABLE_PARAMETER)) {
     Args all = {SHAPE, *rows, input, output, workspace}, *const args = &all;
     args->scale = factors[0], args->preemphasis = factors[1], args->log_floor = factors[2],
-    args->log_factor = factors[3];
+    args->log_factor = factors[3], args->log_offset = factors[4], args->power_offset = factors[5];
     args->parameters = parameters;
     args->rings = workspace + WORKSPACE_SIZE;
     TABLES(TAKE_TABLE)
