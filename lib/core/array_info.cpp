@@ -40,6 +40,14 @@ void ArrayInfo::transpose() {
         axis = axis == last ? last - 1 : axis == last - 1 ? last : axis;
 }
 
+void ArrayInfo::prepend(const Dimension& dimension) {
+    dimensions.insert(dimensions.begin(), dimension);
+    for (std::size_t& index : numpy_order) ++index;
+    numpy_order.insert(numpy_order.begin(), 0);
+    if (!parameters) return;
+    for (std::size_t& axis : parameters->axes) ++axis;
+}
+
 Unit ArrayInfo::unit_of(const Dimension& dimension) const {
     const auto& [role, size, grid] = dimension;
     if (role == Role::bin || !grid.frequencies.empty()) return rate ? Unit::hertz : Unit::cycles_per_sample;
@@ -82,7 +90,9 @@ void ArrayInfo::restore_grids() {
         Dimension& transformed = along(parameters->axes[i]);
         if (transformed.role == Role::bin) transformed.grid = parameters->bins(i).grid;
     }
-    if (const auto frame = find(Role::frame)) dimensions[*frame].grid.step = parameters->frames().hop;
+    for (Dimension& dimension : dimensions) {
+        if (dimension.role == Role::frame) dimension.grid.step = parameters->frames().hop;
+    }
 }
 
 }  // namespace fftpipe

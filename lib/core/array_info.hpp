@@ -67,6 +67,8 @@ struct ArrayInfo {
     std::optional<TransformParameters> parameters;
     /// The heading of real values in a table, such as "db".
     std::string value_name = "value";
+    /// Its users expect C order, even where another would spare a transposition.
+    bool c_order = false;
 
     std::vector<std::uint64_t> sizes() const;
     std::vector<std::uint64_t> numpy_shape() const;
@@ -80,6 +82,8 @@ struct ArrayInfo {
     const Dimension& along(std::size_t axis) const { return dimensions[numpy_order[axis]]; }
     /// Swaps NumPy's last two axes. The flow stays as it is.
     void transpose();
+    /// Adds a dimension that is the slowest of the flow, and NumPy's first.
+    void prepend(const Dimension& dimension);
 
     Unit unit_of(const Dimension& dimension) const;
     /// Where an entry lies, in that unit. Frequencies include the centre frequency.

@@ -14,20 +14,26 @@ constexpr std::uint64_t scratch_bytes = 384 << 10;
 
 }  // namespace
 
-ReorderingWriter::ReorderingWriter(const ArrayInfo& array, std::vector<std::size_t> order, Consumer consumer)
+ReorderingWriter::ReorderingWriter(const ArrayInfo& array, std::vector<std::size_t> order, Consumer consumer,
+                                   Transposer::Placer placer)
     : sizes_(array.sizes()),
       order_(std::move(order)),
       value_bytes_(array.type.bytes()),
       step_bytes_(array.step_bytes()),
       consumer_(std::move(consumer)) {
-    if (!keeps_steps_apart(sizes_, order_)) spool_.emplace();
+    if (keeps_steps_apart(sizes_, order_)) return;
+    if (Transposer::suits(order_, step_bytes_)) {
+        transposer_.emplace(sizes_, order_, value_bytes_, std::move(placer));
+    } else {
+        spool_.emplace();
+    }
 }
 
 void ReorderingWriter::write(std::span<const std::byte> steps) {
     if (steps.empty()) return;
     if (spool_) return spool_->append(steps);
     sizes_.front() = 1;
-    if (Permutation(sizes_, order_, value_bytes_).moves_nothing()) return consumer_(steps);
+    if (!transposer_ && Permutation(sizes_, order_, value_bytes_).moves_nothing()) return consumer_(steps);
     if (!partial_.empty()) {
         const std::size_t count = std::min(steps.size(), step_bytes_ - partial_.size());
         partial_.resize(partial_.size() + count);
@@ -42,6 +48,7 @@ void ReorderingWriter::write(std::span<const std::byte> steps) {
 }
 
 void ReorderingWriter::write_permuted(std::span<const std::byte> steps) {
+    if (transposer_) return transposer_->write(steps);
     const std::uint64_t piece = std::max<std::uint64_t>(1, scratch_bytes / step_bytes_) * step_bytes_;
     const auto permute = [&](std::uint64_t index, Scratch& memory) {
         const std::span<std::byte> result = memory.take(std::min(piece, steps.size() - index * piece));
@@ -54,6 +61,7 @@ void ReorderingWriter::write_permuted(std::span<const std::byte> steps) {
 }
 
 void ReorderingWriter::finish(const ArrayInfo& whole) {
+    if (transposer_) transposer_->finish(consumer_);
     if (!spool_) return;
     PermutedReader reader(*spool_, Permutation(whole.sizes(), order_, value_bytes_));
     for (auto piece = reader.next(); !piece.empty(); piece = reader.next()) consumer_(piece);

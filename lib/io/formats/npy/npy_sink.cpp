@@ -1,6 +1,4 @@
-
 #include <algorithm>
-#include <cerrno>
 
 #include "io/formats/array_json.hpp"
 #include "io/formats/npy/npy.hpp"
@@ -23,7 +21,7 @@ bool has_pair_axis(const ArrayInfo& array) {
 struct NpyOrder {
     /// Fortran order is for arrays that grow along their last axis, since only so can they stream.
     explicit NpyOrder(const ArrayInfo& array) : dimensions(array.numpy_order) {
-        fortran = dimensions.size() > 1 && dimensions.back() == 0 && !has_pair_axis(array);
+        fortran = dimensions.size() > 1 && dimensions.back() == 0 && !has_pair_axis(array) && !array.c_order;
         if (fortran) std::reverse(dimensions.begin(), dimensions.end());
     }
 
@@ -53,7 +51,9 @@ public:
     NpySink(OutputFile file, const ArrayInfo& stored, Reporter& reporter)
         : file_(std::move(file)),
           reporter_(reporter),
-          writer_(stored, NpyOrder(stored).dimensions, [this](auto bytes) { file_.write(bytes); }) {
+          writer_(
+              stored, NpyOrder(stored).dimensions, [this](auto bytes) { file_.write(bytes); },
+              placer(stored)) {
         if (!writer_.streams()) return;
         if (stored.dimensions.front().size == unknown_size) file_.make_seekable();
         written_header_ = header_of(stored);
@@ -68,7 +68,7 @@ public:
         if (written_header_.empty()) {
             file_.write(header);
         } else if (header != written_header_) {
-            if (!file_.is_seekable())
+            if (!file_.is_seekable() || !writer_.streams())
                 throw Error(file_.name() + ": the input did not have the length that it stated");
             file_.write_at(0, std::as_bytes(std::span(header)));
         }
@@ -86,6 +86,16 @@ public:
     }
 
 private:
+    /// Placing leaves the file's position behind, so it is not for standard output, nor for an array that
+    /// parameters follow.
+    Transposer::Placer placer(const ArrayInfo& stored) {
+        if (!file_.is_named_file() || !stored.c_order) return {};
+        return [this, header = header_of(stored)](std::uint64_t offset, std::span<const std::byte> bytes) {
+            if (written_header_.empty()) file_.write(written_header_ = header);
+            file_.write_at(header.size() + offset, bytes);
+        };
+    }
+
     OutputFile file_;
     Reporter& reporter_;
     ReorderingWriter writer_;
