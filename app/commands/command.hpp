@@ -85,6 +85,7 @@ CommandEntry batch_command();
 CommandEntry devices_command();
 CommandEntry manual_command();
 CommandEntry plan_command();
+CommandEntry preset_command();
 CommandEntry bench_command();
 
 /// Runs a job on one input.

@@ -16,7 +16,8 @@ CommandEntry all_commands() {
         program.subcommands.push_back(
             {std::move(job.text), [make = std::move(job.make)] { return run_on_one_input(make()); }});
     }
-    for (const auto describe : {batch_command, devices_command, plan_command, bench_command, manual_command})
+    for (const auto describe :
+         {batch_command, preset_command, devices_command, plan_command, bench_command, manual_command})
         program.subcommands.push_back(describe());
     return program;
 }

@@ -95,6 +95,10 @@ Totals Batch::run(const JobDefinition& given, Observer& observer) {
             throw UsageError(message("`list` and `with` cannot both be standard input"));
         options_.recipe += job.second->keep(observer);
     }
+    if (job.settings_file) {
+        options_.shared_inputs.push_back(job.settings_file->path);
+        options_.recipe += job.settings_file->text;
+    }
     Ledger ledger(options_, name_in(output_format_names, format), observer);
     const std::vector<const Item*> order = work_order(ledger.items());
     if (!order.empty()) {

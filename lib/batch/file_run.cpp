@@ -28,7 +28,7 @@ void FileRun::finish() {
     attempt([&] {
         const ArrayInfo written = delivery().finish();
         outcome_.shape = stored_shape(format_, written);
-        const ArrayInfo& input = task_.source->info().array;
+        const ArrayInfo& input = task_.input().array;
         if (const auto& [role, size, grid] = input.dimensions.front();
             role == Role::sample && input.rate && size != unknown_size) {
             progress(static_cast<double>(size) / *input.rate, std::nullopt);

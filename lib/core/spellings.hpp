@@ -11,7 +11,9 @@ constexpr Names<Scalar, 3> precision_names{
 constexpr Names<Layout, 2> layout_names{{{"interleaved", Layout::interleaved}, {"block", Layout::block}}};
 constexpr Names<Norm, 4> norm_names{
     {{"backward", Norm::backward}, {"ortho", Norm::ortho}, {"forward", Norm::forward}, {"none", Norm::none}}};
-constexpr Names<Padding, 3> padding_names{
-    {{"zeros", Padding::zeros}, {"reflect", Padding::reflect}, {"none", Padding::none}}};
+constexpr Names<Padding, 4> padding_names{{{"zeros", Padding::zeros},
+                                           {"reflect", Padding::reflect},
+                                           {"symmetric", Padding::symmetric},
+                                           {"none", Padding::none}}};
 
 }  // namespace fftpipe

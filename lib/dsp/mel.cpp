@@ -22,8 +22,7 @@ struct Triangle {
 
 std::vector<double> corners_in_mel(const MelBank& bank, double rate) {
     const double lowest = hertz_to_mel(bank.lowest, bank.scale);
-    const double step =
-        (hertz_to_mel(bank.highest.value_or(rate / 2), bank.scale) - lowest) / (bank.bands + 1);
+    const double step = (hertz_to_mel(bank.top(rate), bank.scale) - lowest) / (bank.bands + 1);
     std::vector<double> corners(bank.bands + 2);
     for (std::uint32_t i = 0; i < corners.size(); ++i) corners[i] = lowest + i * step;
     return corners;

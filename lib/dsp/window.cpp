@@ -96,15 +96,15 @@ std::vector<std::string> window_names() {
     return names;
 }
 
-std::vector<double> make_window(const std::string& name, std::uint64_t length) {
+std::vector<double> make_window(const std::string& name, std::uint64_t length, bool symmetric) {
     if (name.starts_with(kaiser_prefix)) {
         return sample_window(kaiser_shape(std::string_view(name).substr(kaiser_prefix.size())), length,
-                             false);
+                             symmetric);
     }
     for (const CosineWindow& window : cosine_windows) {
         if (window.name != name) continue;
         return sample_window([&](double position) { return cosine_weight(window, position); }, length,
-                             window.symmetric);
+                             symmetric || window.symmetric);
     }
     throw UsageError(fmt::format("the window must be one of {}", fmt::join(window_names(), ", ")));
 }

@@ -16,9 +16,9 @@ WindowShape kaiser_window(double beta);
 /// As `window` spells them.
 std::vector<std::string> window_names();
 
-/// `scipy.signal.get_window(name, length)`, so periodic; only Kaldi's povey is symmetric.
+/// `scipy.signal.get_window(name, length, fftbins=not symmetric)`. Kaldi's povey is always symmetric.
 /// Throws `UsageError` for an unknown name.
-std::vector<double> make_window(const std::string& name, std::uint64_t length);
+std::vector<double> make_window(const std::string& name, std::uint64_t length, bool symmetric = false);
 
 /// `window` in the middle of `length` zeros, as `librosa.util.pad_center` puts it.
 std::vector<double> centred_in(const std::vector<double>& window, std::uint64_t length);

@@ -65,6 +65,12 @@ struct JobDefinition {
     OutputFormat usual_format = OutputFormat::npy;
     /// What it reads besides each input, if anything.
     std::shared_ptr<SecondSignal> second;
+    /// A file that its settings came from, such as a preset.
+    struct SettingsFile {
+        std::string path;
+        std::string text;
+    };
+    std::optional<SettingsFile> settings_file;
 
     /// Throws `UsageError` unless the result can go there.
     OutputFormat format_for(const Destination& destination) const;

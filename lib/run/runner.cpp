@@ -63,6 +63,7 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
     job.format_for(destination);
     destination.refuse_replacing(input.files());
     if (job.second) destination.refuse_replacing(job.second->files());
+    if (job.settings_file) destination.refuse_replacing({job.settings_file->path});
     if (!opened_.device) preloading_ = preload_drivers(wanted_);
     Task task =
         job.start(input, destination, reporter, [&](const FftProblem& first, const Workload& workload) {

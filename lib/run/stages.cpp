@@ -82,6 +82,28 @@ private:
     std::vector<std::byte> waiting_;
 };
 
+class StepCounter final : public SinkFilter {
+public:
+    StepCounter(std::unique_ptr<Sink> next, std::size_t step_bytes,
+                std::function<void(std::uint64_t)> counted)
+        : SinkFilter(std::move(next)), step_bytes_(step_bytes), counted_(std::move(counted)) {}
+
+    void write(std::span<const std::byte> values) override {
+        bytes_ += values.size();
+        pass_on(values);
+    }
+
+    void finish(const ArrayInfo& whole) override {
+        counted_(bytes_ / step_bytes_);
+        SinkFilter::finish(whole);
+    }
+
+private:
+    const std::size_t step_bytes_;
+    const std::function<void(std::uint64_t)> counted_;
+    std::uint64_t bytes_ = 0;
+};
+
 }  // namespace
 
 Stage take_excerpt(const Excerpt& excerpt, std::size_t element_bytes) {
@@ -91,6 +113,10 @@ Stage take_excerpt(const Excerpt& excerpt, std::size_t element_bytes) {
 Stage fit_length(std::size_t step_bytes, std::uint64_t doubtful,
                  const std::function<std::uint64_t()>& length) {
     return stage_of<LengthFitter>(step_bytes, doubtful, length);
+}
+
+Stage count_steps(std::size_t step_bytes, const std::function<void(std::uint64_t)>& counted) {
+    return stage_of<StepCounter>(step_bytes, counted);
 }
 
 }  // namespace fftpipe

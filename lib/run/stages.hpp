@@ -42,4 +42,7 @@ Stage take_excerpt(const Excerpt& excerpt, std::size_t element_bytes);
 Stage fit_length(std::size_t step_bytes, std::uint64_t doubtful,
                  const std::function<std::uint64_t()>& length);
 
+/// Tells `counted` how many steps have passed, before the next sink is finished.
+Stage count_steps(std::size_t step_bytes, const std::function<void(std::uint64_t)>& counted);
+
 }  // namespace fftpipe

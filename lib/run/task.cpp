@@ -5,32 +5,17 @@
 namespace fftpipe {
 namespace {
 
-/// Learns the first dimension from what passes.
-class StepCounter final : public SinkFilter {
-public:
-    StepCounter(std::unique_ptr<Sink> next, ArrayInfo& whole) : SinkFilter(std::move(next)), whole_(whole) {}
-
-    void write(std::span<const std::byte> values) override {
-        bytes_ += values.size();
-        pass_on(values);
-    }
-
-    void finish(const ArrayInfo&) override {
-        whole_.dimensions.front().size = bytes_ / whole_.step_bytes();
-        SinkFilter::finish(whole_);
-    }
-
-private:
-    ArrayInfo& whole_;
-    std::uint64_t bytes_ = 0;
-};
-
 void copy_signal_length(const Source& source, ArrayInfo& output) {
     const std::uint64_t samples = source.info().array.dimensions.front().size;
     if (output.parameters && samples != unknown_size) output.parameters->signal_length = samples;
 }
 
 }  // namespace
+
+std::unique_ptr<Sink> in_front_of(std::unique_ptr<Sink> sink, const std::vector<Stage>& stages) {
+    for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) sink = (*stage)(std::move(sink));
+    return sink;
+}
 
 Rows Task::rows(std::uint64_t frames) const {
     Rows rows = feeder->rows(frames);
@@ -54,10 +39,11 @@ Delivery::Delivery(const Task& task, Reporter& reporter)
     : task_(task),
       reporter_(reporter),
       expected_frames_(task.feeder->expected_frames()),
-      whole_(std::make_unique<ArrayInfo>(task.output)),
-      sink_(std::make_unique<StepCounter>(task.open_output(task.output), *whole_)) {
-    for (auto stage = task.stages.rbegin(); stage != task.stages.rend(); ++stage)
-        sink_ = (*stage)(std::move(sink_));
+      whole_(std::make_unique<ArrayInfo>(task.output)) {
+    const Stage learn_length = count_steps(whole_->step_bytes(), [whole = whole_.get()](std::uint64_t steps) {
+        whole->dimensions.front().size = steps;
+    });
+    sink_ = in_front_of(learn_length(task.open_output(task.output)), task.stages);
 }
 
 void Delivery::write(const Chunk& chunk, std::span<const std::byte> result) {

@@ -15,11 +15,16 @@ namespace fftpipe {
 /// Puts a step of host work in front of a sink.
 using Stage = std::function<std::unique_ptr<Sink>(std::unique_ptr<Sink>)>;
 
+/// A sink whose values pass `stages`, in their order, on the way to `sink`.
+std::unique_ptr<Sink> in_front_of(std::unique_ptr<Sink> sink, const std::vector<Stage>& stages);
+
 /// The largest magnitude that a source has given. It is followed only while it is faint.
 using InputPeak = std::shared_ptr<std::atomic<double>>;
 
 struct Task {
     std::unique_ptr<Source> source;
+    /// What `source` was made of, where it pads that or lays it out in pieces.
+    const SourceInfo* unpadded = nullptr;
     InputPeak input_peak = std::make_shared<std::atomic<double>>();
     /// Reads `source`.
     std::unique_ptr<Feeder> feeder;
@@ -37,6 +42,8 @@ struct Task {
     bool records_signal_length = false;
     std::function<std::unique_ptr<Sink>(const ArrayInfo&)> open_output;
 
+    /// The selected part of the input. Its length is known at the end.
+    const SourceInfo& input() const { return unpadded != nullptr ? *unpadded : source->info(); }
     /// Of a chunk of this many frames.
     Rows rows(std::uint64_t frames) const;
     /// Lays the next chunk into `buffer`, which holds `feeder->buffer_bytes(frames)`. All input goes this

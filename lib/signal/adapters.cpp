@@ -126,6 +126,12 @@ std::unique_ptr<Source> converted(std::shared_ptr<Source> source, Scalar scalar)
     return std::make_unique<ConvertedSource>(std::move(source), scalar);
 }
 
+std::unique_ptr<Source> as_floats(std::unique_ptr<Source> source, bool f64) {
+    const Scalar given = source->info().array.type.scalar;
+    const Scalar wanted = f64 || given == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+    return given == wanted ? std::move(source) : converted(std::move(source), wanted);
+}
+
 std::unique_ptr<Source> as_plain_signal(std::unique_ptr<Source> source, std::optional<double> rate) {
     return std::make_unique<PlainSignal>(std::move(source), rate);
 }

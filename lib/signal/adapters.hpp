@@ -10,6 +10,9 @@ namespace fftpipe {
 /// The source's values as `scalar`, rounded to nearest.
 std::unique_ptr<Source> converted(std::shared_ptr<Source> source, Scalar scalar);
 
+/// As f64 if it is that or `f64` is set, and else as f32.
+std::unique_ptr<Source> as_floats(std::unique_ptr<Source> source, bool f64);
+
 /// Whether it gives 8-bit samples as they are stored, as `InputOptions::keep_bytes` allows.
 inline bool gives_bytes(const Source& source) {
     return size_of(source.info().array.type.scalar) == 1;

@@ -115,7 +115,7 @@ private:
     /// Tells the device which samples are zeros, for a type that has no value for those.
     void mark_padding(Rows& rows) {
         const std::uint64_t start = std::exchange(next_start_, next_start_ + rows.frames * framing_.hop);
-        if (input_.array.type.scalar != Scalar::u8 || framing_.padding == Padding::reflect) return;
+        if (input_.array.type.scalar != Scalar::u8 || framing_.mirrors()) return;
         const auto in_chunk = [&](std::uint64_t position) { return position - std::min(position, start); };
         rows.signal_begin = in_chunk(framing_.padding_before());
         rows.signal_end = in_chunk(framing_.padding_before() + signal_.samples());
@@ -144,11 +144,11 @@ private:
 
     void require_frames(std::uint64_t samples) const {
         if (framing_.frames_of(samples) > 0) return;
-        throw Error(fmt::format("{}: {} samples are too few for a frame, which needs {}; use a smaller {}",
-                                input_.name, samples, framing_.span_of(1) - 2 * framing_.padding_before(),
-                                framing_.padding == Padding::none
-                                    ? spelled("`n` and `win_length`, or a longer signal")
-                                    : spelled("`hop`")));
+        throw Error(fmt::format(
+            "{}: {} samples are too few for a frame, which needs {}; use a smaller {}", input_.name, samples,
+            framing_.span_of(1) - framing_.padding_before() - framing_.end_overhang(),
+            framing_.padding == Padding::none ? spelled("`n` and `win_length`, or a longer signal")
+                                              : spelled("`hop`")));
     }
 
     void check_end() const {

@@ -1,7 +1,6 @@
 #include "signal/padded_signal.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 
@@ -13,10 +12,10 @@ PaddedSignal::PaddedSignal(Source& source, const Framing& framing)
 }
 
 std::size_t PaddedSignal::read(std::span<std::byte> buffer) {
-    if (framing_.padding == Padding::reflect && samples_ == 0) start_reflection();
+    if (framing_.mirrors() && samples_ == 0) start_reflection();
     if (zeros_ == 0 && queued_.empty() && !source_ended_) {
         const std::size_t bytes = read_source(buffer);
-        if (framing_.padding == Padding::reflect) remember(buffer.first(bytes));
+        if (framing_.mirrors()) remember(buffer.first(bytes));
         if (source_ended_) queue_end();
         if (bytes > 0) return bytes;
     }
@@ -46,7 +45,7 @@ std::size_t PaddedSignal::read_source(std::span<std::byte> buffer) {
 
 void PaddedSignal::start_reflection() {
     const auto margin = static_cast<std::int64_t>(framing_.padding_before());
-    recent_.resize((framing_.overhang() + 1) * step_);
+    recent_.resize((std::max(framing_.overhang(), framing_.end_overhang()) + 1) * step_);
     std::size_t filled = 0;
     while (filled < recent_.size() && !source_ended_)
         filled += read_source(std::span(recent_).subspan(filled));
@@ -64,8 +63,11 @@ void PaddedSignal::remember(std::span<const std::byte> values) {
 /// Positions count from the start of `recent_`. A short signal is mirrored again and again.
 void PaddedSignal::queue_reflection(std::int64_t from, std::int64_t to) {
     const auto last = static_cast<std::int64_t>(recent_.size() / step_) - 1;
+    const std::int64_t repeats = framing_.padding == Padding::symmetric ? 1 : 0;
+    const std::int64_t period = std::max<std::int64_t>(2 * (last + repeats), 1);
     for (std::int64_t position = from; position < to; ++position) {
-        const std::int64_t index = last == 0 ? 0 : last - std::abs(last - std::abs(position) % (2 * last));
+        const std::int64_t phase = (position % period + period) % period;
+        const std::int64_t index = phase <= last ? phase : period - repeats - phase;
         const std::byte* const sample = recent_.data() + index * step_;
         queued_.insert(queued_.end(), sample, sample + step_);
     }
@@ -73,7 +75,7 @@ void PaddedSignal::queue_reflection(std::int64_t from, std::int64_t to) {
 
 void PaddedSignal::queue_end() {
     const std::uint64_t margin = framing_.padding_after(samples_);
-    if (framing_.padding == Padding::reflect) {
+    if (framing_.mirrors()) {
         const auto end = static_cast<std::int64_t>(recent_.size() / step_);
         queue_reflection(end, end + static_cast<std::int64_t>(margin));
     } else {

@@ -49,7 +49,7 @@ TEST_CASE("the whisper preset is log10 of mel power, floored 8 below its peak an
         first[j] = clip[std::abs(j - 200)] * std::pow(std::sin(std::numbers::pi * j / 400), 2);
     const std::vector<double> powers = band_powers(first, {.bands = 80});
     for (std::size_t band = 0; band < 80; ++band) {
-        CHECK(std::abs(found.numbers[band] - (std::log10(powers[band]) + 4) / 4) < 1e-4);
+        CHECK(std::abs(found.numbers[band * 100] - (std::log10(powers[band]) + 4) / 4) < 1e-4);
     }
     const auto [lowest, highest] = std::minmax_element(found.numbers.begin(), found.numbers.end());
     CHECK(*highest - *lowest == doctest::Approx(2));
@@ -83,7 +83,8 @@ TEST_CASE("the first cepstral coefficient is the scaled sum of the levels") {
     const NpyFile levels = features("-n 400 --mel 80");
     const NpyFile cepstra = features("-n 400 --mel 80 --mfcc 13");
     REQUIRE(cepstra.shape == Shape{13, 161});
-    const double sum = std::accumulate(levels.numbers.begin(), levels.numbers.begin() + 80, 0.0);
+    const std::vector<float> frames = swap_axes(levels.numbers, 161);
+    const double sum = std::accumulate(frames.begin(), frames.begin() + 80, 0.0);
     CHECK(cepstra.numbers.front() == doctest::Approx(sum / std::sqrt(80)));
 }
 

@@ -64,7 +64,7 @@ TEST_CASE("bash completes commands, options and their values") {
     };
     CHECK(offered("i") == "ifft istft\n");
     CHECK(offered("-q psd in.wav --pe") == "--peaks\n");
-    CHECK(offered("batch spectrogram --preset w") == "whisper\n");
+    CHECK(offered("batch spectrogram --preset wh") == "whisper\n");
     CHECK(offered("spectrogram --scale = l") == "linear log\n");
 }
 

@@ -1,4 +1,4 @@
-// Results against those that librosa, torchaudio, Whisper, Kaldi and SciPy gave: see make_references.py.
+// Results against those that other libraries gave: see make_references.py.
 #include <doctest/doctest.h>
 
 #include <algorithm>
@@ -11,6 +11,8 @@ namespace {
 
 /// In decibels. Rounding in f32 moves the quietest bands by up to a fifth of this.
 constexpr double level_tolerance = 0.01;
+/// The same, in natural logarithms of power.
+constexpr double ln_tolerance = 0.0023;
 
 struct ReferenceShell : Shell {
     ReferenceShell() {
@@ -21,16 +23,18 @@ struct ReferenceShell : Shell {
 
     /// The largest difference of any one value, so that quiet bands count as much as loud ones.
     double distance(const std::string& arguments, const std::string& reference) const {
-        const NpyFile found = NpyFile::parse(run("fftpipe " + arguments + " --to npy").out);
+        return distance(NpyFile::parse(run("fftpipe " + arguments + " --to npy").out), reference);
+    }
+
+    double distance(const NpyFile& found, const std::string& reference) const {
         const NpyFile expected = NpyFile::parse(read(reference));
         REQUIRE(found.type == expected.type);
         REQUIRE(found.shape == expected.shape);
         REQUIRE(found.numbers.size() == expected.numbers.size());
-        const std::size_t rows = found.shape.front();
-        const std::size_t columns = found.numbers.size() / rows;
+        REQUIRE(!found.fortran_order);
         double largest = 0;
         for (std::size_t i = 0; i < expected.numbers.size(); ++i) {
-            const double value = found.numbers[found.fortran_order ? i % columns * rows + i / columns : i];
+            const double value = found.numbers[i];
             if (std::isnan(value)) return INFINITY;
             largest = std::max(largest, std::abs(value - expected.numbers[i]));
         }
@@ -56,9 +60,30 @@ TEST_CASE_FIXTURE(ReferenceShell, "the whisper preset matches Whisper") {
 }
 
 TEST_CASE_FIXTURE(ReferenceShell, "the kaldi preset matches Kaldi") {
-    const double decibels_a_unit = 10 / std::log(10);
-    CHECK(distance("spectrogram excerpt.wav --preset kaldi", "kaldi.npy") * decibels_a_unit <
-          level_tolerance);
+    const std::string kaldi = "spectrogram excerpt.wav --preset kaldi ";
+    CHECK(distance(kaldi, "kaldi.npy") < ln_tolerance);
+    CHECK(distance(kaldi + "--window hamming --win-length 10ms", "kaldi_hamming.npy") < ln_tolerance);
+    // The lifter multiplies by up to 12.
+    CHECK(distance(kaldi + "--mfcc 13", "kaldi_mfcc.npy") < 12 * ln_tolerance);
+}
+
+TEST_CASE_FIXTURE(ReferenceShell, "the presets of speech and audio models match their libraries") {
+    const std::string preset = "spectrogram excerpt.wav --preset ";
+    CHECK(distance(preset + "hifigan --force-rate 22050", "hifigan.npy") < ln_tolerance);
+    CHECK(distance(preset + "vocos --force-rate 24000", "vocos.npy") < ln_tolerance);
+    CHECK(distance(preset + "vggish", "vggish.npy") < ln_tolerance);
+    CHECK(distance(preset + "nemo", "nemo.npy") < ln_tolerance);
+    CHECK(distance(preset + "lhotse", "lhotse.npy") < ln_tolerance);
+    // An odd number of frames.
+    CHECK(distance(preset + "w2v-bert --duration 0.7425", "w2v-bert.npy") < ln_tolerance);
+    CHECK(distance(preset + "torchaudio --mfcc 40", "torchaudio_mfcc.npy") < level_tolerance);
+
+    NpyFile ast = NpyFile::parse(run("fftpipe " + preset + "ast --to npy").out);
+    REQUIRE(ast.shape == Shape{1024, 128});
+    const float last = ast.numbers.back();
+    ast.numbers.resize((ast.shape.front() = 80) * 128);
+    CHECK(distance(ast, "ast.npy") < ln_tolerance);
+    CHECK(ast.numbers.back() == last);
 }
 
 TEST_CASE_FIXTURE(ReferenceShell, "--mel-scale and --mel-norm match librosa") {

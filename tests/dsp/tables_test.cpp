@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "dsp/dct.hpp"
+#include "dsp/cepstrum.hpp"
 #include "dsp/mel.hpp"
 #include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
@@ -90,7 +90,7 @@ TEST_CASE("unnormalised triangles add up to 1 between the outer peaks") {
 
 TEST_CASE("the full DCT matrix is orthonormal") {
     constexpr std::size_t size = 7;
-    const std::vector<double> matrix = dct_matrix(size, size);
+    const std::vector<double> matrix = cepstrum_matrix({.coefficients = size}, size);
     for (std::size_t a = 0; a < size; ++a) {
         for (std::size_t b = 0; b < size; ++b) {
             const double* const row = &matrix[a * size];
@@ -98,7 +98,7 @@ TEST_CASE("the full DCT matrix is orthonormal") {
                   doctest::Approx(a == b ? 1 : 0));
         }
     }
-    check_near(dct_matrix(2, 2), {0.70710678, 0.70710678, 0.70710678, -0.70710678});
+    check_near(cepstrum_matrix({.coefficients = 2}, 2), {0.70710678, 0.70710678, 0.70710678, -0.70710678});
 }
 
 }  // namespace

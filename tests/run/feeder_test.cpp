@@ -39,6 +39,8 @@ std::vector<float> plain_frames(const std::vector<float>& signal, std::size_t ch
             while (framing.padding == Padding::reflect && (index < 0 || index >= samples)) {
                 index = samples == 1 ? 0 : index < 0 ? -index : 2 * (samples - 1) - index;
             }
+            while (framing.padding == Padding::symmetric && (index < 0 || index >= samples))
+                index = index < 0 ? -index - 1 : 2 * samples - 1 - index;
             frames.push_back(index < 0 || index >= samples ? 0 : signal[index * channels + row % channels]);
         }
     }
@@ -60,10 +62,12 @@ void for_each_chunk(Feeder& feeder, Dice& dice, const Visit& visit) {
 
 Framing random_cut(Dice& dice) {
     if (dice.roll(5) == 1) return Framing{.length = dice.roll(12), .remainder = Remainder::zero_padded};
-    return {.length = dice.roll(16),
-            .hop = dice.roll(20),
-            .padding = static_cast<Padding>(dice.roll(3) - 1),
-            .drop_last_frame = dice.roll(4) == 1};
+    Framing framing{.length = dice.roll(16),
+                    .hop = dice.roll(20),
+                    .padding = static_cast<Padding>(dice.roll(4) - 1),
+                    .drop_last_frame = dice.roll(4) == 1};
+    if (framing.hop <= framing.length) framing.margins = static_cast<Margins>(dice.roll(3) - 1);
+    return framing;
 }
 
 TEST_CASE("frame counts are librosa's, Whisper's and Kaldi's") {
@@ -74,6 +78,20 @@ TEST_CASE("frame counts are librosa's, Whisper's and Kaldi's") {
     CHECK(Framing{.length = 400, .hop = 160}.frames_of(16000) == 98);
     CHECK(Framing{.length = 400, .hop = 160}.frames_of(399) == 0);
     CHECK(Framing{.length = 64, .remainder = Remainder::zero_padded}.frames_of(129) == 3);
+}
+
+TEST_CASE("margins give a frame for each whole hop, or for the nearest number of hops") {
+    for (std::uint64_t samples = 1; samples < 1000; ++samples) {
+        for (const std::uint64_t hop : {160, 161}) {
+            Framing framing{
+                .length = 400, .hop = hop, .padding = Padding::symmetric, .margins = Margins::nearest_hops};
+            REQUIRE(framing.frames_of(samples) == (samples + hop / 2) / hop);
+            REQUIRE(framing.padding_before() == 120);
+        }
+        const Framing vocoder{
+            .length = 1024, .hop = 256, .padding = Padding::reflect, .margins = Margins::whole_hops};
+        REQUIRE(vocoder.frames_of(samples) == samples / 256);
+    }
 }
 
 TEST_CASE("frames do not depend on the chunks, nor on how the input arrives") {

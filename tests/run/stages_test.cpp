@@ -50,7 +50,7 @@ TEST_CASE("each channel's floor follows its own peak, even a late one") {
 }
 
 TEST_CASE("the floor is in decibels whatever the logarithm, and comes before the rescaling") {
-    const ValueRecipe nepers{.logarithm = Logarithm{.factor = 1}, .top_db = 10, .offset = 1, .scale = 2};
+    const ValueRecipe nepers{.logarithm = Logarithm{.factor = 1}, .top_db = 10, .offset = 1, .divisor = 0.5};
     const Floats result = through(finish_levels(nepers, 1, 2, Scalar::f32), {{0, -9}});
     CHECK(result[0] == 2);
     CHECK(result[1] == doctest::Approx(2 * (1 - std::log(10))));

@@ -99,7 +99,7 @@ Framing framing_of(const FrameSettings& given, const FrameSettings& fallback) {
 }
 
 std::vector<double> window_of(const Framing& framing) {
-    std::vector<double> window = make_window(framing.window, framing.window_length);
+    std::vector<double> window = make_window(framing.window, framing.window_length, framing.symmetric_window);
     if (window.size() == framing.size()) return window;
     return centred_in(window, framing.size());
 }

@@ -50,8 +50,12 @@ void calibrate(Task& task, const LevelSettings& levels) {
     StoreStage& store = task.problem.store;
     const double amplitude_factor = std::sqrt(power_factor(levels));
     store.gain *= amplitude_factor;
-    if (store.logarithm)
-        store.logarithm->floor *= store.value == Value::power ? power_factor(levels) : amplitude_factor;
+    store.power_offset *= power_factor(levels);
+    if (store.logarithm) {
+        const double factor = store.value == Value::power ? power_factor(levels) : amplitude_factor;
+        store.logarithm->floor *= factor;
+        store.logarithm->offset *= factor;
+    }
     task.output.value_name = unit_heading(levels, "level", task.output.value_name);
 }
 

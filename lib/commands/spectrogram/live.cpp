@@ -120,9 +120,8 @@ void choose_frames(LivePlan& plan, const SourceInfo& signal, const SpectrogramRe
     // A whole number of hops to a row keeps the rows even.
     const double hops = std::ceil(plan.row_samples / static_cast<double>(widest_hop(given, window)));
     const auto hop = static_cast<std::uint64_t>(std::clamp(std::ceil(plan.row_samples / hops), 1.0, length));
-    plan.framing = request.preset != nullptr ? request.framing()
+    plan.framing = request.preset != nullptr ? request.picture_framing()
                                              : framing_of(given, {std::bit_ceil(window), window, hop});
-    plan.framing.drop_last_frame = false;
     // A row ends with a pool, so pools are short beside it.
     const double frames = std::clamp(plan.row_samples / static_cast<double>(plan.framing.hop) / 8, 1.0, 1e6);
     plan.pool = std::min(std::bit_floor(static_cast<std::uint64_t>(frames)),

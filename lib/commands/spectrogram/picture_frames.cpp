@@ -131,9 +131,8 @@ PictureFrames frames_for_picture(View& signal, const SpectrogramRequest& request
     }
     const TimeCrop crop(signal.info(), setup.options.selection);
     Framing& framing = frames.framing;
-    framing = request.preset != nullptr ? request.framing()
+    framing = request.preset != nullptr ? request.picture_framing()
                                         : fitting_frames(signal.source, crop, given, panel, frequencies);
-    framing.drop_last_frame = false;
     // So that the last frame is centred at or past the end.
     if (framing.padding == Padding::zeros) framing.extra_padding = std::min(framing.hop - 1, framing.length);
     frame_with_neighbours(signal.source, crop, framing);

@@ -20,7 +20,9 @@ std::string usual_level_unit(const SourceInfo& signal, double gain) {
 
 render::PlotAxis picture_frequencies(const SourceInfo& signal, const SpectrogramRequest& request) {
     const MelBank& mel = request.recipe.values.mel;
-    const FrequencyLimits limits{mel.lowest > 0 ? mel.lowest : request.given.fmin, mel.highest};
+    const FrequencyLimits limits{
+        mel.lowest > 0 ? mel.lowest : request.given.fmin,
+        mel.below_nyquist > 0 ? mel.top(signal.array.rate.value_or(1)) : mel.highest};
     const double top = limits.highest.value_or(signal.array.rate.value_or(1) / 2);
     const bool audible = signal.kind == SourceKind::audio && top >= 1000;
     const render::Scale scale =

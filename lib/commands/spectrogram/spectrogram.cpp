@@ -11,49 +11,62 @@ namespace fftpipe {
 namespace {
 
 constexpr std::uint32_t default_mfcc_bands = 128;
-constexpr Names<MelScale, 2> mel_scale_names{{{"slaney", MelScale::slaney}, {"htk", MelScale::htk}}};
-constexpr Names<MelNorm, 2> mel_norm_names{{{"slaney", MelNorm::slaney}, {"none", MelNorm::none}}};
 
 void check_values(const ValueRecipe& values, const SpectrogramSettings& given) {
     if (!values.logarithm && (given.top_db || given.mfcc || given.floor))
         throw UsageError(message("`top_db`, `mfcc` and `floor` work on levels, so they need `value` db"));
-    const bool has_bands = values.mel.bands > 0 || given.fmin || given.fmax;
+    const bool has_bands = values.mel.bands > 0 || given.fmin || given.fmax || !given.preset.empty();
     if (has_bands && values.value != Value::magnitude && values.value != Value::power)
         throw UsageError(
             message("`mel`, `fmin`, `fmax` and the presets need `value` magnitude, power or db"));
+    if (given.chunk && values.value == Value::complex)
+        throw UsageError(
+            message("`chunk` needs a real `value`, since pieces of spectra could not be inverted"));
     if (values.mel.bands == 0 && !(given.mel_scale.empty() && given.mel_norm.empty()))
         throw UsageError(message("`mel_scale` and `mel_norm` need the number of bands, as in `mel` 80"));
-    if (values.mfcc > values.mel.bands)
+    const std::uint32_t coefficients = values.cepstrum.coefficients;
+    if (coefficients > values.mel.bands)
         throw UsageError(
-            message("`mfcc` {} is more than the {} mel bands; raise `mel`", values.mfcc, values.mel.bands));
+            message("`mfcc` {} is more than the {} mel bands; raise `mel`", coefficients, values.mel.bands));
     if (given.value == "dbfs" && (given.mfcc || !given.mel_norm.empty()))
         throw UsageError(
             message("`mfcc` and `mel_norm` would change what a sine reads, so they need `value` db"));
     if (calibrates(given.levels) &&
-        !(values.logarithm && values.logarithm->factor == Logarithm{}.factor && !given.mfcc))
+        !(values.logarithm && values.units_per_decibel() == 1 && coefficients == 0))
         throw UsageError(
             message("`gain` and `unit` are for levels, so they need `value` db or dbfs, and no `mfcc`"));
     if (given.fmin && given.fmax && *given.fmin >= *given.fmax)
         throw UsageError(message("`fmin` {} must be below `fmax` {}", *given.fmin, *given.fmax));
 }
 
+/// The setting `value` replaces a preset's unit, and the scaling that suits that.
+void replace_unit(ValueRecipe& values, const std::string& word) {
+    const bool decibels = word.starts_with("db");
+    values = {.value = decibels ? Value::power : value_called(word).value,
+              .mel = values.mel,
+              .logarithm = decibels ? std::optional(Logarithm{}) : std::nullopt,
+              .frames = values.frames,
+              .top_db = decibels ? values.top_db : std::nullopt,
+              .cepstrum = word == "db" ? values.cepstrum : Cepstrum{},
+              .stack = values.stack};
+}
+
 SpectrogramRequest request_of(const SpectrogramSettings& given) {
     SpectrogramRequest request{given};
-    if (!given.preset.empty())
-        request.recipe = *(request.preset = &*std::ranges::find(presets(), given.preset, &Recipe::name));
-    ValueRecipe& values = request.recipe.values;
-    if (!given.value.empty()) {
-        // It replaces a preset's own unit.
-        const bool decibels = given.value == "db" || request.in_dbfs();
-        values = {.value = decibels ? Value::power : value_called(given.value).value,
-                  .mel = values.mel,
-                  .logarithm = decibels ? std::optional(Logarithm{}) : std::nullopt,
-                  .top_db = decibels ? values.top_db : std::nullopt};
+    if (!given.preset.empty()) {
+        request.preset = std::make_shared<const Preset>(given.preset);
+        request.recipe = request.preset->recipe;
     }
-    if (given.top_db) values.top_db = given.top_db;
-    values.mfcc = given.mfcc.value_or(0);
+    if (given.pad_to) request.recipe.signal.pad_to = given.pad_to;
+    ValueRecipe& values = request.recipe.values;
+    if (!given.value.empty()) replace_unit(values, given.value);
+    Cepstrum& cepstrum = values.cepstrum;
+    cepstrum.coefficients = given.mfcc.value_or(cepstrum.coefficients);
+    if (cepstrum.coefficients == 0) cepstrum = {};
+    if (given.top_db || !values.top_db) values.top_db = given.top_db ? given.top_db : cepstrum.top_db;
     MelBank& mel = values.mel;
-    mel.bands = given.mel.value_or(mel.bands == 0 && given.mfcc ? default_mfcc_bands : mel.bands);
+    mel.bands =
+        given.mel.value_or(mel.bands == 0 && cepstrum.coefficients > 0 ? default_mfcc_bands : mel.bands);
     mel.lowest = given.fmin.value_or(mel.lowest);
     if (given.fmax) mel.highest = given.fmax;
     mel.scale = value_named(mel_scale_names, given.mel_scale).value_or(mel.scale);
@@ -73,7 +86,8 @@ void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat fo
         throw UsageError(
             message("`every` is the time from a row of `live` to the next; for frames, use `hop`"));
     // A picture makes room for a long window by itself.
-    const bool sizes_known = !given.seconds.n && !given.seconds.win_length;
+    const bool sizes_known = !given.seconds.n && !given.seconds.win_length && !given.seconds.hop &&
+                             !request.recipe.frames.seconds.win_length && !request.recipe.frames.seconds.hop;
     if (sizes_known && (!is_picture(format) || given.length || request.preset != nullptr)) request.framing();
     if (!is_picture(format)) {
         if (!styles_a_plot(given.plot) && given.colormap.empty() && !given.bare && given.average.empty())
@@ -83,6 +97,9 @@ void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat fo
                     "use `output` "
                     "FILE.png or `to` png"));
     }
+    if (given.pad_to || given.chunk)
+        throw UsageError(
+            message("`pad_to` and `chunk` are for numbers; a picture takes `start` and `duration`"));
     if (given.top_db || given.floor)
         throw UsageError(message("`top_db` and `floor` are for numbers; a picture takes `range` DB"));
     if (given.mfcc || !given.mel_norm.empty() || !(given.value.empty() || given.value.starts_with("db")))
@@ -92,17 +109,22 @@ void check_spectrogram_format(const SpectrogramRequest& request, OutputFormat fo
 }
 
 Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& options, bool draws) {
-    const SpectrogramRequest request = request_of(settings);
+    SpectrogramRequest request = request_of(settings);
     JobDefinition job{.options = options, .draws = draws, .fills_terminal = settings.live};
     job.options.input.keep_bytes = true;
     if (draws) job.options.output.on_terminal = OutputFormat::terminal;
-    if (!options.selection.rate) job.options.selection.rate = request.recipe.rate;
+    if (!options.selection.rate) job.options.selection.rate = request.recipe.signal.rate;
+    if (const auto rate = job.options.selection.rate) request.recipe.count_samples(*rate);
+    if (request.preset != nullptr && !request.preset->path.empty())
+        job.settings_file = {request.preset->path, request.preset->text};
     job.check_format = [request](OutputFormat format) { check_spectrogram_format(request, format); };
     job.make_task = [request](std::unique_ptr<Source> source, const TaskSetup& setup) {
         SpectrogramRequest counted = request;
         SpectrogramSettings& given = counted.given;
-        SampleCounter{source->info(), signal_rate(source->info(), given.axis, setup)}.count(
-            given.seconds, given.length, given.window_length, given.hop);
+        const std::optional<double> rate = signal_rate(source->info(), given.axis, setup);
+        SampleCounter{source->info(), rate}.count(given.seconds, given.length, given.window_length,
+                                                  given.hop);
+        if (rate) counted.recipe.count_samples(*rate);
         if (!is_picture(setup.format())) return features_task(std::move(source), counted, setup);
         refuse_f16_powers(setup.options);
         return (given.live ? live_task : picture_task)(std::move(source), counted, setup);
@@ -112,10 +134,22 @@ Job spectrogram_job(const SpectrogramSettings& settings, const JobOptions& optio
 
 }  // namespace
 
-Framing SpectrogramRequest::framing() const {
-    Framing framing = framing_of(frames(), recipe.frames);
+Framing SpectrogramRequest::picture_framing() const {
+    Framing framing = framing_of(frames(), recipe.frames_with(given.window_length));
     framing.pad_right = recipe.steps.pad_right;
+    framing.symmetric_window = recipe.steps.symmetric_window;
+    return framing;
+}
+
+Framing SpectrogramRequest::framing() const {
+    Framing framing = picture_framing();
     framing.drop_last_frame = recipe.steps.drop_last_frame;
+    if (framing.padding != Padding::none) framing.margins = recipe.steps.margins;
+    if (framing.margins != Margins::half_frame && framing.hop > framing.size()) {
+        throw UsageError(
+            message("the preset pads by what frames overlap, so `hop` {} may be at most their {} samples",
+                    framing.hop, framing.size()));
+    }
     return framing;
 }
 
@@ -124,9 +158,12 @@ void SpectrogramSettings::describe(OptionList& options, JobSettings& shared) {
     describe_frames(options, length, window_length, hop, window, pad, seconds,
                     "2048, or what suits a picture");
     options.group("Numbers");
-    std::vector<std::string> preset_names;
-    for (const Recipe& each : presets()) preset_names.push_back(each.name);
-    options.word("preset", "That program's log-mel features; other options win", preset, preset_names);
+    describe_preset(options, "preset",
+                    "A model's features, such as whisper or kaldi, or a file of steps; other options win",
+                    preset);
+    options.number("pad_to", "S", "Pad a shorter signal with zeros to this time", pad_to, Sign::positive);
+    options.number("chunk", "S", "Cut the signal into clips of this time, along a new first axis", chunk,
+                   Sign::positive);
     describe_value(options, value, floor, "db", "1e-10 for audio and mel bands", {"dbfs"});
     options.count("mel", "M", "Sum the bins into M mel bands", mel, band_counts);
     options.number("fmin", "HZ", "The lowest frequency", fmin, Sign::any);

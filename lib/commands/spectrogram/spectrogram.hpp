@@ -3,28 +3,29 @@
 
 #include "commands/common/frames.hpp"
 #include "commands/common/levels.hpp"
-#include "dsp/recipe.hpp"
+#include "commands/spectrogram/preset_choice.hpp"
 
 namespace fftpipe {
 
 /// `SpectrogramSettings`, resolved.
 struct SpectrogramRequest {
     SpectrogramSettings given;
-    const Recipe* preset = nullptr;
+    std::shared_ptr<const Preset> preset;
     /// The preset or the defaults, with what was given in their place, but for the frames.
     Recipe recipe;
 
     FrameSettings frames() const {
         return {given.length, given.window_length, given.hop, given.window, given.pad};
     }
-    /// Of the numbers. A picture without a preset chooses its own.
     Framing framing() const;
+    /// A picture of a preset has its frames, centred on the times of its axis. Others choose their own.
+    Framing picture_framing() const;
     bool in_dbfs() const { return given.value == "dbfs"; }
     Pooling pooling() const { return pooling_of(given.average, Pooling::max); }
     bool shows_mean() const { return pooling() == Pooling::sum; }
 };
 
-/// `signal_to_frame`, mixed as a preset asks.
+/// `signal_to_frame`, with the channels that a preset asks for.
 View signal_for(std::unique_ptr<Source> source, const SpectrogramRequest& request, TaskSetup setup);
 
 /// Has the device take the recipe's steps on each frame, and sum the bins into the bands of `bank`, if it has

@@ -113,7 +113,7 @@ struct SpectrogramSettings {
     /// Of samples that do not state them, such as those pushed into a `Spectrogram`.
     double rate = 0;
     std::uint32_t channels = 1;
-    /// What else is set wins over it.
+    /// A name, or the path of a file. What else is set wins over it.
     std::string preset;
     /// `n` and `win_length`.
     std::optional<std::uint64_t> length;
@@ -139,6 +139,8 @@ struct SpectrogramSettings {
     FrameTimes seconds;
     LevelSettings levels;
     std::string average;
+    std::optional<double> pad_to;
+    std::optional<double> chunk;
 
     void describe(OptionList& options, JobSettings& shared);
 };

@@ -1,6 +1,6 @@
 #include "device/builtin/compile/usual_problems.hpp"
 
-#include "dsp/recipe.hpp"
+#include "dsp/presets.hpp"
 #include "plan/blocks.hpp"
 
 namespace fftpipe {
@@ -24,15 +24,18 @@ FftProblem iq_frames(std::uint64_t length, const StoreStage& store) {
     return {.axes = {{length, length}}, .shift = true, .window = std::vector(length, 1.0), .store = store};
 }
 
-FftProblem preset_frames(const Recipe& preset) {
-    const std::uint64_t length = preset.frames.n.value_or(2048);
-    FftProblem problem =
-        real_frames(preset.steps.pad_right ? preset.frames.win_length.value_or(length) : length,
-                    {.value = preset.values.value, .logarithm = preset.values.logarithm});
+FftProblem preset_frames(Recipe preset) {
+    preset.count_samples(preset.signal.rate.value_or(16000));
+    const FrameSettings frames = preset.frames_with({});
+    const std::uint64_t length = frames.n.value_or(2048);
+    const ValueRecipe& values = preset.values;
+    FftProblem problem = real_frames(
+        preset.steps.pad_right ? frames.win_length.value_or(length) : length,
+        {.value = values.value, .logarithm = values.logarithm, .power_offset = values.power_offset});
     problem.axes.front().length = length;
     problem.load.remove_mean = preset.steps.remove_mean;
     problem.load.preemphasis = preset.steps.preemphasis;
-    problem.store.bands.resize(preset.values.mel.bands);
+    problem.store.bands.resize(values.mel.bands);
     return problem;
 }
 
@@ -61,7 +64,8 @@ std::vector<FftProblem> usual_problems() {
             problems.push_back(problem);
         }
     };
-    for (const Recipe& preset : presets()) of_recordings(preset_frames(preset));
+    for (const std::string& name : preset_names())
+        of_recordings(preset_frames(parse_preset(preset_text(name), name)));
     for (const std::uint64_t length : {512, 1024, 2048}) {
         for (const StoreStage& store : {complex_bins, decibels, log_mel})
             of_recordings(real_frames(length, store));
