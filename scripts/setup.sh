@@ -23,13 +23,18 @@ install_missing() {
 }
 
 # Installs what the build needs: clang compiles the built-in device's kernels, and the package takes file and
-# dpkg-dev. The arguments go to CMake.
-set_up() {
+# dpkg-dev.
+install_requirements() {
     install_missing cmake ninja-build make g++ clang pkg-config file dpkg-dev \
         opencl-headers opencl-clhpp-headers ocl-icd-opencl-dev \
         libcli11-dev libspdlog-dev nlohmann-json3-dev doctest-dev \
         libsndfile1-dev libflac-dev libmpg123-dev libogg-dev libvorbis-dev libopus-dev \
-        libsoxr-dev libisal-dev libstb-dev fonts-dejavu-core
+        libsoxr-dev libisal-dev libarchive-dev libstb-dev fonts-dejavu-core
+}
+
+# The arguments go to CMake.
+set_up() {
+    install_requirements
     # The variable, unlike -G, leaves the generator of an existing build folder alone.
     CMAKE_GENERATOR=${CMAKE_GENERATOR:-$(command -v ninja >/dev/null && echo Ninja)} cmake -B build "$@"
 }

@@ -56,6 +56,24 @@ void check_raw_extension(const std::string& path, SampleType type) {
                                  name_in(typed_extensions, type)));
 }
 
+/// For the formats that are one file.
+std::unique_ptr<Sink> open_sink(OutputFile file, OutputFormat format, std::optional<int> bits,
+                                const ArrayInfo& array, Reporter& reporter) {
+    switch (format) {
+        case OutputFormat::npy:
+            return open_npy_sink(std::move(file), array, reporter);
+        case OutputFormat::csv:
+            return open_csv_sink(std::move(file), array);
+        case OutputFormat::wav:
+        case OutputFormat::flac:
+            return open_audio_sink(std::move(file), format, bits, array, reporter);
+        case OutputFormat::stream:
+            return open_stream_sink(std::move(file), array);
+        default:
+            return open_raw_sink(std::move(file), array);
+    }
+}
+
 class ArraySink final : public Sink {
 public:
     explicit ArraySink(Array& array) : array_(array) {}
@@ -103,22 +121,21 @@ void FileDestination::refuse_replacing(const std::vector<std::string>& inputs) c
 
 std::unique_ptr<Sink> FileDestination::open_array(const FormatRequest& request, const ArrayInfo& array,
                                                   Reporter& reporter) const {
-    switch (const OutputFormat format = format_for(request)) {
-        case OutputFormat::npy:
-            return open_npy_sink(open_file(), array, reporter);
-        case OutputFormat::csv:
-            return open_csv_sink(open_file(), array);
-        case OutputFormat::wav:
-        case OutputFormat::flac:
-            return open_audio_sink(open_file(), format, request.bits, array, reporter);
-        case OutputFormat::sigmf:
-            return open_sigmf_sink(path_, may_replace_, array);
-        case OutputFormat::stream:
-            return open_stream_sink(open_file(), array);
-        default:
-            check_raw_extension(path_, array.type);
-            return open_raw_sink(open_file(), array);
-    }
+    const OutputFormat format = format_for(request);
+    if (format == OutputFormat::sigmf) return open_sigmf_sink(path_, may_replace_, array);
+    if (format == OutputFormat::raw) check_raw_extension(path_, array.type);
+    return open_sink(open_file(), format, request.bits, array, reporter);
+}
+
+OutputFormat SpoolDestination::format_for(const FormatRequest& request) const {
+    if (request.format == OutputFormat::sigmf)
+        throw UsageError(message("SigMF is two files, and cannot be a member of a tar. Choose another `to`"));
+    return request.format.value_or(OutputFormat::npy);
+}
+
+std::unique_ptr<Sink> SpoolDestination::open_array(const FormatRequest& request, const ArrayInfo& array,
+                                                   Reporter& reporter) const {
+    return open_sink(open_file(), format_for(request), request.bits, array, reporter);
 }
 
 OutputFormat MemoryDestination::format_for(const FormatRequest& request) const {

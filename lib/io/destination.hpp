@@ -73,6 +73,23 @@ private:
     bool may_replace_;
 };
 
+/// The bytes that a file of the requested format would have, without the files beside it.
+class SpoolDestination final : public Destination {
+public:
+    /// `name` is for messages.
+    SpoolDestination(std::shared_ptr<Spool> spool, std::string name)
+        : spool_(std::move(spool)), name_(std::move(name)) {}
+
+    OutputFormat format_for(const FormatRequest& request) const override;
+    std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
+                                     Reporter& reporter) const override;
+    OutputFile open_file() const override { return {spool_, name_}; }
+
+private:
+    std::shared_ptr<Spool> spool_;
+    std::string name_;
+};
+
 /// Appends the values to `array` as they flow, and describes them at the end.
 class MemoryDestination final : public Destination {
 public:

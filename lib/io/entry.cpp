@@ -71,4 +71,10 @@ bool FileEntry::may_be_live() const {
            !S_ISREG(status.st_mode);
 }
 
+std::unique_ptr<Source> PartEntry::open(const InputOptions& options, Reporter& reporter) const {
+    return open_with_options(options, reporter, [&](const InputOptions& stated) {
+        return open_any_format(part_, name_, stated, reporter);
+    });
+}
+
 }  // namespace fftpipe

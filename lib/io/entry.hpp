@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "io/bytes/descriptor.hpp"
 #include "io/source.hpp"
 
 namespace fftpipe {
@@ -36,6 +37,17 @@ public:
 
 private:
     std::string path_;
+};
+
+/// A part of a file, such as an archive's member. `name` is for messages, and gives the extension.
+class PartEntry final : public Entry {
+public:
+    PartEntry(FilePart part, std::string name) : part_(std::move(part)), name_(std::move(name)) {}
+    std::unique_ptr<Source> open(const InputOptions& options, Reporter& reporter) const override;
+
+private:
+    FilePart part_;
+    std::string name_;
 };
 
 }  // namespace fftpipe

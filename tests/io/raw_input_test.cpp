@@ -33,9 +33,9 @@ TEST_CASE("raw input is named by --from or its extension, and never guessed") {
           Contains("`from`"));
     CHECK(has_signal_extension("a/b.FLAC"));
     CHECK(has_signal_extension("b.cu8"));
-    CHECK(has_signal_extension(folder.write("b.ts", "\x47\x40\x11\x10")));
-    CHECK_FALSE(has_signal_extension(folder.write("b.ts", "let rate = 8000;")));
-    CHECK_FALSE(has_signal_extension("b.sigmf-data"));
+    CHECK(is_signal_file(folder.write("b.ts", "\x47\x40\x11\x10")));
+    CHECK_FALSE(is_signal_file(folder.write("b.ts", "let rate = 8000;")));
+    CHECK_FALSE(is_signal_file("b.sigmf-data"));
 }
 
 TEST_CASE("faults of raw input are named") {

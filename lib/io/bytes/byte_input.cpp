@@ -41,19 +41,23 @@ std::chrono::milliseconds Patience::left() {
 
 ByteInput::ByteInput(const std::string& path) : ByteInput(open_for_reading(path), name_of_input(path)) {
     // The shell may have read a part of a redirected file already.
-    if (path == "-" && lseek(file_.get(), 0, SEEK_CUR) > 0) size_.reset();
+    if (path == "-" && lseek(file_->get(), 0, SEEK_CUR) > 0) size_.reset();
     ends_on_interrupt_ = !size_ && interrupt_descriptor() >= 0;
 }
 
-ByteInput::ByteInput(Descriptor file, std::string name) : file_(std::move(file)), name_(std::move(name)) {
+ByteInput::ByteInput(Descriptor file, std::string name)
+    : file_(std::make_shared<Descriptor>(std::move(file))), name_(std::move(name)) {
     struct stat status {};
-    if (fstat(file_.get(), &status) != 0) throw_system_error(name_);
+    if (fstat(file_->get(), &status) != 0) throw_system_error(name_);
     if (S_ISDIR(status.st_mode)) fail("this is a folder. `fftpipe batch` takes folders");
     // Files under /proc have no size, and read like pipes.
     if (S_ISREG(status.st_mode) && status.st_size > 0) size_ = status.st_size;
     // A larger pipe means fewer switches between the two processes. It is fine if this fails.
-    if (S_ISFIFO(status.st_mode)) fcntl(file_.get(), F_SETPIPE_SZ, pipe_bytes);
+    if (S_ISFIFO(status.st_mode)) fcntl(file_->get(), F_SETPIPE_SZ, pipe_bytes);
 }
+
+ByteInput::ByteInput(const FilePart& part, std::string name)
+    : file_(part.file), name_(std::move(name)), offset_(part.offset), size_(part.size) {}
 
 void ByteInput::fail(std::string_view cause) const {
     throw Error(name_ + ": " + std::string(cause));
@@ -95,6 +99,11 @@ std::size_t ByteInput::read(std::span<std::byte> buffer) {
         position_ += count;
     }
     return done;
+}
+
+std::size_t ByteInput::read_at(std::uint64_t position, std::span<std::byte> buffer) const {
+    const std::uint64_t left = std::max(size_.value_or(0), position) - position;
+    return read_file_at(*file_, offset_ + position, buffer.first(std::min(buffer.size(), left)), name_);
 }
 
 std::size_t ByteInput::read_steps(std::span<std::byte> buffer, std::size_t step) {
@@ -155,7 +164,7 @@ void ByteInput::spool() {
     if (lseek(copy.get(), static_cast<off_t>(start), SEEK_SET) < 0) throw_system_error(name_);
     std::vector<std::byte> block(pipe_bytes);
     while (const std::size_t count = read(block)) write_temporary(copy, std::span(block).first(count));
-    file_ = std::move(copy);
+    file_ = std::make_shared<Descriptor>(std::move(copy));
     size_ = position_;
     position_ = start;
 }
@@ -185,9 +194,9 @@ std::size_t ByteInput::fetch(void* destination, std::size_t count) {
     if (size_ ? offset >= *size_ : pipe_ended_) return 0;
     if (ends_on_interrupt_ && !size_) count = readable_before_interrupt(count);
     while (true) {
-        const ssize_t result = size_ ? pread(file_.get(), destination, std::min(count, *size_ - offset),
-                                             static_cast<off_t>(offset))
-                                     : ::read(file_.get(), destination, count);
+        const ssize_t result = size_ ? pread(file_->get(), destination, std::min(count, *size_ - offset),
+                                             static_cast<off_t>(offset_ + offset))
+                                     : ::read(file_->get(), destination, count);
         pipe_ended_ = result == 0;
         if (result > 0 && last_bytes_ && !size_) *last_bytes_ -= result;
         if (result >= 0) return result;
@@ -206,12 +215,12 @@ std::size_t ByteInput::readable_before_interrupt(std::size_t count) {
     }
     if (!was_interrupted()) return count;
     if (int waiting = 0; !last_bytes_)
-        last_bytes_ = ioctl(file_.get(), FIONREAD, &waiting) == 0 ? waiting : 0;
+        last_bytes_ = ioctl(file_->get(), FIONREAD, &waiting) == 0 ? waiting : 0;
     return std::min(count, last_bytes_.value_or(0));
 }
 
 bool ByteInput::poll_pipe(int milliseconds) const {
-    std::array<pollfd, 2> requests{{{file_.get(), POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}}};
+    std::array<pollfd, 2> requests{{{file_->get(), POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}}};
     return poll(requests.data(), ends_on_interrupt_ ? 2 : 1, milliseconds) > 0;
 }
 

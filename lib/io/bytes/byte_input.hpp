@@ -33,6 +33,8 @@ public:
     explicit ByteInput(const std::string& path);
     /// A regular file is read from its start, wherever its offset stands.
     ByteInput(Descriptor file, std::string name);
+    /// Reads the part as if it were a whole file.
+    ByteInput(const FilePart& part, std::string name);
 
     /// For messages: the path, or "standard input".
     const std::string& name() const { return name_; }
@@ -71,7 +73,12 @@ public:
     /// Makes a pipe a file, by copying the rest of it to a temporary one. The position stays, and what lies
     /// before it is not kept.
     void spool();
-    const Descriptor& descriptor() const { return file_; }
+    /// Where a file's bytes are stored.
+    FilePart part() const { return {file_, offset_, size_.value_or(0)}; }
+    /// Whether other bytes precede a file's where they are stored.
+    bool is_embedded() const { return offset_ > 0; }
+    /// Fills `buffer` from a file's `position` on, or stops short at its end. Threads may call it at once.
+    std::size_t read_at(std::uint64_t position, std::span<std::byte> buffer) const;
 
 private:
     std::size_t buffered() const { return end_ - begin_; }
@@ -81,8 +88,9 @@ private:
     std::size_t readable_before_interrupt(std::size_t count);
     bool poll_pipe(int milliseconds) const;
 
-    Descriptor file_;
+    std::shared_ptr<const Descriptor> file_;
     std::string name_;
+    std::uint64_t offset_ = 0;  ///< of position 0 in `file_`
     std::optional<std::uint64_t> size_;
     std::uint64_t position_ = 0;
     bool pipe_ended_ = false;

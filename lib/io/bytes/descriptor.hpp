@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -23,6 +24,13 @@ public:
 
 private:
     int number_;
+};
+
+/// Some of a regular file's bytes, such as those of an archive's member.
+struct FilePart {
+    std::shared_ptr<const Descriptor> file;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
 };
 
 /// Throws an `Error` of the form "SUBJECT: what errno says".

@@ -80,7 +80,7 @@ struct OutputFile::State {
     Descriptor direct;
     std::optional<DraftFile> draft;
     std::optional<MappedAppender> appender;  ///< to the draft
-    std::optional<Spool> held_back;
+    std::shared_ptr<Spool> held_back;
     /// Where this output starts in a file that can be written at any offset.
     std::optional<std::uint64_t> origin;
 
@@ -137,6 +137,12 @@ OutputFile::OutputFile(const std::string& path, bool may_replace) : state_(std::
     if (!state_->draft) state_->inspect_direct_output();
 }
 
+OutputFile::OutputFile(std::shared_ptr<Spool> spool, std::string name) : state_(std::make_unique<State>()) {
+    state_->name = std::move(name);
+    state_->descriptor = -1;
+    state_->held_back = std::move(spool);
+}
+
 OutputFile::OutputFile(OutputFile&&) noexcept = default;
 OutputFile::~OutputFile() = default;
 
@@ -168,7 +174,7 @@ bool OutputFile::is_seekable() const {
 }
 
 void OutputFile::make_seekable() {
-    if (!is_seekable()) state_->held_back.emplace();
+    if (!is_seekable()) state_->held_back = std::make_shared<Spool>();
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
@@ -183,14 +189,8 @@ void OutputFile::write_at(std::uint64_t offset, std::span<const std::byte> bytes
 }
 
 void OutputFile::commit() {
-    if (auto& spool = state_->held_back) {
-        std::vector<std::byte> block(output_pipe_bytes);
-        for (std::uint64_t offset = 0; offset < spool->size(); offset += block.size()) {
-            block.resize(std::min<std::uint64_t>(block.size(), spool->size() - offset));
-            spool->read_at(offset, block);
-            state_->put(block, std::nullopt);
-        }
-    }
+    if (state_->held_back && state_->descriptor >= 0)
+        state_->held_back->replay([&](auto block) { state_->put(block, std::nullopt); });
     if (!state_->draft || !state_->appender) return;
     if (!state_->appender->trim()) throw_system_error(state_->name + ": cannot write");
     if (!state_->may_replace && state_->draft->would_change_a_file())

@@ -12,6 +12,8 @@
 
 namespace fftpipe {
 
+class Spool;
+
 /// The reader of a pipe has gone, as `head` does. It deserves no message.
 class OutputClosed : public Error {
 public:
@@ -37,6 +39,8 @@ class OutputFile {
 public:
     /// Without `may_replace`, `commit` fails if another content is at `path`.
     explicit OutputFile(const std::string& path, bool may_replace = true);
+    /// Writes to `spool`, and to no file. It has no `path`.
+    OutputFile(std::shared_ptr<Spool> spool, std::string name);
     OutputFile(OutputFile&&) noexcept;
     ~OutputFile();
 

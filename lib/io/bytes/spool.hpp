@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -26,6 +27,8 @@ public:
     void append(std::span<const std::byte> bytes) { write_at(size_, bytes); }
     void write_at(std::uint64_t offset, std::span<const std::byte> bytes);
     void read_at(std::uint64_t offset, std::span<std::byte> buffer) override;
+    /// Gives all the bytes to `take`, in order.
+    void replay(const std::function<void(std::span<const std::byte>)>& take);
 
 private:
     std::vector<std::byte> memory_;

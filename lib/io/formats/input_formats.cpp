@@ -39,7 +39,8 @@ void refuse_archives(ByteInput& input) {
         {"\x28\xB5\x2F\xFD", 0, "it is compressed. Pipe it through zstd -d"},
         {"PK\3\4", 0,
          "it is a ZIP archive, as .npz and .xlsx files are. Unpack it, or save it as .npy or CSV"},
-        {"ustar", 257, "it is a tar archive, as .sigmf files are. Unpack it with tar -xf"},
+        {"ustar", 257,
+         "it is a tar archive, as .sigmf files are. Unpack it with tar -xf, or give X.tar to fftpipe batch"},
         {"\x89HDF", 0, "it is an HDF5 file. Save the signal as .npy"},
     });
     const std::string_view start = input.peek_at_least(1);
@@ -74,6 +75,7 @@ void refuse_header(ByteInput& input, const std::string& type, bool is_named_by_o
 
 struct Opening {
     ByteInput input;
+    /// Empty for a part of a file.
     const std::string& path;
     const InputOptions& options;
     Reporter& reporter;
@@ -84,7 +86,7 @@ using Reader = std::unique_ptr<Source> (*)(Opening&);
 
 std::unique_ptr<Source> read_raw(Opening& opening) {
     auto& [input, path, options, reporter] = opening;
-    const std::string name = options.from.empty() ? extension_of(path) : options.from;
+    const std::string name = options.from.empty() ? extension_of(input.name()) : options.from;
     const auto type = raw_type_named(name);
     if (!type) return nullptr;
     refuse_header(input, name, !options.from.empty());
@@ -139,6 +141,19 @@ constexpr Reader readers[] = {
     },
 };
 
+void refuse_unknown_type(const InputOptions& options) {
+    if (options.from.empty() || options.from == "text" || raw_type_named(options.from)) return;
+    throw UsageError(
+        message("`from` {} is not known. Give text, or a raw type: {}", options.from, raw_types_help));
+}
+
+std::unique_ptr<Source> ask_readers(Opening opening) {
+    for (const Reader reader : readers) {
+        if (auto source = reader(opening)) return source;
+    }
+    refuse_unknown_content(opening.input);
+}
+
 /// TypeScript has the extensions of MPEG-TS.
 bool holds_broadcast(const std::string& path) try {
     if (!std::filesystem::is_regular_file(path)) return false;
@@ -154,14 +169,14 @@ std::unique_ptr<Source> open_any_format(const std::string& path, const InputOpti
                                         Reporter& reporter) {
     // Its samples may be in another file.
     if (options.from.empty() && is_sigmf(path)) return open_sigmf(path, options, reporter);
-    if (!options.from.empty() && options.from != "text" && !raw_type_named(options.from))
-        throw UsageError(
-            message("`from` {} is not known. Give text, or a raw type: {}", options.from, raw_types_help));
-    Opening opening{ByteInput(path), path, options, reporter};
-    for (const Reader reader : readers) {
-        if (auto source = reader(opening)) return source;
-    }
-    refuse_unknown_content(opening.input);
+    refuse_unknown_type(options);
+    return ask_readers({ByteInput(path), path, options, reporter});
+}
+
+std::unique_ptr<Source> open_any_format(const FilePart& part, const std::string& name,
+                                        const InputOptions& options, Reporter& reporter) {
+    refuse_unknown_type(options);
+    return ask_readers({ByteInput(part, name), "", options, reporter});
 }
 
 std::vector<std::string> files_read_for(const std::string& path) {
@@ -175,16 +190,21 @@ std::vector<std::string> files_read_for(const std::string& path) {
     return files;
 }
 
-bool has_signal_extension(const std::string& path) {
+bool has_signal_extension(const std::string& name) {
     static constexpr auto extensions = std::to_array<std::string_view>(
         {"3gp", "8svx", "aac", "ac3", "aif",  "aifc", "aiff", "amr",  "ape", "asf",  "au",
          "avi", "awb",  "bwf", "caf", "dff",  "dsf",  "eac3", "flac", "flv", "m2ts", "m4a",
          "m4b", "m4v",  "mka", "mkv", "mov",  "mp2",  "mp3",  "mp4",  "mpc", "mpeg", "mpg",
          "mxf", "oga",  "ogg", "ogv", "opus", "rf64", "shn",  "snd",  "sph", "spx",  "tak",
-         "tta", "voc",  "w64", "wav", "wave", "weba", "webm", "wma",  "wmv", "wv",   "sigmf-meta"});
+         "tta", "voc",  "w64", "wav", "wave", "weba", "webm", "wma",  "wmv", "wv"});
+    const std::string extension = extension_of(name);
+    return raw_type_named(extension) || std::ranges::find(extensions, extension) != extensions.end();
+}
+
+bool is_signal_file(const std::string& path) {
     const std::string extension = extension_of(path);
     if (extension == "ts" || extension == "mts") return holds_broadcast(path);
-    return raw_type_named(extension) || std::ranges::find(extensions, extension) != extensions.end();
+    return extension == "sigmf-meta" || has_signal_extension(path);
 }
 
 }  // namespace fftpipe

@@ -110,8 +110,7 @@ std::size_t read_numbers_at(const ByteInput& input, std::uint64_t offset, const 
         std::byte* const to = buffer.data() + first * size_of(scalar);
         const std::size_t bytes = (end - first) * format.bytes;
         const std::span<std::byte> stored = as_stored ? std::span(to, bytes) : staging.take(bytes);
-        const std::size_t got =
-            read_file_at(input.descriptor(), offset + first * format.bytes, stored, input.name());
+        const std::size_t got = input.read_at(offset + first * format.bytes, stored);
         if (!as_stored) convert_numbers(stored.first(got), format, to, scalar);
         if (got == bytes) return;
         const std::lock_guard lock(mutex);

@@ -27,11 +27,15 @@ std::vector<std::string> ffmpeg_arguments(const Context& context, bool relabels)
         "aac,ac3,aiff,amr,ape,asf,au,avi,avr,caf,dsf,dts,eac3,epaf,flac,flv,iff,ircam,live_flv,matroska,mov,"
         "mp3,"
         "mpc,mpc8,mpeg,mpegts,mxf,nistsphere,nut,ogg,pvf,rm,sds,shn,sox,tak,tta,voc,w64,wav,wv,wve";
+    const FilePart part = context.input.part();
+    const std::string bounds =
+        fmt::format("subfile,,start,{},end,{},,:", part.offset, part.offset + part.size);
     // clang-format off
     return {"ffmpeg", "-nostdin", "-hide_banner", "-nostats", "-v", "repeat+level+verbose",
-            "-protocol_whitelist", "file", "-format_whitelist", formats, "-err_detect", "crccheck",
+            "-protocol_whitelist", "file,subfile", "-format_whitelist", formats, "-err_detect", "crccheck",
             "-dts_delta_threshold", "1e5", "-skip_initial_bytes", std::to_string(context.input.position()),
-            "-i", "file:/dev/stdin", "-map", "0:a:0", "-map_metadata", "-1", "-map_chapters", "-1",
+            "-i", (context.input.is_embedded() ? bounds : "") + "file:/dev/stdin",
+            "-map", "0:a:0", "-map_metadata", "-1", "-map_chapters", "-1",
             "-af", FfmpegLog::filters(relabels), "-flush_packets", "0",
             "-f", context.f64 ? "f64le" : "f32le", "-"};
     // clang-format on
@@ -43,7 +47,7 @@ public:
         : context_(context),
           relabels_(relabels),
           always_ends_in_error_(signature.name == "SDS"),
-          ffmpeg_(ffmpeg_arguments(context, relabels), context.input.descriptor()),
+          ffmpeg_(ffmpeg_arguments(context, relabels), *context.input.part().file),
           output_(ffmpeg_.take_output(), context.input.name()) {
         if (!ffmpeg_.started()) {
             context.input.fail(

@@ -16,7 +16,7 @@ namespace {
 /// Beside the name, and beside the file behind it where that is a link or a redirected standard stream.
 std::vector<std::string> parameter_paths(const std::string& array_path) {
     std::vector<std::string> paths;
-    if (!array_path.starts_with("/dev/std") && !array_path.starts_with("/dev/fd/"))
+    if (!array_path.empty() && !array_path.starts_with("/dev/std") && !array_path.starts_with("/dev/fd/"))
         paths = {array_path + ".json"};
     std::error_code unknown;
     if (std::filesystem::is_symlink(array_path, unknown) &&

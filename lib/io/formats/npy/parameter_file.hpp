@@ -1,4 +1,5 @@
 // X.npy.json: what a complex array means, for when another program has saved X.npy again.
+// An array with an empty path, such as an archive's member, has none.
 #pragma once
 
 #include <optional>

@@ -150,8 +150,7 @@ bool decode_between(const ByteInput& input, const FlacStream& stream, const Flac
     FlacBlocks blocks(stream, [&](std::span<std::byte> buffer) {
         if (unread.empty()) {
             const std::size_t wanted = std::min<std::uint64_t>(window.size(), end.position - position);
-            unread = {window.data(),
-                      read_file_at(input.descriptor(), position, {window.data(), wanted}, input.name())};
+            unread = {window.data(), input.read_at(position, {window.data(), wanted})};
             position += unread.size();
         }
         const std::size_t count = std::min(buffer.size(), unread.size());
