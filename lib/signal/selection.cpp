@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
@@ -16,6 +17,9 @@
 
 namespace fftpipe {
 namespace {
+
+/// Lists round their times to this many seconds.
+constexpr double listed_time_step = 0.01;
 
 double require_rate(const SourceInfo& signal, std::string_view options) {
     if (!signal.array.rate)
@@ -46,12 +50,16 @@ public:
     CutSource(std::shared_ptr<Source> signal, const Selection& selection, Reporter& reporter)
         : CountedSource(signal->info()),
           signal_(std::move(signal)),
-          rate_(require_rate(info(), spelled("`start` and `duration`"))),
+          rate_(require_rate(info(),
+                             selection.is_segment ? "a segment's times" : spelled("`start` and `duration`"))),
           first_(samples_in(selection.start.value_or(info().origin) - info().origin)),
           count_(selection.duration ? samples_in(*selection.duration) : unknown_size),
           origin_(info().origin),
+          is_segment_(selection.is_segment),
           reporter_(reporter) {
-        if (count_ == 0) throw UsageError(info().name + spelled(": `duration` must span a sample or more"));
+        if (count_ == 0)
+            throw UsageError(message("{}: {} must span a sample or more", info().name,
+                                     is_segment_ ? "a segment" : setting("duration")));
         // A logger's first row often comes a step after 0.
         if (selection.start.value_or(origin_) < origin_ - (origin_ == 0 ? 0 : 1.5 / rate_)) {
             throw UsageError(message("{}: its times begin at {:.9g} s, so `start` may not be {}", info().name,
@@ -64,6 +72,7 @@ public:
         std::uint64_t& size = source.array.dimensions.front().size;
         if (size <= first_ + before_) refuse_start(size);
         if (size != unknown_size) size = cut(size);
+        if (size != unknown_size && is_segment_) notice_end(size);
         if (source.size_hint) source.size_hint = cut(*source.size_hint);
         source.origin += static_cast<double>(first_) / rate_;
     }
@@ -84,9 +93,7 @@ private:
         if (count_ != unknown_size) count_ += before_ + after_;
     }
 
-    std::uint64_t samples_in(double seconds) const {
-        return seconds > 0 ? std::llround(std::min(seconds * rate_, static_cast<double>(limits::values))) : 0;
-    }
+    std::uint64_t samples_in(double seconds) const { return nearest_sample(seconds, rate_); }
 
     std::size_t produce(std::span<std::byte> buffer) override {
         if (steps_done() == count_) return 0;
@@ -101,11 +108,22 @@ private:
         }
         const std::size_t bytes = read_up_to(buffer, count_ - steps_done());
         if (bytes == 0 && steps_done() <= before_) refuse_start(first_ + steps_done());
-        if (bytes == 0 && count_ != unknown_size && steps_done() < count_ - after_) {
-            reporter_.note(message("{}: it ends after {:.6g} s of the `duration`", info().name,
-                                   static_cast<double>(steps_done() - before_) / rate_));
-        }
+        if (bytes == 0) notice_end(steps_done());
         return bytes;
+    }
+
+    /// The signal has only these `steps` to give.
+    void notice_end(std::uint64_t steps) {
+        if (count_ == unknown_size || steps >= count_ - after_ || std::exchange(has_noticed_end_, true))
+            return;
+        const double missing = static_cast<double>(count_ - after_ - steps) / rate_;
+        if (!is_segment_) {
+            reporter_.note(message("{}: it ends after {:.6g} s of the `duration`", info().name,
+                                   static_cast<double>(steps - before_) / rate_));
+        } else if (missing > listed_time_step) {
+            reporter_.warning(fmt::format("{}: the segment reaches {:.6g} s past its end, and is cut there",
+                                          info().name, missing));
+        }
     }
 
     std::size_t read_up_to(std::span<std::byte> buffer, std::uint64_t samples) {
@@ -114,9 +132,10 @@ private:
     }
 
     [[noreturn]] void refuse_start(std::uint64_t length) const {
-        throw Error(message("{}: it is {:.6g} s long{}, so `start` leaves nothing of it", info().name,
-                            static_cast<double>(length) / rate_,
-                            origin_ == 0 ? "" : fmt::format(" from {:.9g} s on", origin_)));
+        throw Error(message(
+            "{}: it is {:.6g} s long{}, so {}", info().name, static_cast<double>(length) / rate_,
+            origin_ == 0 ? "" : fmt::format(" from {:.9g} s on", origin_),
+            is_segment_ ? "the segment starts past its end" : spelled("`start` leaves nothing of it")));
     }
 
     std::shared_ptr<Source> signal_;
@@ -128,6 +147,8 @@ private:
     std::uint64_t after_ = 0;
     /// Of the whole signal.
     double origin_;
+    bool is_segment_;
+    bool has_noticed_end_ = false;
     Reporter& reporter_;
 };
 
@@ -218,6 +239,10 @@ private:
 };
 
 }  // namespace
+
+std::uint64_t nearest_sample(double seconds, double rate) {
+    return seconds > 0 ? std::llround(std::min(seconds * rate, static_cast<double>(limits::values))) : 0;
+}
 
 std::unique_ptr<Source> select_signal(std::unique_ptr<Source> signal, const Selection& selection,
                                       Reporter& reporter) {

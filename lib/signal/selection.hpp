@@ -25,9 +25,14 @@ struct Selection {
 
     /// Up to this many seconds on each side of the part come with it.
     double margin = 0;
+    /// The times are a segment's, from a list. Messages then name no setting.
+    bool is_segment = false;
 
     bool any() const { return start || duration || channel || mono || rate; }
 };
+
+/// How a selection's times become samples.
+std::uint64_t nearest_sample(double seconds, double rate);
 
 /// Applies `selection` to a {sample, channel} signal. A step that would change nothing adds no work, so any
 /// source passes through an empty selection. With `rate`, parts of the signal that differ in theirs are each
