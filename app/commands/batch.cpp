@@ -78,19 +78,26 @@ public:
         batch::Inputs& inputs = options_.inputs;
         options.group("Operands");
         options
-            .add("INPUT", "PATH", "Files, and folders to search",
+            .add("INPUT", "PATH", "Files, tar shards, and folders to search",
                  [&](const std::string& path) { inputs.paths.push_back(path); })
             .repeats = true;
         options.group("Batch");
         options.text("-o,--output", "DIR", "The folder for the results and the manifest", options_.folder)
             .required = true;
-        options.text("--list", "FILE", "More inputs, one a line; - is standard input", inputs.list);
-        options.add("--ext", "EXT,...", "The extensions to search folders for [audio, raw types, sigmf-meta]",
+        options.text(
+            "--list", "FILE",
+            "More inputs, one a line, or segments: NeMo's JSON lines, Kaldi's wav.scp; - is standard input",
+            inputs.list);
+        options.add("--ext", "EXT,...",
+                    "The extensions to search folders and tars for [audio, raw types, sigmf-meta]",
                     [&](const std::string& text) { inputs.extensions = split_list(text); });
         options.text("--root", "DIR", "Files named directly keep their path below this [their common folder]",
                      inputs.root);
         options.flag("--resume", "Skip what is finished from the same input and options", options_.resume);
         options.flag("--overwrite", "Replace files in DIR that no batch made", options_.overwrite);
+        options.flag("--pack", "Write the results into numbered tars, as WebDataset reads them", packs_);
+        options.number("--pack-size", "MB", "The size at which a pack ends [1000]", pack_megabytes_,
+                       Sign::positive);
         options.add("--shard", "I/N", "Take share I of N, counted from 0",
                     [&](const std::string& text) { inputs.shard = parse_shard(text); });
         options.count("-j,--jobs", "J", "Files at a time [the cores allowed]", options_.jobs, {1, 1024});
@@ -107,7 +114,9 @@ public:
         if (options_.folder.empty() || options_.folder == "-") throw UsageError("-o needs a folder");
         const Job job = command_->job();
         options_.device = invocation.device;
-        options_.recipe = recipe(invocation);
+        describe_options(invocation);
+        if (pack_megabytes_ && !packs_) throw UsageError("--pack-size is for --pack");
+        if (packs_) options_.pack_bytes = std::min(pack_megabytes_.value_or(1000), 1e12) * 1e6;
 
         BatchDisplay display(console);
         const batch::Totals totals = batch_.emplace(options_).run(job.definition(), display);
@@ -117,19 +126,23 @@ public:
 
 private:
     /// The output's extension already says what --to does.
-    std::string recipe(const Invocation& invocation) const {
-        std::string text = name_ + '\0';
+    void describe_options(const Invocation& invocation) {
+        options_.recipe = name_ + '\0';
+        options_.words = {name_};
         for (const auto& [names, value] : invocation.given) {
-            if (job_options_.contains(names) && names != "--to")
-                text += fmt::format("{1}{0}{2}{0}", '\0', names, value);
+            if (!job_options_.contains(names) || names == "--to") continue;
+            options_.recipe += fmt::format("{1}{0}{2}{0}", '\0', names, value);
+            options_.words.push_back(split_list(names).back());
+            if (!value.empty()) options_.words.push_back(value);
         }
-        return text;
     }
 
     const std::string name_;
     const std::unique_ptr<JobCommand> command_;
     std::set<std::string> job_options_;
     batch::Options options_;
+    bool packs_ = false;
+    std::optional<double> pack_megabytes_;
     std::optional<batch::Batch> batch_;
 };
 
@@ -141,6 +154,8 @@ CommandEntry batch_command() {
                  "Run a command on many files, on all cores",
                  {"fftpipe batch spectrogram --preset kaldi --mel 80 corpus/ -o features/",
                   "fftpipe batch spectrogram --to png recordings/ -o pictures/ --resume",
+                  "fftpipe batch spectrogram --preset whisper shards/*.tar -o features/",
+                  "fftpipe batch spectrogram --preset kaldi --list data/train/wav.scp --pack -o features/",
                   "find data -name '*.flac' | fftpipe batch stft --list - -o spectra/ --shard 0/8"}}};
     for (const JobCommandEntry& job : job_commands()) {
         const std::string& name = job.text.name;

@@ -3,42 +3,35 @@
 #include <algorithm>
 #include <chrono>
 
+#include "batch/dispatcher.hpp"
 #include "batch/worker.hpp"
 #include "core/cores.hpp"
 #include "core/setting.hpp"
-#include "core/work_queue.hpp"
 #include "run/chunk_loop.hpp"
 
 namespace fftpipe::batch {
 namespace {
 
 constexpr std::chrono::milliseconds update_period{100};
-constexpr std::uint64_t large_file_bytes = 4 << 20;
 
-/// Large files start first, so that none is left running alone at the end. The rest keep their folder's
-/// order.
-std::vector<const Item*> work_order(const std::vector<Item>& items) {
-    std::vector<const Item*> order;
-    for (const Item& item : items) {
-        if (!item.finished) order.push_back(&item);
-    }
-    std::ranges::stable_sort(order, std::greater(),
-                             [](const Item* item) { return item->bytes / large_file_bytes; });
-    return order;
-}
-
-/// Scales up the first readable file's. Finished files count, so that a resumed run chooses the same device.
-SharedDevice::Estimate estimate_workload(const JobDefinition& job, const std::vector<Item>& items) {
+/// Scales up the first readable input's. Finished ones count, so that a resumed run chooses the same device.
+SharedDevice::Estimate estimate_workload(const JobDefinition& job, const Ledger& ledger) {
     double all_bytes = 0;
-    for (const Item& item : items) all_bytes += static_cast<double>(item.bytes);
+    for (const Item& item : ledger.items()) all_bytes += static_cast<double>(item.bytes);
     Reporter silent;
-    for (const Item& item : items) {
+    for (const Item& item : ledger.items()) {
         if (item.bytes == 0) continue;
         try {
+            const std::string& path = item.file.input;
+            const std::optional<Clip> clip =
+                item.file.is_tar()
+                    ? first_clip_in_tar(item, ledger.options())
+                    : Clip{.entry = std::make_shared<FileEntry>(path), .bytes = Stamp(path).bytes};
+            if (!clip) continue;
             const FileDestination unused(item.file.output);
-            const Task task = job.start(FileEntry(item.file.input), unused, silent);
+            const Task task = job.start(*clip->entry, unused, silent);
             Workload workload = workload_of(task);
-            const double factor = all_bytes / static_cast<double>(item.bytes);
+            const double factor = all_bytes / static_cast<double>(clip->bytes);
             workload.flops *= factor;
             workload.bytes *= factor;
             return {task.problem, workload};
@@ -49,23 +42,38 @@ SharedDevice::Estimate estimate_workload(const JobDefinition& job, const std::ve
     return {};
 }
 
-/// Hands the files out to workers, and passes on the first error that stops one.
-void work_through(const std::vector<const Item*>& order, std::size_t workers, const JobDefinition& job,
-                  SharedDevice& device, Ledger& ledger, Observer& observer) {
+/// Throws `UsageError` for what would fail every member or segment alike.
+void check_data_sets(const JobDefinition& job, const Ledger& ledger) {
+    const auto any = [&](const auto& test) { return std::ranges::any_of(ledger.items(), test, &Item::file); };
+    if (ledger.options().pack_bytes || any([](const File& file) { return file.is_tar(); }))
+        job.format_for(SpoolDestination(nullptr, ""));
+    if (!any(
+            [](const File& file) { return file.segment && (file.segment->start || file.segment->duration); }))
+        return;
+    if (job.inverse) throw UsageError("an inverse transform takes all of its input, and the list has times");
+    if (job.options.selection.start || job.options.selection.duration)
+        throw UsageError(message("the list has its own times, so leave out `start` and `duration`"));
+}
+
+/// Runs the workers, and passes on the first error that stops one.
+void work_through(Dispatcher& dispatcher, std::size_t workers, const JobDefinition& job, SharedDevice& device,
+                  Ledger& ledger, Observer& observer) {
     const auto all_bytes = static_cast<double>(ledger.totals().bytes + 1);
-    std::atomic<std::size_t> next = 0;
+    std::atomic<bool> stopped = false;
     const auto work = [&] {
         try {
-            const WorkQueue::OwnCore core;
-            Worker worker(device, workers);
-            for (std::size_t index = next++; index < order.size(); index = next++) {
-                const Item& item = *order[index];
-                worker.take(std::make_shared<FileRun>(job, item, ledger),
-                            static_cast<double>(item.bytes) / all_bytes);
+            Worker worker(device, workers, stopped);
+            for (auto feed = dispatcher.next(nullptr); feed && !stopped;) {
+                if (std::optional<Clip> clip = feed->next(worker)) {
+                    const double share = static_cast<double>(clip->bytes) / all_bytes;
+                    worker.take(std::make_shared<ClipRun>(job, std::move(*clip), ledger), share);
+                } else {
+                    feed = dispatcher.next(feed);
+                }
             }
             worker.flush();
         } catch (...) {
-            next = order.size();
+            stopped = true;
             throw;
         }
     };
@@ -88,7 +96,7 @@ Totals Batch::run(const JobDefinition& given, Observer& observer) {
     JobDefinition job = given;
     job.options.output.format = job.options.output.format.value_or(job.usual_format);
     // One message now, rather than the same for every file.
-    const OutputFormat format = job.format_for(FileDestination(options_.folder));
+    options_.extension = name_in(output_format_names, job.format_for(FileDestination(options_.folder)));
     if (job.second) {
         options_.shared_inputs = job.second->files();
         if (options_.inputs.list == "-" && options_.shared_inputs.front() == "-")
@@ -99,17 +107,21 @@ Totals Batch::run(const JobDefinition& given, Observer& observer) {
         options_.shared_inputs.push_back(job.settings_file->path);
         options_.recipe += job.settings_file->text;
     }
-    Ledger ledger(options_, name_in(output_format_names, format), observer);
-    const std::vector<const Item*> order = work_order(ledger.items());
-    if (!order.empty()) {
+    Ledger ledger(options_, observer);
+    check_data_sets(job, ledger);
+    std::optional<Packer> packer;
+    if (options_.pack_bytes) packer.emplace(ledger, *options_.pack_bytes);
+    Dispatcher dispatcher(job, ledger, packer ? &*packer : nullptr);
+    if (dispatcher.most_workers() > 0) {
         device_ = std::make_unique<SharedDevice>();
         const std::future<void> opening = std::async(std::launch::async, [&] {
             device_->open(
-                options_.device, [&] { return estimate_workload(job, ledger.items()); }, observer);
+                options_.device, [&] { return estimate_workload(job, ledger); }, observer);
         });
-        work_through(order, std::min(order.size(), options_.jobs.value_or(cores_allowed())), job, *device_,
-                     ledger, observer);
+        work_through(dispatcher, std::min(dispatcher.most_workers(), options_.jobs.value_or(cores_allowed())),
+                     job, *device_, ledger, observer);
     }
+    if (packer) packer->end_pack();
     ledger.close();
     return ledger.totals();
 }

@@ -2,30 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
-#include "batch/inputs.hpp"
+#include "batch/options.hpp"
 #include "run/job.hpp"
 
 namespace fftpipe::batch {
 
-struct Options {
-    Inputs inputs;
-    std::string folder;
-    bool resume = false;
-    /// Replace files that no manifest accounts for.
-    bool overwrite = false;
-    /// By default, the cores that the process may use.
-    std::optional<std::size_t> jobs;
-    std::string device = "auto";
-    /// The command and all options that shape its results, as any text that changes when they do.
-    std::string recipe;
-    /// The files that every task reads, which no output may replace. `Batch` adds the job's.
-    std::vector<std::string> shared_inputs;
-};
-
 struct Totals {
+    /// Files, segments, and the members of the tars that are finished.
     std::uint64_t files = 0;
     std::uint64_t ok = 0;
     std::uint64_t failed = 0;

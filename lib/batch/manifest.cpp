@@ -11,50 +11,18 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <thread>
 #include <tuple>
 
-#include "core/names.hpp"
 #include "core/setting.hpp"
-#include "core/stable_hash.hpp"
 #include "fftpipe/error.hpp"
 #include "io/bytes/output_file.hpp"
 
 namespace fftpipe::batch {
 namespace {
 
-using Json = nlohmann::json;
-
-constexpr int manifest_version = 1;
-constexpr Names<Status, 3> status_names{
-    {{"ok", Status::ok}, {"failed", Status::failed}, {"skipped", Status::skipped}}};
-
-std::string dumped(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string line_of(const Record& record) {
-    return fmt::format(
-        R"({{"version":{},"input":{},"output":{},"status":"{}","shape":{},"error":{},"warnings":{},)"
-        R"("absolute_input":{},"key":"{:016x}","fingerprint":"{}","written":"{}"}})"
-        "\n",
-        manifest_version, dumped(record.file.input), dumped(record.file.output),
-        name_in(status_names, record.status), record.shape.empty() ? "null" : dumped(record.shape),
-        record.error.empty() ? "null" : dumped(record.error), dumped(record.warnings),
-        dumped(record.absolute_input), stable_hash(record.file.output), record.fingerprint, record.written);
-}
-
-Record record_from(const Json& json) {
-    return {
-        .file = {json.at("input"), json.at("output")},
-        .absolute_input = json.at("absolute_input"),
-        .status = value_named(status_names, json.at("status").get<std::string>()).value_or(Status::failed),
-        .shape = json.at("shape").is_null() ? std::vector<std::uint64_t>()
-                                            : json.at("shape").get<std::vector<std::uint64_t>>(),
-        .warnings = json.at("warnings"),
-        .fingerprint = json.at("fingerprint"),
-        .written = json.at("written")};
+std::string manifest_name(const std::optional<Shard>& shard) {
+    return shard ? fmt::format("manifest-{}-of-{}.jsonl", shard->index, shard->count) : "manifest.jsonl";
 }
 
 Descriptor open_locked(const std::string& path) {
@@ -81,10 +49,6 @@ Descriptor open_locked(const std::string& path) {
 
 }  // namespace
 
-std::string as_recorded(const std::string& text) {
-    return Json::parse(dumped(text));
-}
-
 std::vector<std::string> manifests_in(const std::string& folder) {
     std::vector<std::string> paths;
     std::error_code missing;
@@ -97,61 +61,79 @@ std::vector<std::string> manifests_in(const std::string& folder) {
     return paths;
 }
 
-std::uint64_t read_manifest(const std::string& path,
-                            const std::function<void(OutputKey, Record&&, const std::string& line)>& visit) {
-    constexpr std::string_view line_start = R"({"version":1,"input":)";
+std::uint64_t read_manifest(const std::string& path, const std::function<void(Account&&)>& visit) {
     std::ifstream stream(path);
     if (!stream) throw_system_error(path);
     std::uint64_t bytes = 0;
+    Account account;
+    const auto pass_on = [&] {
+        if (!account.records.empty()) visit(std::exchange(account, {}));
+    };
     std::string text;
     for (std::uint64_t number = 1; std::getline(stream, text); ++number) {
         // A last line of ours without its line feed is being written, or was cut off.
-        if (stream.eof() &&
-            (text.starts_with(line_start) || line_start.starts_with(text) || text.front() == '\0'))
-            break;
+        if (stream.eof() && (may_begin_line(text) || text.front() == '\0')) break;
         if (!stream.eof()) bytes += text.size() + 1;
         if (text.empty()) continue;
-        OutputKey key = 0;
-        Record record;
-        try {
-            const Json json = Json::parse(text);
-            if (json.at("version").get<int>() > manifest_version)
-                throw Error(path + ": a newer fftpipe wrote it. Update this one");
-            key = std::strtoull(json.at("key").get<std::string>().c_str(), nullptr, 16);
-            record = record_from(json);
-        } catch (const Json::exception&) {
+        std::optional<ParsedLine> line = parse_line(text, path);
+        if (!line) {
             throw Error(message("{}: line {} is not one of fftpipe's. Remove it, or choose another `output`",
                                 path, number));
         }
-        visit(key, std::move(record), text);
+        if (line->index == 0 || line->key != account.key) pass_on();
+        account.key = line->key;
+        account.records.push_back(std::move(line->record));
+        account.is_whole = account.records.size() == line->count;
+        account.text.append(text).push_back('\n');
+        if (!line->options.empty()) account.options = std::move(line->options);
     }
+    pass_on();
     return bytes;
 }
 
-Manifest::Manifest(std::string folder, const std::optional<Shard>& shard) : folder_(std::move(folder)) {
-    const std::string name =
-        shard ? fmt::format("manifest-{}-of-{}.jsonl", shard->index, shard->count) : "manifest.jsonl";
-    path_ = std::filesystem::path(folder_) / name;
+Manifest::Manifest(const Options& options, const std::string& recipe)
+    : folder_(options.folder),
+      path_(std::filesystem::path(folder_) / manifest_name(options.inputs.shard)),
+      recipe_(recipe),
+      options_{{recipe, options.words}} {
     create_folders(folder_);
     file_ = open_locked(path_);
 }
 
-void Manifest::read_folder(const std::function<void(OutputKey, Record&&)>& visit) {
+void Manifest::read_folder(const std::function<void(Account&&)>& visit) {
     for (const std::string& path : manifests_in(folder_)) {
-        const std::uint64_t bytes =
-            read_manifest(path, [&](OutputKey key, Record&& record, const std::string& line) {
-                if (path == path_) lines_[key] = {record.file.output, line + '\n'};
-                visit(key, std::move(record));
-            });
-        if (path == path_) size_ = bytes;
+        const bool is_own = path == path_;
+        const std::uint64_t bytes = read_manifest(path, [&](Account&& account) {
+            const Record& first = account.records.front();
+            if (!account.options.empty()) {
+                options_.emplace(first.recipe, account.options);
+                has_own_options_ = has_own_options_ || (is_own && first.recipe == recipe_);
+            }
+            if (is_own && !lines_[account.key].is_restated) keep(account.key, first, account.text);
+            visit(std::move(account));
+        });
+        if (is_own) size_ = bytes;
     }
     if (ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) throw_system_error(path_);
 }
 
-void Manifest::add(const Record& record) {
-    Line line{record.file.output, line_of(record)};
+std::vector<std::string> Manifest::options_of(const std::string& recipe) const {
+    const auto found = options_.find(recipe);
+    return found == options_.end() ? std::vector<std::string>() : found->second;
+}
+
+Manifest::Lines& Manifest::keep(OutputKey key, const Record& first, const std::string& text) {
+    const std::uint64_t offset = texts_.size();
+    texts_.append(std::as_bytes(std::span(text)));
+    return lines_[key] = {first.file.output + '\0' + first.member, first.recipe, offset, text.size()};
+}
+
+void Manifest::add(const std::vector<Record>& records) {
+    std::string text = lines_of(records);
     const std::lock_guard lock(mutex_);
-    for (std::string_view rest = line.text; !rest.empty();) {
+    keep(key_of(records.front()), records.front(), text);
+    if (!std::exchange(has_own_options_, true)) add_options(text, options_of(recipe_));
+    for (std::string_view rest = text; !rest.empty();) {
         const ssize_t count = write(file_.get(), rest.data(), rest.size());
         if (count >= 0) {
             rest.remove_prefix(count);
@@ -161,24 +143,33 @@ void Manifest::add(const Record& record) {
             throw_system_error(path_ + ": cannot write");
         }
     }
-    size_ += line.text.size();
-    lines_[stable_hash(record.file.output)] = std::move(line);
+    size_ += text.size();
 }
 
-void Manifest::restate(const Record& record) {
-    lines_[stable_hash(record.file.output)] = {record.file.output, line_of(record)};
+void Manifest::restate(const std::vector<Record>& records) {
+    const std::lock_guard lock(mutex_);
+    keep(key_of(records.front()), records.front(), lines_of(records)).is_restated = true;
+}
+
+void Manifest::forget(OutputKey key) {
+    const std::lock_guard lock(mutex_);
+    lines_.erase(key);
 }
 
 void Manifest::close() {
     constexpr std::size_t block_bytes = 256 << 10;
-    std::vector<const Line*> sorted;
+    std::vector<const Lines*> sorted;
     sorted.reserve(lines_.size());
     for (const auto& entry : lines_) sorted.push_back(&entry.second);
-    std::ranges::sort(sorted, {}, &Line::output);
+    std::ranges::sort(sorted, {}, &Lines::place);
     OutputFile file(path_);
     std::string block;
-    for (const Line* line : sorted) {
-        block += line->text;
+    std::string text;
+    for (const Lines* lines : sorted) {
+        text.resize(lines->bytes);
+        texts_.read_at(lines->offset, std::as_writable_bytes(std::span(text)));
+        if (const auto options = options_.extract(lines->recipe)) add_options(text, options.mapped());
+        block += text;
         if (block.size() < block_bytes) continue;
         file.write(block);
         block.clear();

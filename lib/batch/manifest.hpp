@@ -1,74 +1,79 @@
 // manifest*.jsonl: a line of JSON for each input.
 //
-// Lines are appended as files finish, so the manifest is valid at any moment, and a later line replaces an
-// earlier one for the same output. At the end of a run the file is rewritten with a line an output, in order.
+// Lines are appended as outputs finish, so the manifest is valid at any moment, and an output's later lines
+// replace its earlier ones. At the end of a run the file is rewritten without those, in order.
 #pragma once
 
-#include <cstdint>
 #include <functional>
+#include <map>
 #include <mutex>
-#include <optional>
-#include <string>
 #include <unordered_map>
-#include <vector>
 
-#include "batch/inputs.hpp"
-#include "io/bytes/descriptor.hpp"
+#include "batch/record.hpp"
+#include "io/bytes/spool.hpp"
 
 namespace fftpipe::batch {
 
-enum class Status { ok, failed, skipped };
-
-struct Record {
-    File file;
-    std::string absolute_input;
-    Status status = Status::failed;
-    std::vector<std::uint64_t> shape;
-    std::string error;
-    std::vector<std::string> warnings;
-    std::string fingerprint;  ///< of the input and the options
-    std::string written;      ///< the same for the output
+/// What a manifest says of one output: one record, or one for each member of a tar.
+struct Account {
+    OutputKey key = 0;
+    std::vector<Record> records;
+    /// False if a kill cut its lines off.
+    bool is_whole = true;
+    /// Its lines, without the options.
+    std::string text;
+    /// Of its recipe, if it is the first in its manifest that has that.
+    std::vector<std::string> options;
 };
-
-/// Stands for an output's path, which JSON cannot hold exactly unless it is UTF-8.
-using OutputKey = std::uint64_t;
-
-/// `text` as a manifest holds it.
-std::string as_recorded(const std::string& text);
 
 /// The paths of the manifests in `folder`, which need not exist.
 std::vector<std::string> manifests_in(const std::string& folder);
 
-/// Visits each whole line of a manifest, and returns their bytes. Throws for a file that is none.
-std::uint64_t read_manifest(const std::string& path,
-                            const std::function<void(OutputKey, Record&&, const std::string& line)>& visit);
+/// Visits the accounts in a manifest's whole lines, and returns the bytes of those. Throws for a file that is
+/// none.
+std::uint64_t read_manifest(const std::string& path, const std::function<void(Account&&)>& visit);
 
-/// The manifest of one run or shard.
+/// The manifest of one run or shard. All but `read_folder` and `close` may be called from any thread.
 class Manifest {
 public:
     /// Creates the folder. Throws if another process is writing the same manifest.
-    Manifest(std::string folder, const std::optional<Shard>& shard);
+    Manifest(const Options& options, const std::string& recipe);
 
-    /// Visits the records of all manifests in the folder. Call it once, before `add`.
-    void read_folder(const std::function<void(OutputKey, Record&&)>& visit);
-    /// May be called from any thread.
-    void add(const Record& record);
-    /// As `add`, for what the folder's manifests already say: the line waits for `close`.
-    void restate(const Record& record);
+    /// Visits the accounts of all manifests in the folder. Call it once, before `add`.
+    void read_folder(const std::function<void(Account&&)>& visit);
+    /// Empty for a recipe that no manifest has described so far.
+    std::vector<std::string> options_of(const std::string& recipe) const;
+
+    /// All the records of one output.
+    void add(const std::vector<Record>& records);
+    /// As `add`, for what the folder's manifests already say: the lines wait for `close`.
+    void restate(const std::vector<Record>& records);
+    /// `close` leaves its lines out.
+    void forget(OutputKey key);
     void close();
 
 private:
-    struct Line {
-        std::string output;
-        std::string text;
+    /// The lines of an output, in `texts_`.
+    struct Lines {
+        std::string place;  ///< to sort by
+        std::string recipe;
+        std::uint64_t offset = 0;
+        std::size_t bytes = 0;
+        bool is_restated = false;
     };
 
-    std::string folder_;
-    std::string path_;
+    Lines& keep(OutputKey key, const Record& first, const std::string& text);
+
+    const std::string folder_;
+    const std::string path_;
+    const std::string recipe_;
     Descriptor file_;
     std::mutex mutex_;
     std::uint64_t size_ = 0;
-    std::unordered_map<OutputKey, Line> lines_;
+    bool has_own_options_ = false;
+    std::map<std::string, std::vector<std::string>> options_;  ///< by recipe
+    Spool texts_;
+    std::unordered_map<OutputKey, Lines> lines_;
 };
 
 }  // namespace fftpipe::batch

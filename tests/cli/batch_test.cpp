@@ -1,62 +1,9 @@
-#include <doctest/doctest.h>
-#include <spdlog/fmt/fmt.h>
-
-#include <map>
-#include <nlohmann/json.hpp>
 #include <random>
-#include <sstream>
 
-#include "cli/shell.hpp"
+#include "cli/batch_shell.hpp"
 
 namespace fftpipe::test {
 namespace {
-
-using Statuses = std::map<std::string, std::string>;
-
-struct BatchShell : Shell {
-    /// A .npy array of (channels, samples).
-    void add_array(const std::string& name, std::uint64_t channels, std::uint64_t samples) const {
-        std::filesystem::create_directories(path(name).parent_path());
-        write(name, NpyFile{.shape = {channels, samples}, .numbers = white_noise(channels * samples, samples)}
-                        .bytes());
-    }
-
-    void add_clips(std::initializer_list<std::string> names, std::size_t samples = 300) const {
-        for (const std::string& name : names) {
-            std::filesystem::create_directories(path(name).parent_path());
-            write(name, white_noise(samples++));
-        }
-    }
-
-    std::vector<nlohmann::json> manifest() const {
-        std::vector<nlohmann::json> records;
-        std::istringstream lines(run("cat out/manifest*.jsonl").out);
-        for (std::string line; std::getline(lines, line);) records.push_back(nlohmann::json::parse(line));
-        return records;
-    }
-
-    /// By output.
-    Statuses statuses() const {
-        Statuses found;
-        for (const auto& record : manifest())
-            CHECK(found.emplace(record.at("output"), record.at("status")).second);
-        return found;
-    }
-
-    /// Runs `command` as a batch on in/*.npy and on each file alone, and compares all that they write.
-    void check_like_single_runs(const std::string& command, const std::string& format,
-                                const std::string& batch_options = "") const {
-        CAPTURE(command);
-        run(fmt::format("rm -rf out one; fftpipe batch {} {} --ext npy --to {} in -o out", command,
-                        batch_options, format));
-        run(fmt::format(
-            "set -e; mkdir one; for f in in/*.npy; do fftpipe {} $f -o one/$(basename $f .npy).{}; done",
-            command, format));
-        CHECK(attempt("diff -rq -x manifest.jsonl out one").out == "");
-    }
-};
-
-const std::string batch_stft = "fftpipe batch stft -n 64 ";
 
 TEST_CASE_FIXTURE(BatchShell, "batch: every command and format gives the single command's bytes") {
     std::mt19937 random(11);
@@ -196,8 +143,26 @@ TEST_CASE_FIXTURE(BatchShell, "batch: --resume redoes what is missing or changed
     CHECK(manifest().back().at("shape") == Shape{33, 20});
     CHECK(mentions(run(batch_stft + "in -o out --resume").err, "5 skipped"));
     CHECK(mentions(run(batch_stft + "in -o out --resume --hop 8").err, "5 ok"));
-    run("sed -i 's/\"version\":1/\"version\":2/' out/manifest.jsonl");
+    run("sed -i 's/\"version\":1/\"version\":3/' out/manifest.jsonl");
     CHECK(mentions(refused(batch_stft + "in -o out --resume", 1), "newer"));
+}
+
+TEST_CASE_FIXTURE(BatchShell, "batch: the manifest has the options once, and each input's length and rate") {
+    add_clips({"in/a.f32", "in/b.f32", "more/c.f32"}, 800);
+    const std::string first = batch_stft + "--rate 8000 --resample 4000 in -o out";
+    CHECK(!mentions(run(first + "; " + first + " --resume").err, "other options"));
+    CHECK(manifest()[0].at("options") ==
+          nlohmann::json{"stft", "--rate", "8000", "--resample", "4000", "-n", "64"});
+    CHECK(manifest()[0].at("seconds") == 0.1);
+    CHECK(manifest()[1].at("rate") == 8000);
+    CHECK(!manifest()[1].contains("options"));
+
+    CHECK(mentions(run(batch_stft + "more -o out").err, "other options: stft --rate 8000 --resample 4000"));
+    CHECK(manifest()[2].at("seconds").is_null());
+    CHECK(run("grep -c '\"options\"' out/manifest.jsonl").out == "2\n");
+    run(batch_stft + "in -o out");
+    CHECK(run("grep -c '\"options\"' out/manifest.jsonl").out == "1\n");
+    CHECK(!mentions(run(batch_stft + "in -o out").err, "other options"));
 }
 
 TEST_CASE_FIXTURE(BatchShell, "batch: killed again and again, it resumes to the files of an unbroken run") {
@@ -205,17 +170,9 @@ TEST_CASE_FIXTURE(BatchShell, "batch: killed again and again, it resumes to the 
         add_clips({fmt::format("in/{}/{}.f32", clip % 7, clip)}, 300 + clip);
     run(batch_stft + "in -o whole");
     run(batch_stft + "in -o out --hop 32");
-    int kills = 0;
-    for (const int lines : {410, 450, 500}) {
-        // The shell reports a process that signal 9 ended as 137.
-        kills +=
-            attempt(fmt::format(
-                        "{}in -o out --resume & while kill -0 $! && [ $(wc -l < out/manifest.jsonl) -lt {} "
-                        "]; do :; done; kill -9 $!; wait $!",
-                        batch_stft, lines))
-                .status == 137;
-    }
-    REQUIRE(kills > 0);
+    int killed = 0;
+    for (const int lines : {410, 450, 500}) killed += kills_at_line(batch_stft + "in -o out --resume", lines);
+    REQUIRE(killed > 0);
     run(batch_stft + "in -o out --resume");
     CHECK(attempt("diff -rq -x manifest.jsonl out whole").out == "");
     CHECK(statuses().size() == 400);

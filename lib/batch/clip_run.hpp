@@ -3,22 +3,24 @@
 #include <exception>
 #include <optional>
 
+#include "batch/clip.hpp"
 #include "batch/ledger.hpp"
+#include "batch/measured_entry.hpp"
 #include "run/task.hpp"
 
 namespace fftpipe::batch {
 
-/// One file on its way through a batch. It ends in the ledger, through `finish` or its first error.
-class FileRun final : public Reporter {
+/// One clip on its way through a batch. It ends through `finish` or its first error.
+class ClipRun final : public Reporter {
 public:
-    FileRun(const JobDefinition& job, const Item& item, Ledger& ledger);
+    ClipRun(const JobDefinition& job, Clip clip, Ledger& ledger);
 
     bool is_running() const { return !ended_; }
     Task& task() { return task_; }
     /// Opens the output when it is first needed.
     Delivery& delivery();
 
-    /// Does nothing after a failure. An exception from `step` fails this file alone.
+    /// Does nothing after a failure. An exception from `step` fails this clip alone.
     template <typename Step>
     void attempt(const Step& step) {
         if (ended_) return;
@@ -40,10 +42,12 @@ public:
 private:
     void end();
 
-    const Item& item_;
+    const Clip clip_;
     Ledger& ledger_;
-    const OutputFormat format_;
-    const FileDestination destination_;
+    /// The batch's, with the segment's times.
+    std::optional<JobDefinition> own_job_;
+    const JobDefinition& job_;
+    const MeasuredEntry entry_;
     Task task_;
     std::optional<Delivery> delivery_;
     std::mutex warnings_mutex_;
