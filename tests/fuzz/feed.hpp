@@ -36,16 +36,28 @@ inline void drain(Source& source, std::uint64_t skipped) {
         std::abort();
 }
 
+/// A file in memory that holds `signature` and then `data`.
+class InputFile {
+public:
+    InputFile(std::string_view signature, const std::uint8_t* data, std::size_t size) {
+        write_temporary(file_, std::as_bytes(std::span(signature)));
+        write_temporary(file_, std::as_bytes(std::span(data, size)));
+    }
+
+    std::string path() const { return "/dev/fd/" + std::to_string(file_.get()); }
+
+private:
+    const Descriptor file_{memfd_create("input", MFD_CLOEXEC)};
+};
+
 /// Reads `signature` and then `data` as a file, after a seek by up to `skipped` steps. The only failure
 /// allowed is an `Error`.
 inline int feed(std::string_view signature, const std::uint8_t* data, std::size_t size,
                 const InputOptions& options = {}, std::uint64_t skipped = 0) {
-    const Descriptor file(memfd_create("input", MFD_CLOEXEC));
-    write_temporary(file, std::as_bytes(std::span(signature)));
-    write_temporary(file, std::as_bytes(std::span(data, size)));
+    const InputFile file(signature, data, size);
     Reporter quiet;
     try {
-        drain(*FileEntry("/dev/fd/" + std::to_string(file.get())).open(options, quiet), skipped);
+        drain(*FileEntry(file.path()).open(options, quiet), skipped);
     } catch (const Error&) {
         return 0;
     }
