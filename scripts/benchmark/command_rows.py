@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from .data_set_rows import data_set_rows
 from .feeding_rows import feeding_rows, long_rows
 from .filter_rows import filter_rows, filter_variant_rows
 from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_options, on_each_device
 from .results import BEST, OURS, Target
-from .samples import CLIP_FORMAT, ENCODED, RATE, WRITERS, Samples
+from .samples import CLIP_FORMAT, CLIPS, ENCODED, RATE, WRITERS, Samples
 from .settings import Settings
 from .whole_commands import Command, Contest
 
-CLIPS = 2000
 BATCH_NAME = f"{CLIPS} {CLIP_FORMAT} clips (3.3 h) to log-mel"
 
 
@@ -101,6 +101,7 @@ def variant_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
 COMMAND_ROWS = {
     "commands": everyday_rows,
     "feeding": feeding_rows,
+    "datasets": data_set_rows,
     "long": long_rows,
     "auto": auto_rows,
     "wide": variant_rows,

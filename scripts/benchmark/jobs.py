@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -27,14 +28,14 @@ def mel_options(length: int, hop: int, bands: int) -> Words:
     return ["-n", length, "--hop", hop, "--mel", bands]
 
 
-def mel_error(path: Path, signal: Array, rate: int, framing: tuple[int, int, int]) -> float:
+def mel_error(file: Path | BinaryIO, signal: Array, rate: int, framing: tuple[int, int, int]) -> float:
     """Of the last frames of a centred (bands, frames) log-mel of 16-bit samples."""
     length, hop, bands = framing
     skipped = max(len(signal) // hop - 100, 0)
     exact = spectrogram(
         np.pad(signal, length // 2)[skipped * hop :] / 32768, length, hop, mel_bank(length, bands, rate)
     )
-    return relative_error(np.load(path)[:, skipped:].T, exact)
+    return relative_error(np.load(file)[:, skipped:].T, exact)
 
 
 def check_form(path: Path) -> None:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import tarfile
 import wave
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from .arrays import Array, as_complex, noise
 
 RATE = 44100
 CLIP_RATE = 16000
+CLIPS = 2000
 
 
 def sound(count: int, rate: int) -> Array:
@@ -139,3 +141,17 @@ class Samples:
                 subprocess.run(["flac", "-s", "--delete-input-file", *map(str, folder.iterdir())], check=True)
 
         return self.made(f"{count}-clips", write)
+
+    def tar_of_clips(self, count: int) -> Path:
+        def write(path: Path) -> None:
+            with tarfile.open(path, "w") as shard:
+                for clip in sorted(self.clips(count).iterdir()):
+                    shard.add(clip, clip.name)
+
+        return self.made(f"{count}-clips.tar", write)
+
+    def segment_list(self, recording: Path, seconds: int, count: int) -> Path:
+        """NeMo's lines for equal parts of so many seconds, named by their index."""
+        about = {"audio_filepath": recording.name, "duration": seconds / count}
+        lines = (json.dumps(about | {"id": i, "offset": i * seconds / count}) for i in range(count))
+        return self.made(f"{recording.name}-{count}.jsonl", lambda path: path.write_text("\n".join(lines)))
