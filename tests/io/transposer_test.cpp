@@ -5,9 +5,15 @@ namespace {
 
 TEST_CASE_FIXTURE(ScratchFolder,
                   "bands reach a file or a pipe in C order, whether or not their length is known") {
-    // Under a block of the transposer, exactly one, and several; and steps that are too wide for it.
-    for (const auto& [frames, channels, bands] : std::vector<std::array<std::uint64_t, 3>>{
-             {1, 1, 5}, {7, 3, 5}, {4096, 1, 64}, {4097, 1, 64}, {9001, 2, 40}, {30, 1, 1500}}) {
+    // What the transposer takes at once, more in whole runs and in parts of them, and steps that are too wide
+    // for it.
+    for (const auto& [frames, channels, bands] : std::vector<std::array<std::uint64_t, 3>>{{1, 1, 5},
+                                                                                           {7, 3, 5},
+                                                                                           {8192, 1, 64},
+                                                                                           {16384, 1, 64},
+                                                                                           {700, 1, 1023},
+                                                                                           {9001, 2, 40},
+                                                                                           {30, 1, 1500}}) {
         CAPTURE(frames);
         ArrayInfo array{.dimensions = {{Role::frame, frames}, {Role::channel, channels}, {Role::band, bands}},
                         .numpy_order = {1, 2, 0},

@@ -188,6 +188,11 @@ void OutputFile::write_at(std::uint64_t offset, std::span<const std::byte> bytes
     state_->put(bytes, state_->origin.value() + offset);
 }
 
+void OutputFile::reserve(std::uint64_t bytes) {
+    // If this fails for lack of space, so will a write.
+    if (state_->draft) fallocate(state_->descriptor, 0, 0, static_cast<off_t>(bytes));
+}
+
 void OutputFile::commit() {
     if (state_->held_back && state_->descriptor >= 0)
         state_->held_back->replay([&](auto block) { state_->put(block, std::nullopt); });

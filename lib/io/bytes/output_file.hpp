@@ -62,6 +62,8 @@ public:
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
     /// `offset` counts from the first byte of this output. It does not move where `write` continues.
     void write_at(std::uint64_t offset, std::span<const std::byte> bytes);
+    /// Sets aside room for a file that will have exactly this size, which speeds up writes all over it.
+    void reserve(std::uint64_t bytes);
     void commit();
 
 private:

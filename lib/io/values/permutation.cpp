@@ -1,6 +1,7 @@
 #include "io/values/permutation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -49,6 +50,41 @@ void copy_plane(StridedAxis rows, StridedAxis columns, std::size_t bytes, const 
     }
 }
 
+using Four = std::uint32_t __attribute__((vector_size(16)));
+
+/// Four rows of four, in vector registers.
+void transpose_square(const std::byte* from, std::uint64_t from_stride, std::byte* to,
+                      std::uint64_t to_stride) {
+    std::array<Four, 4> rows;
+    for (std::size_t i = 0; i < 4; ++i) std::memcpy(&rows[i], from + i * from_stride, sizeof(Four));
+    for (int round = 0; round < 2; ++round) {
+        const auto [a, b, c, d] = rows;
+        rows = {Four{a[0], c[0], a[1], c[1]}, Four{a[2], c[2], a[3], c[3]}, Four{b[0], d[0], b[1], d[1]},
+                Four{b[2], d[2], b[3], d[3]}};
+    }
+    for (std::size_t i = 0; i < 4; ++i) std::memcpy(to + i * to_stride, &rows[i], sizeof(Four));
+}
+
+/// `copy_plane<4>`, faster where it transposes dense rows.
+void copy_plane_of_floats(StridedAxis rows, StridedAxis columns, std::size_t bytes, const std::byte* from,
+                          std::byte* to) {
+    const bool transposes = rows.from_stride == bytes && columns.to_stride == bytes;
+    const std::uint64_t height = transposes ? rows.size / 4 * 4 : 0, width = columns.size / 4 * 4;
+    for (std::uint64_t left = 0; left < width; left += tile_side) {
+        for (std::uint64_t row = 0; row < height; row += 4) {
+            for (std::uint64_t column = left; column < std::min(left + tile_side, width); column += 4) {
+                transpose_square(from + row * bytes + column * columns.from_stride, columns.from_stride,
+                                 to + row * rows.to_stride + column * bytes, rows.to_stride);
+            }
+        }
+    }
+    copy_plane<4>({height, rows.from_stride, rows.to_stride},
+                  {columns.size - width, columns.from_stride, columns.to_stride}, bytes,
+                  from + width * columns.from_stride, to + width * columns.to_stride);
+    rows.size -= height;
+    copy_plane<4>(rows, columns, bytes, from + height * rows.from_stride, to + height * rows.to_stride);
+}
+
 auto plane_copier(std::size_t element_bytes) {
     switch (element_bytes) {
         case 1:
@@ -56,7 +92,7 @@ auto plane_copier(std::size_t element_bytes) {
         case 2:
             return copy_plane<2>;
         case 4:
-            return copy_plane<4>;
+            return copy_plane_of_floats;
         case 8:
             return copy_plane<8>;
         case 16:

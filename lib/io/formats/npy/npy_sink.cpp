@@ -90,10 +90,15 @@ private:
     /// parameters follow.
     Transposer::Placer placer(const ArrayInfo& stored) {
         if (!file_.is_named_file() || !stored.c_order) return {};
-        return [this, header = header_of(stored)](std::uint64_t offset, std::span<const std::byte> bytes) {
-            if (written_header_.empty()) file_.write(written_header_ = header);
-            file_.write_at(header.size() + offset, bytes);
-        };
+        const std::string header = header_of(stored);
+        const std::uint64_t size = header.size() + stored.dimensions.front().size * stored.step_bytes();
+        return {header.size(), [this, header, size](std::uint64_t offset, std::span<const std::byte> bytes) {
+                    if (written_header_.empty()) {
+                        file_.reserve(size);
+                        file_.write(written_header_ = header);
+                    }
+                    file_.write_at(offset, bytes);
+                }};
     }
 
     OutputFile file_;
