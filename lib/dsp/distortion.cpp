@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/arithmetic.hpp"
 #include "dsp/peaks.hpp"
 #include "dsp/window.hpp"
 
@@ -103,10 +104,8 @@ private:
             }
         }
         if (powers.empty()) return 0;
-        const auto middle = powers.begin() + std::ssize(powers) / 2;
-        std::ranges::nth_element(powers, middle);
         // Wilson and Hilferty's median of a chi-squared variable.
-        return *middle / std::pow(1 - 1 / (9 * spectrum_.averages), 3);
+        return quantile(std::move(powers), 0.5) / std::pow(1 - 1 / (9 * spectrum_.averages), 3);
     }
 
     double noise_under(BinRange bins) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.hpp"
+
 namespace fftpipe {
 namespace {
 
@@ -11,9 +13,7 @@ double median_power(const AveragedSpectrum& spectrum, std::int64_t first, std::i
     powers.reserve(512);
     for (std::int64_t bin = first; bin < first + count; bin += count / 512 + 1)
         powers.push_back(spectrum.power(bin));
-    const auto middle = powers.begin() + std::ssize(powers) / 2;
-    std::ranges::nth_element(powers, middle);
-    return *middle;
+    return quantile(std::move(powers), 0.5);
 }
 
 }  // namespace

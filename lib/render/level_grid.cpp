@@ -165,11 +165,7 @@ Level LevelGrid::quantile_above(Level least, double share) const {
     for (std::size_t i = 0; i < levels_.size(); i += stride) {
         if (levels_[i] > least) sample.push_back(levels_[i]);
     }
-    if (sample.empty()) return least;
-    const auto wanted =
-        sample.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(sample.size() - 1));
-    std::nth_element(sample.begin(), wanted, sample.end());
-    return *wanted;
+    return sample.empty() ? least : quantile(std::move(sample), share);
 }
 
 void LevelGrid::paint(Canvas& canvas, Rect area, int channel, const Shading& shading, double first,
