@@ -20,6 +20,7 @@ namespace {
 thread_local bool has_core = false;
 /// Whether that is by an `OwnCore`.
 thread_local bool owns_core = false;
+thread_local bool works_alone = false;
 
 }  // namespace
 
@@ -57,6 +58,7 @@ public:
     }
 
     void start(WorkQueue& queue) {
+        if (works_alone) return;
         if (!queue.loops_.empty() && std::ranges::count(started_, &queue) == 0)
             started_.insert(std::ranges::upper_bound(started_, queue.need_, {}, &WorkQueue::need_), &queue);
         recruit();
@@ -188,9 +190,16 @@ void WorkQueue::finish() {
 }
 
 std::size_t WorkQueue::cores() {
+    if (works_alone) return 1;
     const Pool::Lock lock(Pool::shared().mutex);
     const std::size_t all = Pool::shared().cores();
     return all - std::min(all - 1, Pool::shared().owned_cores - (owns_core ? 1 : 0));
+}
+
+WorkQueue::Alone::Alone() : was_alone_(std::exchange(works_alone, true)) {}
+
+WorkQueue::Alone::~Alone() {
+    works_alone = was_alone_;
 }
 
 WorkQueue::OwnCore::OwnCore() {

@@ -46,6 +46,19 @@ public:
         ~OwnCore();
     };
 
+    /// While this lasts, its thread's loops wake no other thread. That suits brief work on data in this
+    /// core's cache.
+    class Alone {
+    public:
+        Alone();
+        Alone(const Alone&) = delete;
+        Alone& operator=(const Alone&) = delete;
+        ~Alone();
+
+    private:
+        const bool was_alone_;
+    };
+
 private:
     class Pool;
 

@@ -46,6 +46,8 @@ public:
     virtual OutputFormat format_for(const FormatRequest& request) const = 0;
     /// Throws `UsageError` if writing here would replace one of these files.
     virtual void refuse_replacing(const std::vector<std::string>& /*inputs*/) const {}
+    /// Whether writing here is no more than a copy.
+    virtual bool is_memory() const { return false; }
     /// For numbers, which may flow in any order: each format puts them into its own. Throws `UsageError` for
     /// values that the format cannot hold. `reporter` must outlive the sink.
     virtual std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
@@ -95,6 +97,7 @@ class MemoryDestination final : public Destination {
 public:
     explicit MemoryDestination(Array& array) : array_(array) {}
 
+    bool is_memory() const override { return true; }
     OutputFormat format_for(const FormatRequest& request) const override;
     std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
                                      Reporter& reporter) const override;

@@ -6,6 +6,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/interrupt.hpp"
+#include "core/work_queue.hpp"
 #include "plan/shape.hpp"
 #include "run/queue.hpp"
 
@@ -17,6 +18,8 @@ constexpr std::uint64_t early_chunk_bytes = 4 * megabyte;
 constexpr std::uint64_t least_chunk_bytes = 256 << 10;
 /// Up to this much input and output, a thread for the writer costs more than it saves.
 constexpr std::uint64_t brief_job_bytes = 4 * megabyte;
+/// About 0.2 ms. Waking a thread, and moving the data to its core and back, can cost half of that.
+constexpr double flops_worth_a_thread = 1e7;
 constexpr std::uint64_t early_frame_limit = 32 * megabyte;
 /// A CPU transforms up to this many frames side by side. Filling its lanes is worth a larger chunk.
 constexpr std::uint64_t lane_frames = 16;
@@ -83,12 +86,10 @@ Chunk ChunkLoop::fill(Slot& slot, std::uint64_t frames) {
     return chunk;
 }
 
-Chunk ChunkLoop::launch(Slot& slot, const Transform& transform, std::uint64_t frames,
-                        std::uint64_t& most_frames) {
+Chunk ChunkLoop::next(Slot& slot, std::uint64_t frames, std::uint64_t& most_frames) {
     poll_interrupt();
     const Chunk chunk = fill(slot, std::min(frames, most_frames));
     most_frames -= std::min(round_up(chunk.frames, task_.pool), most_frames);
-    if (chunk.rows.frames > 0) slot.submit(transform, chunk.rows);
     return chunk;
 }
 
@@ -97,27 +98,36 @@ bool ChunkLoop::run(Device& device, const Transform& transform, std::uint64_t ch
     const auto expected = task_.feeder->expected_frames();
     const bool sized_on_cpu = expected && !device.info().limits.gpu;
     const std::uint64_t job_bytes = sized_on_cpu ? bytes_of_chunk(task_, *expected + 1) : unknown_size;
-    if (job_bytes <= brief_job_bytes && pace_ == Pace::full) {
-        run_in_turn(device, transform, frames_per_chunk(task_, chunk_bytes), delivery, most_frames);
+    if (to_memory_ && job_bytes <= brief_job_bytes && pace_ == Pace::full) {
+        run_in_turn(device, transform, chunk_bytes, delivery, most_frames);
     } else {
         // A short job is cut finer, so that its stages overlap too and it touches less memory.
         chunk_bytes = std::min(chunk_bytes, std::max(job_bytes / 8, least_chunk_bytes));
-        run_overlapped(device, transform, frames_per_chunk(task_, chunk_bytes), delivery, most_frames);
+        run_overlapped(device, transform, chunk_bytes, delivery, most_frames);
     }
     return !task_.feeder->done();
 }
 
-void ChunkLoop::run_in_turn(Device& device, const Transform& transform, std::uint64_t frames,
+void ChunkLoop::run_in_turn(Device& device, const Transform& transform, std::uint64_t chunk_bytes,
                             Delivery& delivery, std::uint64_t most_frames) {
     const std::unique_ptr<Slot> slot = device.make_slot();
+    const bool slight = workload_of(task_.problem, expected_rows(task_), 1).flops < flops_worth_a_thread;
+    const std::uint64_t frames =
+        frames_per_chunk(task_, slight ? std::min(chunk_bytes, least_chunk_bytes) : chunk_bytes);
     while (goes_on(most_frames)) {
-        const Chunk chunk = launch(*slot, transform, frames, most_frames);
-        if (chunk.rows.frames > 0) delivery.write(chunk, slot->wait());
+        const Chunk chunk = next(*slot, frames, most_frames);
+        if (chunk.rows.frames == 0) continue;
+        // Only from here on, since decoding may be worth all cores.
+        std::optional<WorkQueue::Alone> alone;
+        if (slight) alone.emplace();
+        slot->submit(transform, chunk.rows);
+        delivery.write(chunk, slot->wait());
     }
 }
 
-void ChunkLoop::run_overlapped(Device& device, const Transform& transform, std::uint64_t frames,
+void ChunkLoop::run_overlapped(Device& device, const Transform& transform, std::uint64_t chunk_bytes,
                                Delivery& delivery, std::uint64_t most_frames) {
+    const std::uint64_t frames = frames_per_chunk(task_, chunk_bytes);
     const auto slot_limit = std::clamp<std::uint64_t>(all_slots_bytes / bytes_of_chunk(task_, frames), 1,
                                                       pace_ == Pace::lockstep ? 1 : most_slots);
     std::vector<std::unique_ptr<Slot>> slots;
@@ -126,9 +136,9 @@ void ChunkLoop::run_overlapped(Device& device, const Transform& transform, std::
 
     std::future<void> writer = std::async(std::launch::async, [&] {
         const Closer stop_reader(idle);
-        while (const std::optional<InFlight> next = in_flight.pop()) {
-            delivery.write(next->chunk, next->slot->wait());
-            idle.push(next->slot);
+        while (const std::optional<InFlight> done = in_flight.pop()) {
+            delivery.write(done->chunk, done->slot->wait());
+            idle.push(done->slot);
         }
     });
     {
@@ -138,10 +148,11 @@ void ChunkLoop::run_overlapped(Device& device, const Transform& transform, std::
                 idle.push(slots.emplace_back(device.make_slot()).get());
             const std::optional<Slot*> slot = idle.pop();
             if (!slot) break;
-            const Chunk chunk = launch(**slot, transform, frames, most_frames);
+            const Chunk chunk = next(**slot, frames, most_frames);
             if (chunk.rows.frames == 0) {
                 idle.push(*slot);
             } else {
+                (*slot)->submit(transform, chunk.rows);
                 in_flight.push({*slot, chunk});
             }
         }

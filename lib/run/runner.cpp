@@ -73,7 +73,7 @@ void Runner::run(const JobDefinition& job, const Entry& input, const Destination
         });
     Delivery delivery(task, reporter);
     const bool live = input.may_be_live();
-    ChunkLoop loop(task, live ? Pace::prompt : Pace::full);
+    ChunkLoop loop(task, live ? Pace::prompt : Pace::full, destination.is_memory());
     open_device_for(task, loop, live, reporter);
     if (!task.feeder->expected_frames() && !wanted_.empty() && !job.keeps_pace)
         move_to_driver_if_long(task, loop, delivery, reporter);

@@ -22,7 +22,7 @@ bool is_numpy_complex(SampleType type) {
 std::vector<std::size_t> stored_order(const ArrayInfo& array) {
     std::vector<std::size_t> order = array.numpy_order;
     const bool has_pair_axis = array.type.complex && !is_numpy_complex(array.type);
-    if (std::ranges::is_sorted(order, std::greater()) && !array.find(Role::band) && !has_pair_axis)
+    if (std::ranges::is_sorted(order, std::greater()) && !array.c_order && !has_pair_axis)
         std::ranges::reverse(order);
     return order;
 }

@@ -30,6 +30,7 @@ class ResultDestination final : public Destination {
 public:
     explicit ResultDestination(Result& result) : result_(result) {}
 
+    bool is_memory() const override { return true; }
     OutputFormat format_for(const FormatRequest& request) const override;
     std::unique_ptr<Sink> open_array(const FormatRequest& request, const ArrayInfo& array,
                                      Reporter& reporter) const override;

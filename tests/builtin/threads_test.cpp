@@ -168,6 +168,13 @@ TEST_CASE("a small loop starts no thread, and a large one as many as there are c
     }));
 }
 
+TEST_CASE("a thread that works alone starts no other") {
+    CHECK(holds_in_a_child([] {
+        const WorkQueue::Alone alone;
+        return threads_started_by(1000000, 1) == 0 && pool_cores() == 1;
+    }));
+}
+
 TEST_CASE("the cores are those of the affinity") {
     CHECK(holds_in_a_child([] {
         cpu_set_t one;

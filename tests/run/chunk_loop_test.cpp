@@ -21,6 +21,7 @@ struct Arrival {
     bool read_ahead;
     /// Frames after which the loop stops, and is run again.
     std::uint64_t pause = unknown_size;
+    bool to_memory = false;
 };
 
 class FullDisk final : public SinkFilter {
@@ -44,7 +45,7 @@ std::vector<float> stereo_stft(const Arrival& arrival, const std::vector<Stage>&
     task.stages.insert(task.stages.end(), last_stages.begin(), last_stages.end());
 
     Delivery delivery(task, silent);
-    ChunkLoop loop(task, arrival.pace);
+    ChunkLoop loop(task, arrival.pace, arrival.to_memory);
     if (arrival.read_ahead) loop.read_ahead();
     const auto transform = device->prepare(task.problem);
     std::uint64_t pauses = 0;
@@ -62,7 +63,8 @@ TEST_CASE("the result's bytes do not depend on the chunks") {
     for (const Arrival& arrival :
          {Arrival{1, Pace::full, false}, Arrival{9000, Pace::full, false}, Arrival{9000, Pace::full, true},
           Arrival{50000, Pace::prompt, true}, Arrival{9000, Pace::lockstep, false},
-          Arrival{9000, Pace::prompt, false, 100}}) {
+          Arrival{9000, Pace::prompt, false, 100}, Arrival{9000, Pace::full, true, unknown_size, true},
+          Arrival{9000, Pace::full, false, 100, true}}) {
         CHECK((stereo_stft(arrival) == in_one));
     }
 }

@@ -162,9 +162,13 @@ std::optional<std::size_t> find_full_exponent(std::span<const std::byte> numbers
     constexpr int sign_bit = 8 * sizeof(Bits) - 1;
     std::atomic<bool> found = false;
     for_each_block(count, sizeof(Bits), [&](std::uint64_t first, std::uint64_t end) {
-        Bits carries = 0;
-        for (std::size_t i = first; i < end; ++i) carries |= carry_of(i);
-        if (carries >> sign_bit != 0) found = true;
+        // Several vectors of them, since each step would otherwise wait for the one before.
+        std::array<Bits, 64 / sizeof(Bits)> carries{};
+        for (; first + carries.size() <= end; first += carries.size()) {
+            for (std::size_t i = 0; i < carries.size(); ++i) carries[i] |= carry_of(first + i);
+        }
+        for (; first < end; ++first) carries[0] |= carry_of(first);
+        if (std::ranges::max(carries) >> sign_bit != 0) found = true;
     });
     if (!found) return std::nullopt;
     std::size_t first = 0;
@@ -205,7 +209,7 @@ void convert_numbers(std::span<const std::byte> from, const NumberFormat& format
         const auto part = from.subspan(first * format.bytes, (end - first) * format.bytes);
         std::byte* const result = to + first * size_of(scalar);
         if (same) {
-            std::ranges::copy(part, result);
+            std::copy(part.begin(), part.end(), result);
         } else {
             convert(part, format, result, scalar);
         }
