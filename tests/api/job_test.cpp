@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <complex>
+#include <cstdint>
 #include <numbers>
 
 #include "api/support.hpp"
@@ -30,6 +31,20 @@ TEST_CASE_FIXTURE(SignalFolder, "a job reads a file into an array") {
     const std::vector<float> found = numbers_of<float>(spectrum.bytes), exact{10, 0, -2, 2, -2, 0};
     REQUIRE(found.size() == exact.size());
     for (std::size_t i = 0; i < exact.size(); ++i) CHECK(found[i] == doctest::Approx(exact[i]));
+}
+
+TEST_CASE("a job reads an array in place, whatever its strides") {
+    const Job rfft = make_job(FftSettings{.real = true});
+    const auto spectra = [&](const ArrayView& view) {
+        return numbers_of<float>(rfft.compute(shared_context(), view).bytes);
+    };
+    const float rows[] = {1, 2, 3, 5};
+    CHECK(spectra({.data = rows, .shape = {2, 2}}) == std::vector<float>{3, 0, -1, 0, 8, 0, -2, 0});
+    CHECK(spectra({.data = rows + 3, .shape = {2}, .strides = {-2}}) == std::vector<float>{7, 0, 3, 0});
+    const std::int16_t samples[] = {16384, 8192};
+    CHECK(spectra({samples, Scalar::s16, false, {2}}) == std::vector<float>{0.75, 0, 0.25, 0});
+    CHECK_THROWS_AS(spectra({.data = rows, .shape = {2, 2}, .strides = {1}}), UsageError);
+    CHECK_THROWS_AS(spectra({.data = rows, .shape = {0}}), UsageError);
 }
 
 TEST_CASE_FIXTURE(SignalFolder, "stft and istft go there and back, and an array has librosa's shape") {

@@ -27,6 +27,17 @@ struct Array {
     std::optional<double> rate;
 };
 
+/// An input in the caller's memory. It means what an array of that shape does in a .npy file, except that
+/// integers are scaled as `Scalar` says.
+struct ArrayView {
+    const void* data = nullptr;
+    Scalar scalar = Scalar::f32;
+    bool complex = false;
+    std::vector<std::uint64_t> shape;
+    /// In values, and of any sign. Empty for C order.
+    std::vector<std::int64_t> strides;
+};
+
 struct JobDefinition;
 
 /// A command with its settings checked, from `make_job`. Threads may run it at once, on any inputs.
@@ -39,6 +50,8 @@ public:
                Reporter* reporter = nullptr) const;
     /// From a file to memory. Pictures and lists of tones need `write`.
     Array compute(const Context& context, const std::string& input, Reporter* reporter = nullptr) const;
+    /// From memory, which it reads in place.
+    Array compute(const Context& context, const ArrayView& input, Reporter* reporter = nullptr) const;
 
     const JobDefinition& definition() const { return *definition_; }
 

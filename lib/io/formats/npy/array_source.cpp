@@ -152,7 +152,8 @@ std::unique_ptr<Source> open_stored_array(StoredArray array, const InputOptions&
                          spelled(": `input_layout` block needs a real array whose rows have an even length"));
     }
 
-    SourceInfo info{name, SourceKind::array, axes.values(), header.format.kind != NumberKind::floating};
+    SourceInfo info{name, SourceKind::array, axes.values(),
+                    header.format.kind != NumberKind::floating && header.format.factor == 1};
     if (!info.array.rate) info.array.rate = options.rate;
     const ArrayInfo whole = info.array;
     const auto parts = axes.parts_dimension();
