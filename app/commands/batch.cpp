@@ -84,10 +84,9 @@ public:
         options.group("Batch");
         options.text("-o,--output", "DIR", "The folder for the results and the manifest", options_.folder)
             .required = true;
-        options.text(
-            "--list", "FILE",
-            "More inputs, one a line, or segments: NeMo's JSON lines, Kaldi's wav.scp; - is standard input",
-            inputs.list);
+        options.text("--list", "FILE",
+                     "Paths, one a line, or segments as X.jsonl or wav.scp; - is standard input",
+                     inputs.list);
         options.add("--ext", "EXT,...",
                     "The extensions to search folders and tars for [audio, raw types, sigmf-meta]",
                     [&](const std::string& text) { inputs.extensions = split_list(text); });
@@ -100,7 +99,7 @@ public:
                        Sign::positive);
         options.add("--shard", "I/N", "Take share I of N, counted from 0",
                     [&](const std::string& text) { inputs.shard = parse_shard(text); });
-        options.count("-j,--jobs", "J", "Files at a time [the cores allowed]", options_.jobs, {1, 1024});
+        options.count("-j,--jobs", "J", "Inputs at a time [the cores allowed]", options_.jobs, {1, 1024});
         const std::size_t own_options = options.options().size();
         command_->declare(options);
         options.hide_group("Terminal");

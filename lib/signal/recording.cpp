@@ -101,10 +101,9 @@ private:
 std::shared_ptr<const Entry> Recording::excerpt(std::optional<double> start, std::optional<double> duration,
                                                 double margin) {
     if (fault_) return std::make_shared<FailingEntry>(fault_);
-    const bool is_fresh = !source_;
     bool has_arrived = false;
     try {
-        if (can_share_ && is_fresh) can_share_ = open();
+        if (can_share_ && !source_) can_share_ = open();
         if (!can_share_) return entry_;
         const double rate = opened_as_.array.rate.value_or(1);
         const std::uint64_t first =
@@ -120,8 +119,10 @@ std::shared_ptr<const Entry> Recording::excerpt(std::optional<double> start, std
     } catch (const FormatChange&) {
         can_share_ = false;
     } catch (const Error&) {
-        // A skip may get past damage that reading does not, so only a fresh source proves it fatal.
-        if (is_fresh && !has_arrived) fault_ = std::current_exception();
+        // A seek may yet get past the damage. A stream of unknown length, as ffmpeg gives it, would only be
+        // decoded up to there again for each excerpt.
+        if (source_ && !opened_as_.size_hint && !has_arrived) fault_ = std::current_exception();
+        can_share_ = source_ != nullptr;
     }
     source_.reset();
     pieces_.clear();

@@ -135,6 +135,19 @@ TEST_CASE_FIXTURE(SegmentShell,
     CHECK(manifest()[2].at("seconds") == 1);
 }
 
+TEST_CASE_FIXTURE(SegmentShell, "segments: damage fails those that meet it, and none that a seek gets to") {
+    std::vector<float> samples = white_noise(100 * 8000);
+    samples[50 * 8000] = NAN;
+    write("a.f32", samples);
+    write("wav.scp", "a a.f32");
+    write("segments", "before a 1 2\nacross a 45 55\nafter a 60 61\nlast a 90 91\n");
+    CHECK(mentions(refused(batch_stft + "--rate 8000 --list wav.scp -o out", 1),
+                   "segment across: a.f32: sample 400000"));
+    for (const char* id : {"before.npy", "after.npy", "last.npy"}) CHECK(statuses().at(id) == "ok");
+    run("fftpipe stft -n 64 --rate 8000 a.f32 --start 90 --duration 1 -o last.npy; cmp last.npy "
+        "out/last.npy");
+}
+
 TEST_CASE_FIXTURE(SegmentShell, "segments: a faulty list is refused before any work, by line and cause") {
     const auto with = [](const std::string& keys) {
         return R"({"audio_filepath": "data/a b.wav", )" + keys + "}\n";
