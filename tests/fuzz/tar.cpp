@@ -7,6 +7,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {
         TarReader reader{ByteInput(file.path())};
         for (std::size_t member = size; reader.next(); ++member) {
+            if (reader.member_size() > 1 << 20) continue;  // a sparse one may have any size
             if (member % 3 == 0) reader.take_copy();
             if (member % 3 != 1) continue;
             // A part must hold as many bytes as it claims.

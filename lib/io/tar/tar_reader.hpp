@@ -23,8 +23,10 @@ public:
 
     /// Nothing at the end.
     std::optional<TarHeader> next();
-    /// The bytes of the member that `next` gave, which outlast this. In a plain file they stay where they
-    /// are. Others are kept in memory, or in a nameless temporary file if they are many.
+    /// Of the member that `next` gave.
+    std::uint64_t member_size() const { return member_bytes_; }
+    /// The bytes of that member, which outlast this. In a plain file they stay where they are. Others are
+    /// kept in memory, or in a nameless temporary file if they are many.
     FilePart take_part();
     /// The same, always as a copy.
     std::shared_ptr<Spool> take_copy();
