@@ -75,27 +75,24 @@ void PackPlan::judge(const std::string& name, Account& account, const std::vecto
         if (is_own) obsolete_.insert(name);
         return;
     }
-    bool is_current =
-        options_.resume && account.is_whole && account.records.front().written == pack.as_written();
+    const bool is_as_written = account.records.front().written == pack.as_written();
+    if (std::ranges::all_of(items, [](const Item* item) { return item == nullptr; })) {
+        // Otherwise it may be one that a killed run put in the place of a removed pack.
+        if (is_as_written) kept_.insert(name);
+        return;
+    }
+    bool is_current = options_.resume && account.is_whole && is_as_written;
     const Record* stranger = nullptr;  // whose result this run cannot make
     for (std::size_t i = 0; i < items.size(); ++i) {
         const Record& record = account.records[i];
-        if (items[i] == nullptr || items[i]->bytes == 0 || !is_about(record, *items[i])) stranger = &record;
-        if (items[i] != nullptr &&
-            (stranger == &record || items[i]->finished || record.fingerprint != items[i]->fingerprint))
+        const Item* item = items[i];
+        const bool can_make = item != nullptr && item->bytes > 0 && is_about(record, *item);
+        if (!can_make) stranger = &record;
+        if (item != nullptr && (!can_make || item->finished || record.fingerprint != item->fingerprint))
             is_current = false;
     }
-    if (is_current || std::ranges::all_of(items, [](const Item* item) { return item == nullptr; })) {
-        kept_.insert(name);
-        for (std::size_t i = 0; i < items.size(); ++i) {
-            if (items[i] == nullptr) continue;
-            items[i]->finished = true;
-            Record& record = account.records[i];
-            record.member = items[i]->file.output;
-            record = completed(std::move(record), *items[i], options_);
-            record.file.output = name;
-            record.status = Status::skipped;
-        }
+    if (is_current) {
+        keep(name, account.records, items);
         if (is_own && stranger == nullptr) manifest.restate(account.records);
     } else if (!is_own) {
         throw UsageError(
@@ -109,6 +106,20 @@ void PackPlan::judge(const std::string& name, Account& account, const std::vecto
                     path, stranger->absolute_input));
     } else {
         obsolete_.insert(name);
+    }
+}
+
+void PackPlan::keep(const std::string& name, std::vector<Record>& records, const std::vector<Item*>& items) {
+    kept_.insert(name);
+    has_results_ = true;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (items[i] == nullptr) continue;
+        items[i]->finished = true;
+        Record& record = records[i];
+        record.member = items[i]->file.output;
+        record = completed(std::move(record), *items[i], options_);
+        record.file.output = name;
+        record.status = Status::skipped;
     }
 }
 
@@ -128,6 +139,7 @@ void PackPlan::refuse_unrecorded_packs() const {
 }
 
 PackPlan::NewPack PackPlan::next() {
+    has_results_ = true;
     while (true) {
         std::string name = fmt::format("{}{:06}.tar", prefix_, next_number_++);
         if (kept_.contains(name)) continue;
@@ -137,7 +149,7 @@ PackPlan::NewPack PackPlan::next() {
 }
 
 void PackPlan::remove_obsolete(Manifest& manifest) const {
-    if (next_number_ == 0) return;  // a run in which all inputs fail keeps the earlier results
+    if (!has_results_) return;  // a run in which all inputs fail keeps the earlier results
     for (const std::string& name : obsolete_) {
         const std::string path = joined(options_.folder, name);
         if (unlink(path.c_str()) != 0 && errno != ENOENT) throw_system_error(path);

@@ -32,6 +32,8 @@ private:
     /// `items` has the item of each record, or null.
     void judge(const std::string& name, Account& account, const std::vector<Item*>& items,
                Manifest& manifest);
+    /// Marks its items as finished, and their records as skipped.
+    void keep(const std::string& name, std::vector<Record>& records, const std::vector<Item*>& items);
     void refuse_unrecorded_packs() const;
 
     const Options& options_;
@@ -41,6 +43,7 @@ private:
     std::set<std::string> kept_;
     std::set<std::string> obsolete_;
     std::uint64_t next_number_ = 0;
+    bool has_results_ = false;
 };
 
 }  // namespace fftpipe::batch

@@ -75,6 +75,16 @@ TEST_CASE_FIXTURE(PackShell, "pack: no result is lost that the run cannot make a
     CHECK(read("out/pack-000000.tar") == "mine\n");
 }
 
+TEST_CASE_FIXTURE(PackShell, "pack: obsolete ones go, also where a kill came just before their removal") {
+    add_numbered_clips(30);
+    const std::string fewer = pack + " --hop 60 --resume";
+    run(pack + "; cp -a out old; " + fewer);
+    run("cp -an old/*.tar out; cat old/manifest.jsonl out/manifest.jsonl > both; mv both out/manifest.jsonl");
+    CHECK(mentions(run(fewer).err, "30 skipped"));
+    check_like_files("--hop 60");
+    CHECK(manifest().size() == 30);
+}
+
 TEST_CASE_FIXTURE(PackShell, "pack: shards write their own packs, and another count resumes them") {
     add_numbered_clips(30);
     run("seq 0 2 | xargs -P 3 -I{} " + pack + " --resume --shard {}/3; ls out/pack-2-of-3-000000.tar");
