@@ -20,8 +20,9 @@ def as_input(signal: Any, name: str) -> _native.Input:
     if is_path(signal):
         return _native.Input.of_path(as_path(signal))
     try:
-        is_tensor = not isinstance(signal, np.ndarray) and hasattr(signal, "__dlpack__")
-        array = np.from_dlpack(signal) if is_tensor else np.asarray(signal)
+        # Neither copies. `__array__` comes first, since PyTorch's DLPack drops the sign of a lazily negated view.
+        by_dlpack = not hasattr(signal, "__array__") and hasattr(signal, "__dlpack__")
+        array = np.from_dlpack(signal) if by_dlpack else np.asarray(signal)
     except (BufferError, RuntimeError, TypeError, ValueError) as error:
         raise UsageError(f"{name}: NumPy cannot read it: {error}") from error
     if array.dtype.kind not in "biufc":
@@ -33,6 +34,10 @@ def as_input(signal: Any, name: str) -> _native.Input:
 def kept_job(command: str, options: Options) -> _native.Job | None:
     """None if an option names a file, which may have changed by the next call."""
     return None if names_a_file(command, options) else _native.Job(command, options, None)
+
+
+# Another thread may hold a lock in one of them at the fork.
+os.register_at_fork(after_in_child=kept_job.cache_clear)
 
 
 def job_for(command: str, keywords: dict[str, Any]) -> _native.Job:
@@ -58,7 +63,9 @@ def call(command: str, signal: Any, keywords: dict[str, Any]) -> NDArray[Any] | 
     device = (os.environ.get("FFTPIPE_DEVICE") if device is None else str(device)) or "auto"
     job = job_for(command, keywords)
     source = as_input(signal, "the array")
-    if output is not None or not (job.lists or str(keywords.get("to")).lower() == "csv"):
+    to = keywords.get("to")
+    is_table = job.lists if to is None else str(to).lower() == "csv"
+    if output is not None or not is_table:
         return run(job, source, output, device)
 
     import tempfile  # slow to import, and seldom needed

@@ -48,7 +48,7 @@ def as_text(option: _native.Option, value: Any) -> bytes | None:
         return as_path(value) if name == "FILE" else os.fsencode(value)
     # A sequence is joined as the name of the value shows it: LO:HI, A[,B...] or WxH.
     separator = next((mark for mark in ":,x" if mark in name), None) if option.type == "other" else None
-    if not isinstance(value, (tuple, list)) or not separator or option.choices and "," not in name:
+    if not isinstance(value, (tuple, list)) or not separator or "|".join(option.choices) == name:
         raise UsageError(f"`{option.keyword}`: expected {name}, not a {type(value).__name__}")
     return separator.join("" if part is None else str(part) for part in value).encode()
 

@@ -27,19 +27,20 @@ nb::object text_of(std::string_view message) {
     return nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "backslashreplace"));
 }
 
-void set_error(const char* type, const std::exception& error) {
-    PyErr_SetObject(nb::module_::import_("fftpipe._errors").attr(type).ptr(), text_of(error.what()).ptr());
+void set_error(const char* type, std::string_view message) {
+    PyErr_SetObject(nb::module_::import_("fftpipe._errors").attr(type).ptr(), text_of(message).ptr());
 }
 
 void translate(const std::exception_ptr& thrown, void*) {
     try {
         std::rethrow_exception(thrown);
     } catch (const UsageError& error) {
-        set_error("UsageError", error);
-    } catch (const Error& error) {
-        set_error("Error", error);
-    } catch (const std::system_error& error) {
-        set_error("Error", error);
+        set_error("UsageError", error.what());
+    } catch (const std::runtime_error& error) {
+        set_error("Error", error.what());
+    } catch (const std::bad_alloc&) {
+        set_error("Error",
+                  spelled("out of memory; take a part with `duration`, or write a file with `output`"));
     }
 }
 

@@ -17,6 +17,7 @@ CALLS = [
     ("stft", "-n 25ms --hop 80", {"n": "25ms", "hop": 80}),
     ("spectrogram", "--preset kaldi", {"preset": "kaldi"}),
     ("spectrogram", "-n 256 --mel 20 --mfcc 5 --fmax 3k", {"n": 256, "mel": 20, "mfcc": 5, "fmax": 3e3}),
+    ("spectrogram", "--preset whisper --chunk 0.4", {"preset": "whisper", "chunk": 0.4}),
     ("psd", "-n 256 --every 0.25", {"n": 256, "every": 0.25}),
     ("psd", "--bands octave --fmin 200", {"bands": "octave", "fmin": 200}),
     ("filter", "--pass 300: --envelope", {"pass_": (300, None), "envelope": True}),
@@ -40,6 +41,14 @@ def test_a_file_that_has_changed_is_read_again(tmp_path):
     for taps in [1.0, 1.0], [1.0, -1.0]:
         np.save(tmp_path / "h.npy", taps)
         assert np.allclose(fftpipe.convolve([1, 2], with_=tmp_path / "h.npy"), np.convolve([1, 2], taps))
+
+
+def test_a_preset_file_that_has_changed_is_read_again(noise, tmp_path):
+    x = noise(8000)
+    for name in "whisper", "kaldi":
+        (tmp_path / "own.json").write_bytes(subprocess.check_output(["fftpipe", "preset", name]))
+        found = fftpipe.spectrogram(x, rate=16000, preset=tmp_path / "own.json")
+        assert np.array_equal(found, fftpipe.spectrogram(x, rate=16000, preset=name))
 
 
 def test_a_pipe_of_unknown_length(wav, tmp_path):
@@ -79,6 +88,7 @@ def test_output_writes_the_file(wav, noise, tmp_path):
         ("fft", {"real": "no"}, "expected True or False"),
         ("fft", {"from_": "s16"}, "leave out `from_`"),
         ("fft", {"to": "png"}, "`output`"),
+        ("psd", {"peaks": 1, "to": "png"}, "`output`"),
         ("fft", {"output": ""}, "not a path"),
         ("convolve", {}, "`with_`"),
         ("convolve", {"with_": []}, "`with_`: there are no samples"),
@@ -97,6 +107,8 @@ def test_bad_input_is_an_error(tmp_path):
             fftpipe.fft(signal)
     with pytest.raises(fftpipe.Error, match=r"value 1 \(from 0\) is NaN"):
         fftpipe.fft([0, np.nan])
+    with pytest.raises(fftpipe.Error, match="out of memory"):
+        fftpipe.stft(np.broadcast_to(1.0, 1 << 47), device="builtin")
     with pytest.raises(fftpipe.Error, match="missing") as raised:
         fftpipe.fft(tmp_path / os.fsdecode(b"missing\xff.wav"))
     assert not isinstance(raised.value, ValueError)
