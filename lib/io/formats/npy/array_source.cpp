@@ -136,8 +136,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> open_stored_array(StoredArray array, const InputOptions& options) {
-    auto& [name, header, read, saved, origin] = array;
+std::unique_ptr<Source> open_stored_array(const StoredArray& array, const InputOptions& options) {
+    const auto& [name, header, read, saved, origin] = array;
     // As in NumPy, wide integers keep their digits.
     NpyAxes axes(header, scalar_for(header.format, true));
     if (saved) {
@@ -162,7 +162,7 @@ std::unique_ptr<Source> open_stored_array(StoredArray array, const InputOptions&
         info.array.dimensions.insert(info.array.dimensions.begin() + *parts, {Role::other, 2});
     }
     info.size_hint = info.array.dimensions.front().size;
-    auto values = std::make_unique<NpyValues>(std::move(read), std::move(info));
+    auto values = std::make_unique<NpyValues>(read, std::move(info));
     if (!parts) return values;
     return interleave(std::move(values), *parts, whole);
 }

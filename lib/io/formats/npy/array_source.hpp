@@ -22,6 +22,6 @@ struct StoredArray {
 };
 
 /// As `open_npy` describes it.
-std::unique_ptr<Source> open_stored_array(StoredArray array, const InputOptions& options);
+std::unique_ptr<Source> open_stored_array(const StoredArray& array, const InputOptions& options);
 
 }  // namespace fftpipe
