@@ -26,7 +26,7 @@ add_licences() {
 install_requirements
 install_missing python3-dev python3-venv
 rm -rf "$work"/{plain,repaired,unpacked} "$tree"
-"${PYTHON:-python3}" -m venv "$work/tools"
+"${PYTHON:-python3}" -m venv --clear "$work/tools"
 PATH=$work/tools/bin:$PATH
 pip install --quiet 'auditwheel>=6.4' patchelf wheel
 
