@@ -18,6 +18,7 @@ GROUPS = {
     "cpu": "device work on the CPU, beside MKL, FFTW, NumPy, PyTorch, VkFFT and clFFT",
     "commands": "whole commands on the CPU, beside librosa, audioFlux, torchaudio, NumPy, sox and ffmpeg",
     "feeding": "compressed audio beside ffmpeg, seeks, and the memory of a whole signal",
+    "datasets": "a tar shard beside its files, and segments beside their whole recording",
     "long": "gigabytes of input or output with --device auto, cpu and gpu",
     "wide": "every command, precision, layout, preset and format, at lengths drawn from --seed",
     "python": "the installed Python module on samples in memory, beside librosa and torchaudio",
