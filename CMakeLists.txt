@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(fftpipe VERSION 0.1.0 DESCRIPTION "FFTs and spectrograms for shell pipelines, on OpenCL" LANGUAGES CXX)
+project(fftpipe VERSION 0.2.0 DESCRIPTION "FFTs and spectrograms for shell pipelines, on OpenCL" LANGUAGES CXX)
 
 option(FFTPIPE_BUILD_TESTS "Build the test suites" ON)
 option(FFTPIPE_BUILD_PYTHON "Build the Python module, into python/ of the build folder (needs nanobind)" OFF)

@@ -21,7 +21,7 @@ namespace fftpipe::batch {
 namespace {
 
 /// It rises whenever the same options come to give other results, so that a resumed batch redoes its files.
-constexpr std::string_view results_version = "2";
+constexpr std::string_view results_version = "3";
 
 using InputsByIdentity = std::map<std::pair<dev_t, ino_t>, std::string>;
 

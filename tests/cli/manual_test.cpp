@@ -18,7 +18,7 @@ TEST_CASE("the README's examples run as they are written") {
         if (line.starts_with("fftpipe ")) printed += shell.run(line).out;
     }
     CHECK(shell.read("sample.png").starts_with("\x89PNG"));
-    CHECK(NpyFile::parse(shell.read("sample.npy")).shape == Shape{80, 800});
+    CHECK(NpyFile::parse(shell.read("sample.npy")).shape == Shape{80, 3000});
     CHECK(printed.starts_with("frequency_hz,amplitude"));
     CHECK(shell.read("back.wav").size() > sizeof(float) * 8 * 22050);
     CHECK(NpyFile::parse(shell.read("features/sample.npy")).shape == Shape{798, 80});

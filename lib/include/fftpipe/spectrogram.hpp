@@ -21,7 +21,8 @@ public:
     std::size_t width() const;
 
     /// Takes interleaved samples within ±1, and returns the frames that they complete. A floor below the
-    /// maximum (`top_db`, and the librosa and whisper presets) holds all frames back until `finish`.
+    /// maximum or a mean over the clip (`top_db`, and presets such as whisper and nemo) holds all frames back
+    /// until `finish`.
     std::vector<float> push(std::span<const float> samples);
     /// Ends the signal, and returns the remaining frames.
     std::vector<float> finish();
