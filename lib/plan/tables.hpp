@@ -18,7 +18,7 @@ enum class TableSlot { TABLES(FFTPIPE_TABLE_SLOT) count };
 constexpr auto table_slots = static_cast<std::size_t>(TableSlot::count);
 
 struct Table {
-    /// Launches with equal tables have equal contents, so they can share them.
+    /// Within a plan, tables of equal identity have equal contents, so launches can share them.
     struct Identity {
         TableSlot kind;
         std::vector<std::uint64_t> sizes;
@@ -35,6 +35,7 @@ struct Table {
     std::uint32_t split = 1;  ///< as in `FftProblem`
 };
 
+/// By their `TableSlot`. Those that the launch does not read are empty.
 std::array<std::optional<Table>, table_slots> tables_of(const Launch& launch, const FftProblem& problem);
 
 }  // namespace fftpipe
