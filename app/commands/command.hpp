@@ -55,7 +55,7 @@ struct CommandEntry {
 
 /// How `bench` makes up the input of a command.
 struct Benchmark {
-    /// Its options. A command without one has no benchmark.
+    /// The options of its example.
     std::string_view example;
     bool complex_input = false;
     /// Without -n, the command transforms the whole input.
