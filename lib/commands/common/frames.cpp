@@ -145,6 +145,12 @@ Task begin_stft_task(View signal, const Framing& framing, const TaskSetup& setup
     return task;
 }
 
+void describe_frequency_limits(OptionList& options, std::optional<double>& fmin,
+                               std::optional<double>& fmax) {
+    options.number("fmin", "HZ", "The lowest frequency to keep", fmin, Sign::any);
+    options.number("fmax", "HZ", "The highest frequency to keep", fmax, Sign::any);
+}
+
 std::uint64_t crop_bins(Task& task, FrequencyLimits limits) {
     Dimension& bins = task.output.dimensions.back();
     const std::vector<double> all = task.output.positions(bins);

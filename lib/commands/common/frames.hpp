@@ -55,6 +55,19 @@ struct FrequencyLimits {
     bool any() const { return lowest || highest; }
 };
 
+/// `fmin` and `fmax`, for a command that drops the bins outside them.
+void describe_frequency_limits(OptionList& options, std::optional<double>& fmin, std::optional<double>& fmax);
+
+/// Of a signal's frequencies, for a message.
+inline const char* frequency_unit(const ArrayInfo& signal) {
+    return signal.rate ? "Hz" : "cycles per sample";
+}
+
+/// The heading of their column.
+inline const char* frequency_heading(const ArrayInfo& signal) {
+    return signal.rate ? "frequency_hz" : "frequency_cycles_per_sample";
+}
+
 /// Makes the bins of `task`'s output that lie within `limits` bands of one bin each, and returns the first.
 std::uint64_t crop_bins(Task& task, FrequencyLimits limits);
 

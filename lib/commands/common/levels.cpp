@@ -11,17 +11,20 @@ namespace {
 
 constexpr Names<Pooling, 2> average_names{{{"mean", Pooling::sum}, {"max", Pooling::max}}};
 /// The powers of a full-scale signal then stay within f32.
-constexpr double largest_level_gain = 200;
+constexpr double largest_gain = 200;
 constexpr std::size_t longest_unit = 32;
 
 }  // namespace
 
+void describe_gain(OptionList& options, const std::string& help, double& gain) {
+    options.number("gain", "DB", help, gain, Sign::any).check = [&gain] {
+        if (!(std::abs(gain) <= largest_gain))
+            throw UsageError(fmt::format("expected -{0} to {0} decibels", largest_gain));
+    };
+}
+
 void describe_levels(OptionList& options, LevelSettings& levels) {
-    options.number("gain", "DB", "A calibration, added to every level [0]", levels.gain, Sign::any).check =
-        [&levels] {
-            if (!(std::abs(levels.gain) <= largest_level_gain))
-                throw UsageError(fmt::format("expected -{0} to {0} decibels", largest_level_gain));
-        };
+    describe_gain(options, "A calibration, added to every level [0]", levels.gain);
     options.text("unit", "TEXT", "What the levels are then in, such as dBm or 'dB SPL'", levels.unit).check =
         [&levels] {
             if (printable_characters(levels.unit).size() > longest_unit)

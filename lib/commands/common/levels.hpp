@@ -5,6 +5,9 @@
 
 namespace fftpipe {
 
+/// In decibels. Filters have one too.
+void describe_gain(OptionList& options, const std::string& help, double& gain);
+
 /// `gain` and `unit`, under the list's present heading.
 void describe_levels(OptionList& options, LevelSettings& levels);
 inline bool calibrates(const LevelSettings& levels) {

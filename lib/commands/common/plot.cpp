@@ -127,7 +127,7 @@ render::PlotAxis frequency_axis(const SourceInfo& signal, render::Scale scale, F
     const double high = std::min(limits.highest.value_or(top), top);
     if (high - low <= 1e-9 * std::max(top - bottom, std::abs(high))) {
         throw UsageError(message("{}: its frequencies run from {} to {} {}, and `fmin` and `fmax` leave none",
-                                 signal.name, default_low, top, array.rate ? "Hz" : "cycles per sample"));
+                                 signal.name, default_low, top, frequency_unit(array)));
     }
     if ((scale == render::Scale::log && low <= 0) || (scale == render::Scale::mel && low < 0)) {
         throw UsageError(

@@ -34,10 +34,4 @@ void pool_frames(Task& task, Pooling pooling, std::uint64_t frames) {
     if (frames > 1) task.problem.store.pooling = pooling;
 }
 
-void add_rows(std::vector<double>& sums, std::span<const std::byte> bytes, Scalar scalar) {
-    for_each_row(bytes, scalar, sums.size(), [&](auto row) {
-        for (std::size_t i = 0; i < row.size(); ++i) sums[i] += row[i];
-    });
-}
-
 }  // namespace fftpipe

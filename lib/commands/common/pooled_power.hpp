@@ -27,7 +27,9 @@ void for_each_row(std::span<const std::byte> bytes, Scalar scalar, std::size_t w
     walk(reinterpret_cast<const float*>(bytes.data()));
 }
 
-/// Adds each run of as many numbers as `sums` has to those.
-void add_rows(std::vector<double>& sums, std::span<const std::byte> bytes, Scalar scalar);
+template <typename Real>
+void add_row(std::span<double> sums, std::span<const Real> row) {
+    for (std::size_t i = 0; i < row.size(); ++i) sums[i] += row[i];
+}
 
 }  // namespace fftpipe

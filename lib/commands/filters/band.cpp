@@ -18,7 +18,7 @@ constexpr double end_transition = 1.0 / 4096;
 struct BandInSpectrum {
     BandInSpectrum(const FilterSettings& settings, const SourceInfo& signal)
         : name(signal.name),
-          unit(signal.array.rate ? "Hz" : "cycles per sample"),
+          unit(frequency_unit(signal.array)),
           rate(signal.array.rate.value_or(1)),
           centre(signal.array.rate && signal.array.type.complex ? signal.array.centre_frequency : 0),
           bottom(signal.array.type.complex ? centre - rate / 2 : 0),

@@ -42,8 +42,7 @@ Task filter_task(std::unique_ptr<Source> source, const FilterSettings& settings,
     View signal = signal_to_frame(std::move(source), settings.axis, setup);
     const BandFilter band = band_filter(settings, signal.info());
     Task task = band_task(std::move(signal), band, taps.of(band.design), settings, setup);
-    if (!settings.baseband) return task;
-    note_new_rate(task, band.decimation, setup);
+    if (settings.baseband) note_new_rate(task, band.decimation, setup);
     return task;
 }
 

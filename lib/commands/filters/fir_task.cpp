@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "commands/common/levels.hpp"
 #include "core/arithmetic.hpp"
 #include "plan/blocks.hpp"
 #include "plan/shape.hpp"
@@ -79,9 +80,7 @@ void choose_blocks_for(Task& task, const FirWork& work) {
 
 void describe_fir(OptionList& options, double& gain, std::optional<int>& axis, JobSettings& shared) {
     options.group("Output");
-    options.number("gain", "DB", "Amplify the result [0]", gain, Sign::any).check = [&gain] {
-        if (!(std::abs(gain) <= 200)) throw UsageError("expected -200 to 200 decibels");
-    };
+    describe_gain(options, "Amplify the result [0]", gain);
     options.hide({"layout", "input_layout", "outer_radix"});
     describe_signal(options, axis, shared);
 }

@@ -68,7 +68,7 @@ std::vector<OctaveBand> BandChoice::resolved_by(std::span<const double> window, 
 }
 
 std::vector<Band> band_sums(const Welch& welch) {
-    const double bin_width = welch.rate() / static_cast<double>(welch.framing.length);
+    const double bin_width = welch.bin_width();
     const Weighting weighting = welch.weighting();
     std::vector<Band> sums;
     for (const OctaveBand& band : welch.bands) {

@@ -64,8 +64,7 @@ void PsdSettings::describe(OptionList& options, JobSettings& shared) {
     options.word("value", "Decibels, or plain power [db]", value, {"db", "power"});
     options.number("floor", "P", "The least power under a logarithm [none]", floor, Sign::not_negative);
     describe_levels(options, levels);
-    options.number("fmin", "HZ", "The lowest frequency to keep", fmin, Sign::any);
-    options.number("fmax", "HZ", "The highest frequency to keep", fmax, Sign::any);
+    describe_frequency_limits(options, fmin, fmax);
     describe_plot(options, plot, "1200x512 for one", "linear; log for bands");
     options.group("Terminal");
     options.flag("plot", "Draw in the terminal", in_terminal);

@@ -41,7 +41,7 @@ render::PlotAxis psd_frequencies(const Welch& welch) {
         bands ? FrequencyLimits{welch.bands.front().low, welch.bands.back().high} : welch.limits();
     return frequency_axis(*welch.signal,
                           scale_of(welch.settings.plot, bands ? render::Scale::log : render::Scale::linear),
-                          limits, welch.rate() / static_cast<double>(welch.framing.length));
+                          limits, welch.bin_width());
 }
 
 }  // namespace

@@ -153,7 +153,7 @@ Task psd_task(std::unique_ptr<Source> source, PsdSettings psd, const TaskSetup& 
                 .decimation = decimation};
     if (bands) sum_into_bands(task, welch, *bands, setup.reporter);
     if (parts) feed_in_parts(task, welch, *parts, rule, covering, setup.reporter);
-    if (lists_tones(psd) || psd.in_terminal || setup.format() == OutputFormat::png) {
+    if (lists_tones(psd) || is_picture(setup.format())) {
         add_table_or_plot(task, welch, setup);
     } else {
         add_levels(task, welch, channels);

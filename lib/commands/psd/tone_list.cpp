@@ -29,13 +29,14 @@ private:
                                frequency_text(varying->cycles_per_sample), frequency_unit()));
         }
         if (tones.unresolved) {
-            remark("unresolved",
-                   fmt::format(
-                       "the peak near {} {} is left out, since it is no single tone at a resolution of "
-                       "{:.3g} {}: it is a pulse, a sweep, a band or several tones. {} may resolve it",
-                       frequency_text(*tones.unresolved), frequency_unit(), bin_width(), frequency_unit(),
-                       spectrum.averages > 1 ? message("A larger `n`")
-                                             : "A longer record, or a steady part of it,"));
+            remark(
+                "unresolved",
+                fmt::format("the peak near {} {} is left out, since it is no single tone at a resolution of "
+                            "{:.3g} {}: it is a pulse, a sweep, a band or several tones. {} may resolve it",
+                            frequency_text(*tones.unresolved), frequency_unit(), welch().bin_width(),
+                            frequency_unit(),
+                            spectrum.averages > 1 ? message("A larger `n`")
+                                                  : "A longer record, or a steady part of it,"));
         }
         if (tones.found.size() == wanted) return;
         remark("few",

@@ -9,14 +9,14 @@ namespace fftpipe {
 ToneTable::ToneTable(const Welch& welch, const std::string& headings, const TaskSetup& setup)
     : welch_(welch), reporter_(setup.reporter) {
     OutputFile file = setup.destination.open_file();
-    if (welch.settings.in_terminal || setup.format() == OutputFormat::png) {
+    if (is_picture(setup.format())) {
         plot_.emplace(std::move(file), welch);
         return;
     }
     file_.emplace(std::move(file));
-    text_ = fmt::format("{}frequency_{},amplitude,{}{}\n", welch.log ? "time_s," : "",
-                        welch.signal->array.rate ? "hz" : "cycles_per_sample", headings,
-                        welch.channels() > 1 ? ",channel" : "");
+    text_ =
+        fmt::format("{}{},amplitude,{}{}\n", welch.log ? "time_s," : "",
+                    frequency_heading(welch.signal->array), headings, welch.channels() > 1 ? ",channel" : "");
 }
 
 void ToneTable::take(const Average& average) {
@@ -68,7 +68,7 @@ double ToneTable::decibels_of(const Tone& tone) const {
 }
 
 std::string ToneTable::frequency_text(double cycles_per_sample) const {
-    const int decimals = std::max(0, static_cast<int>(std::ceil(3 - std::log10(bin_width()))));
+    const int decimals = std::max(0, static_cast<int>(std::ceil(3 - std::log10(welch_.bin_width()))));
     const double steps = std::round((centre() + cycles_per_sample * welch_.rate()) * std::pow(10, decimals));
     return fmt::format("{:.{}f}", steps / std::pow(10, decimals) + 0, decimals);
 }

@@ -29,10 +29,9 @@ protected:
     double decibels_of(const Tone& tone) const;
     /// To a thousandth of a bin.
     std::string frequency_text(double cycles_per_sample) const;
-    const char* frequency_unit() const { return welch_.signal->array.rate ? "Hz" : "cycles per sample"; }
+    const char* frequency_unit() const { return fftpipe::frequency_unit(welch_.signal->array); }
     /// Such as "997.00 Hz, -6.0 dB".
     std::string label_of(const Tone& tone) const;
-    double bin_width() const { return welch_.rate() / static_cast<double>(welch_.framing.length); }
     /// The input, the channel and the part that are being examined, for a message.
     std::string place() const;
     /// A note on that place. Each `kind` is given once for a channel, however many parts it holds for.

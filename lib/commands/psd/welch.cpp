@@ -65,12 +65,9 @@ public:
 private:
     template <typename Real>
     void add_pool(std::span<const Real> powers) {
-        double* const sums = average_.power.data();
-        if (maximum_) {
-            for (std::size_t i = 0; i < powers.size(); ++i) sums[i] = std::max<double>(sums[i], powers[i]);
-        } else {
-            for (std::size_t i = 0; i < powers.size(); ++i) sums[i] += powers[i];
-        }
+        if (!maximum_) return add_row(average_.power, powers);
+        double* const highest = average_.power.data();
+        for (std::size_t i = 0; i < powers.size(); ++i) highest[i] = std::max<double>(highest[i], powers[i]);
     }
 
     template <typename Real>

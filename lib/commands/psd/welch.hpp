@@ -45,6 +45,7 @@ struct Welch {
     FrequencyLimits limits() const { return {settings.fmin, settings.fmax}; }
     std::uint64_t channels() const { return signal->array.dimensions.back().size; }
     double rate() const { return signal->array.rate.value_or(1); }
+    double bin_width() const { return rate() / static_cast<double>(framing.length); }
     /// What a bin's |X|^2 counts for: of a real signal, most stand for their mirror images too.
     double sides_of(std::size_t bin) const {
         return !signal->array.type.complex && bin != 0 && 2 * bin != framing.length ? 2 : 1;

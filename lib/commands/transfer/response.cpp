@@ -23,7 +23,7 @@ public:
           sums_(measurement.pairs * rows_of_pair * measurement.bins.size) {}
 
     void write(std::span<const std::byte> values) override {
-        add_rows(sums_, values, measurement_.precision);
+        for_each_row(values, measurement_.precision, sums_.size(), [&](auto sums) { add_row(sums_, sums); });
     }
 
     void finish(const ArrayInfo& whole) override {
@@ -127,8 +127,8 @@ public:
         const ArrayInfo& signal = measurement_.signal->array;
         const bool several = measurement_.pairs > 1;
         const int digits = measurement_.precision == Scalar::f64 ? 15 : 8;
-        std::string table = fmt::format("{}frequency_{},gain_db,phase_deg,coherence\n",
-                                        several ? "channel," : "", signal.rate ? "hz" : "cycles_per_sample");
+        std::string table = fmt::format("{}{},gain_db,phase_deg,coherence\n", several ? "channel," : "",
+                                        frequency_heading(signal));
         std::uint64_t index = 0;
         for (const ResponseBin& bin : response_bins(values)) {
             if (several)

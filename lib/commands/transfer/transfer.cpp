@@ -109,8 +109,7 @@ void TransferSettings::describe(OptionList& options, JobSettings& shared) {
     options.group("Numbers");
     options.word("value", "What an array holds, where CSV has it all [complex]", value,
                  {"complex", "coherence"});
-    options.number("fmin", "HZ", "The lowest frequency to keep", fmin, Sign::any);
-    options.number("fmax", "HZ", "The highest frequency to keep", fmax, Sign::any);
+    describe_frequency_limits(options, fmin, fmax);
     describe_plot(options, plot, "1200x660", "log, or linear for complex signals");
     options.hide({"bits", "layout", "input_layout"});
     options.offer("to", array_formats(true));
