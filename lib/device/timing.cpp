@@ -22,8 +22,7 @@ double median_seconds(Slot& slot, const DeviceLimits& limits, const std::functio
         slot.finish();
         seconds.push_back(std::chrono::duration<double>(Clock::now() - start).count());
     }
-    std::ranges::sort(seconds);
-    return seconds[seconds.size() / 2];
+    return quantile(seconds, 0.5);
 }
 
 /// All ones is NaN, so a value that no kernel writes cannot pass a check.

@@ -8,6 +8,12 @@
 
 namespace fftpipe {
 
+std::uint64_t input_values(const FftProblem& problem) {
+    std::uint64_t values = 1;
+    for (const Axis& axis : problem.axes) values *= axis.input_size;
+    return values;
+}
+
 std::vector<std::uint64_t> output_shape(const FftProblem& problem) {
     if (problem.filter) return {block_hop(problem) / problem.filter->decimation};
     if (!problem.store.bands.empty()) return {problem.store.bands.size()};
@@ -28,8 +34,7 @@ bool has_complex_output(const FftProblem& problem) {
 
 std::uint64_t input_bytes(const FftProblem& problem, const Rows& rows) {
     if (rows.frames == 0) return 0;
-    std::uint64_t row = 1;
-    for (const Axis& axis : problem.axes) row *= axis.input_size;
+    const std::uint64_t row = input_values(problem);
     std::uint64_t last_channel = (rows.channels - 1) * rows.channel_stride;
     if (problem.store.cross_spectra)
         last_channel =

@@ -20,6 +20,9 @@ inline double full_scale(Scalar scalar) {
     return scalar == Scalar::s16 ? 32768 : size_of(scalar) == 1 ? 128 : 1;
 }
 
+/// The values of one input row, a complex one counted as one.
+std::uint64_t input_values(const FftProblem& problem);
+
 /// The shape of one output row, before any overlap-add.
 std::vector<std::uint64_t> output_shape(const FftProblem& problem);
 

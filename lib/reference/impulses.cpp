@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::uint64_t impulse_pairs = 128;
 
-std::uint64_t values_in_row(const FftProblem& problem) {
-    return input_bytes(problem, {}) / size_of(problem.load.scalar) / (problem.load.complex ? 2 : 1);
-}
-
 /// Where a value's real or imaginary part lies among the numbers of its row.
 std::uint64_t place_of_part(const FftProblem& problem, std::uint64_t index, std::uint64_t part) {
     if (!problem.load.complex) return index;
@@ -59,14 +55,14 @@ bool suits_impulses(const FftProblem& problem) {
     // A byte of 0 is not always a value of 0, and the others have no dense rows.
     if (size_of(problem.load.scalar) == 1 || problem.filter || problem.store.cross_spectra) return false;
     const std::uint64_t terms = RowDft::terms(problem);
-    return terms > 4096 && values_in_row(problem) <= 4 * terms;
+    return terms > 4096 && input_values(problem) <= 4 * terms;
 }
 
 void fill_with_impulses(const FftProblem& problem, std::span<std::byte> input) {
     const LoadStage& load = problem.load;
     const std::uint64_t width = size_of(load.scalar);
     const std::uint64_t row_bytes = input_bytes(problem, {});
-    const std::uint64_t stretch = values_in_row(problem) / (2 * impulse_pairs);
+    const std::uint64_t stretch = input_values(problem) / (2 * impulse_pairs);
     std::ranges::fill(input, std::byte{});
     for (std::uint64_t row = 0; row < input.size() / row_bytes; ++row) {
         const std::vector<std::byte> noise =
@@ -93,7 +89,7 @@ std::optional<std::map<std::uint64_t, Complex>> loaded_impulses(const FftProblem
     for (const auto& [index, value] : *stored) {
         total += value;
         if (emphasis != 0 && index == 0) loaded[0] -= emphasis * value;
-        if (emphasis != 0 && index + 1 < values_in_row(problem)) loaded[index + 1] -= emphasis * value;
+        if (emphasis != 0 && index + 1 < input_values(problem)) loaded[index + 1] -= emphasis * value;
     }
     if (problem.load.remove_mean && total != Complex{}) return std::nullopt;
     if (problem.direction == Direction::forward && !problem.window.empty()) {

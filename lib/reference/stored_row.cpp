@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plan/shape.hpp"
+
 namespace fftpipe::reference {
 namespace {
 
@@ -21,8 +23,7 @@ Complex complex_at(const Numbers& numbers, Layout layout, std::uint64_t width, s
 StoredRow::StoredRow(const FftProblem& problem, const Rows& rows, std::span<const std::byte> input,
                      std::uint64_t frame, std::uint32_t channel)
     : problem_(problem) {
-    std::uint64_t size = 1;
-    for (const Axis& axis : problem.axes) size *= axis.input_size;
+    const std::uint64_t size = input_values(problem);
     const std::uint64_t start = rows.hop == 0 ? (frame * rows.channels + channel) * size
                                               : frame * rows.hop + channel * rows.channel_stride;
     numbers_ = {from_value(input, problem.load, start), problem.load.scalar, problem.load.zero};

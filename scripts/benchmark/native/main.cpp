@@ -8,7 +8,6 @@
 #include "fftpipe/error.hpp"
 #include "peer.hpp"
 #include "plan/shape.hpp"
-#include "reference/dft.hpp"
 
 namespace fftpipe::peer {
 namespace {
@@ -31,7 +30,7 @@ Request parse_request(const std::vector<std::string>& words) {
 }  // namespace
 
 std::uint64_t Request::input_distance() const {
-    return rows.hop != 0 ? rows.hop : reference::RowDft::terms(problem);
+    return rows.hop != 0 ? rows.hop : input_values(problem);
 }
 
 std::uint64_t Request::output_distance() const {
@@ -50,8 +49,7 @@ double median_seconds(const std::function<void()>& launch, const std::function<v
     const int launches = static_cast<int>(std::min(0.005 / estimate, 100.0)) + 1;
     std::vector<double> times(estimate < 0.1 ? 15 : 3);
     std::ranges::generate(times, [&] { return time_burst(launches); });
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+    return quantile(times, 0.5);
 }
 
 }  // namespace fftpipe::peer
