@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What demo.sh, test.sh and .ci/run share. Sourcing it moves to the project's root.
+# What demo.sh, test.sh, build_wheel.sh and .ci/run share. Sourcing it moves to the project's root.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 

@@ -23,9 +23,9 @@ public:
 
     // The steps that those are made of. The defaults suit a device that works in the host's memory.
 
-    /// Enqueues all launches. The buffers are distinct, and as large as `input_bytes` and `output_bytes` say.
     /// Input that is `spent` may be overwritten, which can spare a scratch buffer.
     enum class Input { kept, spent };
+    /// Enqueues all launches. The buffers are distinct, and as large as `input_bytes` and `output_bytes` say.
     void enqueue(const Transform& transform, const Rows& rows, const Buffer& from, const Buffer& to,
                  Input input = Input::kept);
 
@@ -34,8 +34,8 @@ public:
     virtual std::unique_ptr<Buffer> make_buffer(std::size_t bytes, Use use);
     virtual void upload(const Buffer&, std::size_t /*bytes*/) {}
     virtual void download(const Buffer&, std::size_t /*bytes*/) {}
-    /// Has `fill` write all of an idle buffer from `offset` on.
     using Fill = std::function<void(std::span<std::byte>)>;
+    /// Has `fill` write all of an idle buffer from `offset` on.
     virtual void write(const Buffer& to, std::size_t offset, const Fill& fill) {
         fill(to.host.subspan(offset));
     }

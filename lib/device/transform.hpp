@@ -36,7 +36,7 @@ protected:
     /// The tables of one of the plan's launches, filled and on the device. Null for those it does not use.
     std::array<const Buffer*, table_slots> tables_for(const Launch& launch, Device& device);
 
-    /// Its four factors, and then its two offsets.
+    /// A kernel's four factors, and then its two offsets, as kernels/parameters.h lists them.
     template <typename Real>
     using Factors = std::array<Real, 6>;
 

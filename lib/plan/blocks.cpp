@@ -1,6 +1,5 @@
 #include "plan/blocks.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <numeric>
 

@@ -1,11 +1,11 @@
-#include <algorithm>
+#include "plan/cache_hints.hpp"
 
-#include "plan/tile.hpp"
+#include <algorithm>
 
 namespace fftpipe {
 namespace {
 
-// Nearer, a line comes too late; further, it is evicted before its turn.
+// Distances in bytes. Nearer, a line comes too late; further, it is evicted before its turn.
 constexpr std::uint64_t nearest_prefetch = 2 << 10;
 constexpr std::uint64_t furthest_prefetch = 128 << 10;
 constexpr std::uint64_t gpu_prefetch = 4'000'000;

@@ -2,8 +2,6 @@
 
 #include <cstdint>
 
-#include "fftpipe/problem.hpp"
-
 namespace fftpipe {
 
 /// All that the planner knows of a device. The defaults describe a small GPU.

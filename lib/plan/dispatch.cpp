@@ -12,7 +12,7 @@ namespace {
 // Kernels count their tiles in 32 bits, and no tile has less than a value.
 constexpr std::uint64_t max_values_at_once = std::uint64_t{1} << 31;
 
-/// Or slices, or the squares of a transpose.
+/// A kernel without a tile counts its slices, or the squares of a transpose, in their place.
 std::uint64_t tiles_per_row(const Launch& launch) {
     const Shape& shape = launch.shape;
     switch (launch.kernel) {

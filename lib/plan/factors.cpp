@@ -11,6 +11,7 @@
 namespace fftpipe {
 namespace {
 
+/// Adds to `found` each way to complete `prefix` to `passes` falling radices, whose product gains `rest`.
 void extend(Radices& prefix, std::uint32_t rest, std::uint32_t largest, std::size_t passes,
             std::vector<Radices>& found) {
     if (prefix.size() == passes) {
@@ -26,6 +27,7 @@ void extend(Radices& prefix, std::uint32_t rest, std::uint32_t largest, std::siz
     }
 }
 
+/// `count` rising factors that `fits` accepts, with the last as small as it can be. Empty if there are none.
 Radices exactly(std::uint64_t length, unsigned count, std::uint32_t largest,
                 const std::function<bool(std::uint32_t)>& fits) {
     if (count == 1) {

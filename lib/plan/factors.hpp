@@ -19,8 +19,7 @@ std::vector<Radices> factorizations(std::uint32_t length, std::uint32_t largest)
 double butterfly_cost(std::uint32_t radix);
 
 /// The fewest factors, at least `fewest`, that `fits` accepts, as equal as they can be. Empty if there are
-/// none.
-/// The first is the span of the later passes, so it gets the factors of 2 that align their accesses.
+/// none. The first is the span of the later passes, so it gets the factors of 2 that align their accesses.
 Radices balanced_factors(std::uint64_t length, unsigned fewest, std::uint32_t largest,
                          const std::function<bool(std::uint32_t)>& fits);
 

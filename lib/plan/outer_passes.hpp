@@ -6,6 +6,7 @@
 
 namespace fftpipe {
 
+/// The classic plan is a first pass of this radix, then passes of radix 4, and perhaps one of radix 2.
 constexpr std::uint32_t classic_tile = 1024;
 /// The largest of the passes that whole signals share.
 constexpr std::uint32_t shared_tile = 32;

@@ -8,6 +8,7 @@
 #include "core/arithmetic.hpp"
 #include "plan/axis.hpp"
 #include "plan/blocks.hpp"
+#include "plan/cache_hints.hpp"
 #include "plan/checks.hpp"
 #include "plan/factors.hpp"
 #include "plan/pooling.hpp"

@@ -8,9 +8,9 @@ namespace fftpipe {
 struct Target {
     DeviceLimits limits;
     Schedule schedule = Schedule::group;
-    Format work;  ///< complex numbers in the precision of the arithmetic
-    bool one_off = false;
-    bool classic = false;
+    Format work;           ///< complex numbers in the precision of the arithmetic
+    bool one_off = false;  ///< its length will not come again, so it takes the programs that lengths share
+    bool classic = false;  ///< as in `FftProblem`
 
     std::optional<Tile> tile(TileRequest request) const;
     /// A launch of a kernel without a tile.

@@ -15,15 +15,15 @@ constexpr std::uint32_t long_band_shares = 4;
 struct TileRequest {
     std::uint32_t size = 0;  ///< a length whose prime factors are radices of the schedule
     std::uint32_t real_bytes = 4;
-    bool columns = false;
-    bool transposed = false;
-    bool folded = false;
+    bool columns = false;     ///< it is a column of an outer pass, and not a row
+    bool transposed = false;  ///< that column's results are stored side by side
+    bool folded = false;      ///< it is half of a row, as in kernels/entries/folded.cl
     bool convolves = false;
     bool framed = false;          ///< rows overlap, so arithmetic rather than memory sets the pace
     bool levels = false;          ///< the output is one real number a bin
     std::uint64_t untangled = 0;  ///< points of a packed real signal
     std::uint64_t ring = 0;       ///< points to keep for an overlap-add or cross spectra
-    bool single_samples = false;  ///< which moves them singly, and not in pairs
+    bool single_samples = false;  ///< the overlap-add moves samples singly, and not in pairs
     std::uint64_t bins = 0;       ///< values to keep for a filter bank
     /// If not 0, each lane is to have a row, whose input and output are at most this many numbers.
     std::uint64_t stacked = 0;
@@ -39,11 +39,7 @@ std::optional<Tile> serial_tile(const TileRequest& request, const DeviceLimits& 
 /// Sets the paddings and the stride of a group tile, for the fewest bank conflicts in its exchanges.
 void avoid_bank_conflicts(Tile& tile, const TileRequest& request);
 
-/// Sets what to prefetch and `nontemporal`, for the serial schedule on a real CPU.
-void add_cache_hints(Launch& launch);
-/// The same for the group schedule on a GPU.
-void add_gpu_cache_hints(Launch& launch);
-
+/// The numbers that a CPU's vector register holds, within what the kernels allow.
 std::uint32_t native_lanes(std::uint32_t real_bytes, const DeviceLimits& limits);
 
 }  // namespace fftpipe

@@ -52,7 +52,7 @@ std::optional<std::map<std::uint64_t, Complex>> stored_impulses(const FftProblem
 }  // namespace
 
 bool suits_impulses(const FftProblem& problem) {
-    // A byte of 0 is not always a value of 0, and the others have no dense rows.
+    // An 8-bit 0 may not stand for 0, and the rows of filters and of cross spectra are not dense.
     if (size_of(problem.load.scalar) == 1 || problem.filter || problem.store.cross_spectra) return false;
     const std::uint64_t terms = RowDft::terms(problem);
     return terms > 4096 && input_values(problem) <= 4 * terms;

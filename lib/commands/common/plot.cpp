@@ -39,7 +39,7 @@ void check_range(const PlotSettings& plot) {
         throw UsageError("expected an upper end from -400 to 400 decibels");
 }
 
-/// A pipe has none, and the folders are nobody's business who sees the picture.
+/// Empty for a pipe. The folders are left out, since a picture may be shared.
 std::string file_name_of(const SourceInfo& input) {
     constexpr std::size_t longest_name = 48;
     if (input.name == "standard input" || input.name.starts_with("/dev/fd/") || input.name == "/dev/stdin")

@@ -1,11 +1,9 @@
 // What the pictures of all commands share.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "commands/common/frames.hpp"
-#include "dsp/recipe.hpp"
 #include "io/source.hpp"
 #include "render/figure.hpp"
 

@@ -22,7 +22,8 @@ struct SegmentRule {
     std::uint64_t most_samples = unknown_size;
 
     std::uint64_t usual_hop(std::uint64_t length) const { return ceil_div(length, overlaps); }
-    /// That, or less where it would leave over 5% of the signal out. It reads ahead as `segments_of` does.
+    /// The usual hop, or less where that would leave over 5% of the signal out. It reads ahead as
+    /// `segments_of` does.
     std::uint64_t covering_hop(std::unique_ptr<Source>& signal, std::uint64_t length) const;
 };
 

@@ -1,7 +1,5 @@
 #include "commands/fft/fft.hpp"
 
-#include <spdlog/fmt/fmt.h>
-
 #include "commands/common/frames.hpp"
 #include "commands/common/levels.hpp"
 #include "commands/fft/array_task.hpp"
@@ -10,7 +8,6 @@
 #include "core/spellings.hpp"
 #include "dsp/window.hpp"
 #include "fftpipe/error.hpp"
-#include "plan/shape.hpp"
 #include "signal/adapters.hpp"
 #include "signal/frame_feeder.hpp"
 

@@ -98,8 +98,8 @@ double gain_of(double decibels) {
 }
 
 Task fir_task(std::unique_ptr<Source> signal, const FirWork& work, const TaskSetup& setup) {
-    if (gives_bytes(*signal))
-        signal = converted(std::move(signal), Scalar::s16);  // which has a 0 to pad with
+    // The blocks are padded with zeros, for which 8-bit samples may have no value.
+    if (gives_bytes(*signal)) signal = converted(std::move(signal), Scalar::s16);
     Task task = begin_task(std::move(signal), setup);
     FftProblem& problem = task.problem;
     problem.filter = work.filter;

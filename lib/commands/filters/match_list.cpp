@@ -177,7 +177,7 @@ private:
         }
     }
 
-    /// They start anew in each block, so a loud passage costs later ones no precision.
+    /// The sums start anew in each block, so a loud passage costs later ones no precision.
     void sum_powers(std::size_t channel) {
         double sum = 0;
         for (std::size_t i = 0; i < plan_.block_size; ++i)

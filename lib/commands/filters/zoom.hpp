@@ -13,7 +13,7 @@ struct Zoom {
     double decimation = 1;
     /// A shorter signal is decimated less.
     std::uint64_t least_samples = 1024;
-    /// For a real signal, whose negative frequencies are lost: 2 keeps amplitudes, and its root powers.
+    /// For a real signal, whose negative frequencies are lost: 2 keeps amplitudes, and sqrt(2) powers.
     double real_gain = 2;
 };
 

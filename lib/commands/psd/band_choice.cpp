@@ -12,7 +12,7 @@ namespace {
 /// The table of the bands' weights takes hundreds of megabytes beyond this.
 constexpr double longest_band_segment = 1 << 22;
 
-/// How much wider than Hann's its main lobe is, by the equivalent noise bandwidth.
+/// How much wider than Hann's the window's main lobe is, by the equivalent noise bandwidth.
 double widening(std::span<const double> window) {
     const double bins =
         static_cast<double>(window.size()) * window_energy(window) / std::pow(window_sum(window), 2);

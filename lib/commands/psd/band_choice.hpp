@@ -25,7 +25,7 @@ private:
     std::vector<OctaveBand> bands_;
 };
 
-/// Has the device sum the weighted one-sided powers of each of `welch.bands`.
+/// The filter bank with which the device sums the weighted one-sided powers of each of `welch.bands`.
 std::vector<Band> band_sums(const Welch& welch);
 
 }  // namespace fftpipe

@@ -1,8 +1,5 @@
 #include "commands/psd/psd_plot.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace fftpipe {
 namespace {
 

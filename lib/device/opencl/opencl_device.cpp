@@ -187,7 +187,7 @@ FftGpuPlan OpenclDevice::plan(const FftProblem& problem) const {
 }
 
 std::unique_ptr<const Transform> OpenclDevice::build(FftGpuPlan plan) {
-    // It would kill the process.
+    // An emulated GPU's driver would kill the process.
     if (info().kind == DeviceInfo::Kind::emulated && plan.schedule() == Schedule::serial)
         throw DeviceFailure(info().name + " cannot run the serial schedule");
     return translating_errors([&] { return std::make_unique<OpenclTransform>(*this, std::move(plan)); });
