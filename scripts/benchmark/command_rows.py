@@ -11,7 +11,7 @@ from .filter_rows import filter_rows, filter_variant_rows
 from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_options, on_each_device
 from .results import BEST, OURS, Target
 from .samples import CLIP_FORMAT, CLIPS, ENCODED, RATE, WRITERS, Samples
-from .settings import Settings
+from .settings import ROOT, Settings
 from .whole_commands import Command, Contest
 
 BATCH_NAME = f"{CLIPS} {CLIP_FORMAT} clips (3.3 h) to log-mel"
@@ -85,7 +85,8 @@ def variant_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
     mel = " ".join(map(str, ["spectrogram", *mel_options(*MUSIC_MEL)]))
     commands = ["fft", "fft -n 1024 --layout block", "stft", "stft --precision f16", "stft --precision f64"]
     commands += ["ifft --real -n 1024", "spectrogram", "spectrogram --mel 128 --mfcc 20"]
-    commands += [f"spectrogram --preset {name}" for name in ("librosa", "torchaudio", "whisper", "kaldi")]
+    commands += [f"spectrogram --preset {path.stem}" for path in sorted(ROOT.glob("data/presets/*.json"))]
+    commands += ["spectrogram --preset whisper --chunk 30"]
     variants = [(words, "wav", "npy") for words in commands]
     variants += [(mel, source, "npy") for source in [*WRITERS, *ENCODED] if source != "wav"]
     variants += [(mel, "wav", output) for output in ("raw", "csv")]
