@@ -8,11 +8,11 @@ from functools import partial
 from .data_set_rows import data_set_rows
 from .feeding_rows import feeding_rows, long_rows
 from .filter_rows import filter_rows, filter_variant_rows
-from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_options, on_each_device
+from .jobs import MUSIC_MEL, Commands, Jobs, mel_options, on_each_device
 from .results import BEST, OURS, Target
 from .samples import CLIP_FORMAT, CLIPS, ENCODED, RATE, WRITERS, Samples
 from .settings import ROOT, Settings
-from .whole_commands import Command, Contest
+from .whole_commands import Contest
 
 BATCH_NAME = f"{CLIPS} {CLIP_FORMAT} clips (3.3 h) to log-mel"
 
@@ -66,18 +66,14 @@ def variant(jobs: Jobs, seconds: int, words: str, source: str, output: str) -> C
 
     Only the form of the result is checked: the numbers are checked as device work.
     """
-    target = jobs.samples.folder / f"out.{output}"
     rate = ["--rate", RATE] if source in ("npy", "s16", "f32", "csv") else []
     if words.startswith("i"):
         forward = [*jobs.ours(*words[1:].split(), jobs.samples.recording(seconds)), "-o"]
         path = jobs.samples.made_by(forward, f"{seconds}s {words}.npy")
-        line = jobs.ours(words.split()[0], path, "-o", target)
+        ours = jobs.plain(output, words.split()[0], path)
     else:
-        line = jobs.ours(*words.split(), jobs.samples.recording(seconds, source), *rate, "-o", target)
-    return {
-        OURS: Command(line, partial(check_form, target), [target]),
-        "WAV to log-mel": jobs.log_mel(seconds)[OURS],
-    }
+        ours = jobs.plain(output, *words.split(), jobs.samples.recording(seconds, source), *rate)
+    return {OURS: ours, "WAV to log-mel": jobs.log_mel(seconds)[OURS]}
 
 
 def variant_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:

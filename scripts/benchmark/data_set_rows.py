@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from .arrays import relative_error
-from .feeding_rows import plain
 from .jobs import SPEECH_MEL, Commands, Jobs, mel_error, mel_options
 from .results import OURS, Target
 from .samples import CLIP_FORMAT, CLIP_RATE, CLIPS, Samples
@@ -39,18 +38,18 @@ def tar_shard(jobs: Jobs) -> Commands:
 
 def segments(jobs: Jobs) -> Commands:
     """Together they cover the recording. The last one is checked against the single command."""
-    seconds, count = max(3600 // jobs.samples.shrink, 3), max(SEGMENTS // jobs.samples.shrink, 1)
+    seconds, count = jobs.samples.shrunk(3600), max(SEGMENTS // jobs.samples.shrink, 1)
     source, output = jobs.samples.recording(3600, "opus"), jobs.samples.folder / "features"
     listing = jobs.samples.segment_list(source, seconds, count)
 
     def check() -> float:
         times = ["--start", (count - 1) * seconds / count, "--duration", seconds / count]
-        single = plain(jobs, "npy", *WHISPER, source, *times)
+        single = jobs.plain("npy", *WHISPER, source, *times)
         subprocess.run([str(word) for word in single.words], check=True, capture_output=True)
         return relative_error(np.load(output / f"{count - 1}.npy"), np.load(single.removed[0]))
 
     line = jobs.ours("batch", *WHISPER, "--list", listing, "-o", output)
-    return {OURS: Command(line, check, [output]), "all of it": plain(jobs, "npy", *WHISPER, source)}
+    return {OURS: Command(line, check, [output]), "all of it": jobs.plain("npy", *WHISPER, source)}
 
 
 def data_set_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from .arrays import relative_error
-from .jobs import MUSIC_MEL, Commands, Jobs, check_form, mel_error, mel_options, on_each_device, python_peers
+from .jobs import MUSIC_MEL, Commands, Jobs, mel_error, mel_options, on_each_device, python_peers
 from .results import BEST, OURS, Target
 from .samples import RATE, Samples, read_wav, sound, write_wav
 from .settings import Settings
@@ -20,15 +20,10 @@ CAPTURE_RATE = 2_400_000
 MEL = ["spectrogram", *mel_options(*MUSIC_MEL)]
 
 
-def plain(jobs: Jobs, extension: str, *words: object) -> Command:
-    output = jobs.samples.folder / f"out.{extension}"
-    return Command(jobs.ours(*words, "-o", output), partial(check_form, output), [output])
-
-
 def beside_ffmpeg(jobs: Jobs, extension: str) -> Commands:
     """The last frames are checked against ffmpeg's samples, where the codec is lossless."""
     source = jobs.samples.stereo(600, extension)
-    ours = plain(jobs, "npy", *MEL, source, "--mono")
+    ours = jobs.plain("npy", *MEL, source, "--mono")
     decoding = ["ffmpeg", "-nostdin", "-v", "error", "-i", str(source)]
 
     def check() -> float:
@@ -42,8 +37,8 @@ def beside_ffmpeg(jobs: Jobs, extension: str) -> Commands:
 
 def last_seconds(jobs: Jobs, extension: str) -> Commands:
     words = [*MEL, jobs.samples.stereo(600, extension), "--mono"]
-    start = max(600 // jobs.samples.shrink, 3) - 3
-    return {OURS: plain(jobs, "npy", *words, "--start", start), "all of it": plain(jobs, "npy", *words)}
+    start = jobs.samples.shrunk(600) - 3
+    return {OURS: jobs.plain("npy", *words, "--start", start), "all of it": jobs.plain("npy", *words)}
 
 
 def whole_signal(jobs: Jobs, extra_samples: int) -> Commands:
@@ -76,16 +71,16 @@ def feeding_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:
 
 def capture(jobs: Jobs, command: str, extension: str) -> Commands:
     source = jobs.samples.capture(4096)
-    ours = plain(jobs, extension, command, source, "--rate", CAPTURE_RATE)
+    ours = jobs.plain(extension, command, source, "--rate", CAPTURE_RATE)
     return {OURS: ours, "cat": Command(["sh", "-c", 'cat "$0" > /dev/null', source])}
 
 
 def hour(jobs: Jobs, source: Callable[[int], Path], *words: object) -> Commands:
-    return {OURS: plain(jobs, "npy", *words, source(3600))}
+    return {OURS: jobs.plain("npy", *words, source(3600))}
 
 
 def large_output(jobs: Jobs, seconds: int, extension: str) -> Commands:
-    return {OURS: plain(jobs, extension, "stft", jobs.samples.recording(seconds))}
+    return {OURS: jobs.plain(extension, "stft", jobs.samples.recording(seconds))}
 
 
 def long_rows(settings: Settings, samples: Samples) -> Iterator[Contest]:

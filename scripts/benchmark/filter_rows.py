@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from .arrays import Array, noise, relative_error
-from .feeding_rows import plain
 from .jobs import Commands, Jobs, check_form
 from .results import BEST, OURS, Target
 from .samples import RATE, Samples, read_wav, write_wav
@@ -53,7 +52,7 @@ def convolution(jobs: Jobs, seconds: int, length: int) -> Commands:
 def telephone_band(jobs: Jobs, seconds: int) -> Commands:
     """Each has its own design, so only the form is checked. fftpipe's default edges are far sharper."""
     source, output = jobs.samples.recording(seconds), jobs.samples.folder / "out.wav"
-    commands = {OURS: plain(jobs, "wav", "filter", source, "--pass", "300:3000")}
+    commands = {OURS: jobs.plain("wav", "filter", source, "--pass", "300:3000")}
     if shutil.which("sox"):
         words = ["sox", source, *SOX_FLOATS, output, "sinc", "300-3000"]
         commands["sox"] = Command(words, partial(check_form, output), [output])
@@ -73,7 +72,7 @@ def filter_rows(jobs: Jobs) -> Iterator[Contest]:
 def beside_log_mel(jobs: Jobs, seconds: int, words: str, extension: str) -> Commands:
     source = jobs.samples.recording(seconds)
     second = {"correlate": ["--with", room(jobs.samples, RATE)], "transfer": ["--with", source]}
-    ours = plain(jobs, extension, *words.split(), source, *second.get(words.split()[0], []))
+    ours = jobs.plain(extension, *words.split(), source, *second.get(words.split()[0], []))
     return {OURS: ours, "WAV to log-mel": jobs.log_mel(seconds)[OURS]}
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
@@ -67,6 +68,11 @@ class Jobs:
 
     def ours(self, *words: object) -> Words:
         return [self.program, *words, "--device", self.device]
+
+    def plain(self, extension: str, *words: object) -> Command:
+        """Ours, into a file of which only the form is checked."""
+        output = self.samples.folder / f"out.{extension}"
+        return Command(self.ours(*words, "-o", output), partial(check_form, output), [output])
 
     def log_mel(self, seconds: int) -> Commands:
         source, output = self.samples.recording(seconds), self.samples.folder / "out.npy"

@@ -61,6 +61,10 @@ class Samples:
         self.folder = folder
         self.shrink = shrink
 
+    def shrunk(self, seconds: int) -> int:
+        """The true length of a recording that is asked for with these seconds."""
+        return max(seconds // self.shrink, 3)
+
     def made(self, name: str, write: Callable[[Path], object]) -> Path:
         path = self.folder / name
         if not path.exists():
@@ -75,7 +79,7 @@ class Samples:
         """Mono at RATE."""
         if extension not in WRITERS:
             return self.encoded(self.recording(seconds), extension)
-        count = max(seconds // self.shrink, 3) * RATE
+        count = self.shrunk(seconds) * RATE
         return self.made(f"{seconds}s.{extension}", lambda path: WRITERS[extension](path, sound(count, RATE)))
 
     def stereo(self, seconds: int, extension: str) -> Path:
