@@ -15,8 +15,11 @@ const Rows& checked(const FftProblem& problem, const Rows& rows) {
     if (rows.channels == 0 || rows.pool == 0) throw UsageError("rows need a channel, and a pool a frame");
     const double row = static_cast<double>(input_bytes(problem, {}) + output_bytes(problem, {})) +
                        static_cast<double>(rows.hop) + static_cast<double>(problem.store.overlap_hop);
-    const double bound =
-        rows.channels * (row * static_cast<double>(rows.frames) + static_cast<double>(rows.channel_stride));
+    const double partner = problem.store.cross_spectra ? static_cast<double>(rows.partner_offset) +
+                                                             static_cast<double>(rows.partner_stride)
+                                                       : 0;
+    const double bound = rows.channels * (row * static_cast<double>(rows.frames) +
+                                          static_cast<double>(rows.channel_stride) + partner);
     if (bound > 0x1p56) throw UsageError("these rows are more than any memory holds");
     return rows;
 }

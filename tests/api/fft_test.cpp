@@ -85,5 +85,15 @@ TEST_CASE("short memory, bad rows and a missing queue are refused") {
     CHECK_THROWS_AS(Context("no such device"), Error);
 }
 
+TEST_CASE("a partner whose place in bytes would overflow is refused") {
+    FftProblem problem = fft(256);
+    problem.store = {.value = Value::power, .cross_spectra = true};
+    const Fft plan(shared_context(), problem);
+    constexpr std::uint64_t far = std::uint64_t{1} << 61;
+    CHECK(plan.input_bytes({.hop = 256, .partner_offset = 256}) == 4096);
+    CHECK_THROWS_AS(plan.input_bytes({.hop = 256, .partner_offset = far}), UsageError);
+    CHECK_THROWS_AS(plan.input_bytes({.channels = 2, .hop = 256, .partner_stride = far}), UsageError);
+}
+
 }  // namespace
 }  // namespace fftpipe::test
