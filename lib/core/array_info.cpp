@@ -95,4 +95,8 @@ void ArrayInfo::restore_grids() {
     }
 }
 
+void ArrayInfo::take_signal_length(const ArrayInfo& ended) {
+    if (parameters && ended.parameters) parameters->signal_length = ended.parameters->signal_length;
+}
+
 }  // namespace fftpipe

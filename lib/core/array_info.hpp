@@ -93,6 +93,8 @@ struct ArrayInfo {
     std::optional<double> rate_along(const Dimension& dimension) const;
     /// Gives the frames and bins their grids from the parameters, which is all that files store.
     void restore_grids();
+    /// Copies the signal's length from a source that has ended, if both have parameters.
+    void take_signal_length(const ArrayInfo& ended);
 };
 
 }  // namespace fftpipe

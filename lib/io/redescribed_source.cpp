@@ -17,8 +17,12 @@ public:
 
     std::size_t read(std::span<std::byte> buffer) override try {
         const std::size_t bytes = source_->read(buffer);
-        if (bytes == 0) describe();
-        return bytes;
+        if (bytes > 0) return bytes;
+        // Only the lengths are new. The thread that writes the results may be reading all the rest.
+        const ArrayInfo& ended = source_->info().array;
+        info_.array.dimensions.front().size = ended.dimensions.front().size;
+        info_.array.take_signal_length(ended);
+        return 0;
     } catch (const FormatChange&) {
         describe();
         throw;

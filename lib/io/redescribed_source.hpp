@@ -8,7 +8,7 @@
 namespace fftpipe {
 
 /// The same bytes in the same steps, with what `change` makes of their description. That is called again
-/// wherever the source's own may have changed: at its end, and at a `FormatChange`.
+/// at a `FormatChange`.
 std::unique_ptr<Source> redescribed(std::unique_ptr<Source> source, std::function<void(SourceInfo&)> change);
 
 }  // namespace fftpipe
