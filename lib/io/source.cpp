@@ -6,6 +6,10 @@
 
 namespace fftpipe {
 
+std::span<std::byte> at_most(std::span<std::byte> buffer, std::uint64_t steps, std::size_t step_bytes) {
+    return buffer.first(std::min<std::uint64_t>(buffer.size() / step_bytes, steps) * step_bytes);
+}
+
 std::span<const std::byte> read_some(Source& source, Scratch& memory, std::uint64_t steps) {
     const ArrayInfo& array = source.info().array;
     const std::size_t step = array.step_bytes();

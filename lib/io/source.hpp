@@ -46,6 +46,15 @@ struct SourceInfo {
     double origin = 0;
 };
 
+/// `info`, with its length and any guess at that changed by `resize`. An unknown length stays so.
+template <typename Resize>
+SourceInfo resized(SourceInfo info, const Resize& resize) {
+    std::uint64_t& size = info.array.dimensions.front().size;
+    if (size != unknown_size) size = resize(size);
+    if (info.size_hint) info.size_hint = resize(*info.size_hint);
+    return info;
+}
+
 /// Thrown by `Source::read` where a signal goes on with another rate, type or number of channels. The source
 /// then describes and gives the rest, for a reader that can convert it.
 class FormatChange : public Error {
@@ -70,6 +79,9 @@ public:
     /// number.
     virtual std::uint64_t skip(std::uint64_t /*steps*/) { return 0; }
 };
+
+/// The start of `buffer` that holds `steps` steps, or as many whole ones as fit.
+std::span<std::byte> at_most(std::span<std::byte> buffer, std::uint64_t steps, std::size_t step_bytes);
 
 /// One read into `memory`, of up to `steps` steps and no more than is worth handling at once.
 std::span<const std::byte> read_some(Source& source, Scratch& memory, std::uint64_t steps = unknown_size);

@@ -8,6 +8,7 @@
 #include "fftpipe/error.hpp"
 #include "io/bytes/spool.hpp"
 #include "io/counted_source.hpp"
+#include "io/redescribed_source.hpp"
 #include "io/values/numbers.hpp"
 
 namespace fftpipe {
@@ -32,27 +33,13 @@ private:
         const Scalar scalar = info().array.type.scalar;
         const auto values = read_some(*source_, stored_, buffer.size() / info().array.step_bytes());
         convert_numbers(values, format_, buffer.data(), scalar);
-        if (values.empty()) mutable_info().array.parameters = source_->info().array.parameters;
+        if (values.empty()) mutable_info().array.take_signal_length(source_->info().array);
         return values.size() / format_.bytes * size_of(scalar);
     }
 
     const std::shared_ptr<Source> source_;
     NumberFormat format_;
     Scratch stored_;
-};
-
-class PlainSignal final : public CountedSource {
-public:
-    PlainSignal(std::unique_ptr<Source> source, std::optional<double> rate)
-        : CountedSource(source->info()), source_(std::move(source)) {
-        ArrayInfo& array = mutable_info().array;
-        array = {array.type, array.layout, array.dimensions, array.numpy_order, rate};
-    }
-
-private:
-    std::size_t produce(std::span<std::byte> buffer) override { return source_->read(buffer); }
-
-    const std::unique_ptr<Source> source_;
 };
 
 /// Reads up to `steps` steps into a spool at once, and gives them out before the rest.
@@ -65,7 +52,7 @@ public:
             const auto values = read_some(*source_, piece, steps - steps_kept());
             if (values.empty()) {
                 mutable_info().array.dimensions.front().size = steps_kept();
-                mutable_info().array.parameters = source_->info().array.parameters;
+                mutable_info().array.take_signal_length(source_->info().array);
                 break;
             }
             kept_.append(values);
@@ -94,9 +81,8 @@ public:
         : CountedSource(source->info()), source_(std::move(source)), to_drop_(first), most_(most) {
         const auto cut = [&](std::uint64_t steps) { return std::min(steps - std::min(steps, first), most); };
         SourceInfo& part = mutable_info();
-        std::uint64_t& size = part.array.dimensions.front().size;
-        if (size != unknown_size || is_whole) size = cut(size);
-        if (part.size_hint) part.size_hint = cut(*part.size_hint);
+        part = resized(part, cut);
+        if (is_whole) part.array.dimensions.front().size = most;
         if (part.array.rate) part.origin += static_cast<double>(first) / *part.array.rate;
     }
 
@@ -104,8 +90,7 @@ private:
     std::size_t produce(std::span<std::byte> buffer) override {
         const std::size_t step = info().array.step_bytes();
         const auto read_up_to = [&](std::uint64_t steps) -> std::size_t {
-            if (steps == 0) return 0;
-            return source_->read(buffer.first(std::min<std::uint64_t>(buffer.size() / step, steps) * step));
+            return steps == 0 ? 0 : source_->read(at_most(buffer, steps, step));
         };
         while (const std::size_t dropped = read_up_to(to_drop_)) to_drop_ -= dropped / step;
         return read_up_to(most_ - steps_done());
@@ -133,7 +118,10 @@ std::unique_ptr<Source> as_floats(std::unique_ptr<Source> source, bool f64) {
 }
 
 std::unique_ptr<Source> as_plain_signal(std::unique_ptr<Source> source, std::optional<double> rate) {
-    return std::make_unique<PlainSignal>(std::move(source), rate);
+    return redescribed(std::move(source), [rate](SourceInfo& signal) {
+        ArrayInfo& array = signal.array;
+        array = {array.type, array.layout, array.dimensions, array.numpy_order, rate};
+    });
 }
 
 std::uint64_t look_ahead(std::unique_ptr<Source>& source, std::uint64_t most) {

@@ -20,10 +20,10 @@ public:
           blocks_(blocks),
           stretch_(stretch),
           wanted_(stretch.most) {
-        SourceInfo& padded = mutable_info();
-        std::uint64_t& size = padded.array.dimensions.front().size;
-        if (size != unknown_size) size = span_of(wanted_ = stretch.length(size));
-        if (padded.size_hint) padded.size_hint = span_of(stretch.length(*padded.size_hint));
+        const std::uint64_t size = info().array.dimensions.front().size;
+        if (size != unknown_size) wanted_ = stretch.length(size);
+        mutable_info() =
+            resized(info(), [&](std::uint64_t samples) { return span_of(stretch.length(samples)); });
     }
 
     /// The samples of the result. It is exact before the zeros after the signal are given out.
@@ -37,9 +37,7 @@ private:
 
     std::size_t produce(std::span<std::byte> buffer) override {
         const std::size_t step = info().array.step_bytes();
-        const auto until = [&](std::uint64_t end) {
-            return buffer.first(std::min<std::uint64_t>(buffer.size() / step, end - steps_done()) * step);
-        };
+        const auto until = [&](std::uint64_t end) { return at_most(buffer, end - steps_done(), step); };
         const bool leads = steps_done() < stretch_.lead;
         const bool is_cut = steps_done() == span_of(wanted_) && wanted_ == stretch_.most;
         if (!leads && !signal_ended_ && !is_cut) {

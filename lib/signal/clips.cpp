@@ -11,19 +11,6 @@
 namespace fftpipe {
 namespace {
 
-/// `info`, with its length and any guess at that changed by `resize`.
-template <typename Resize>
-SourceInfo resized(SourceInfo info, const Resize& resize) {
-    std::uint64_t& size = info.array.dimensions.front().size;
-    if (size != unknown_size) size = resize(size);
-    if (info.size_hint) info.size_hint = resize(*info.size_hint);
-    return info;
-}
-
-std::span<std::byte> at_most(std::span<std::byte> buffer, std::uint64_t steps, std::size_t step_bytes) {
-    return buffer.first(std::min<std::uint64_t>(buffer.size() / step_bytes, steps) * step_bytes);
-}
-
 std::size_t fill_with_zeros(std::span<std::byte> buffer) {
     std::ranges::fill(buffer, std::byte{0});
     return buffer.size();

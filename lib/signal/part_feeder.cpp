@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "io/counted_source.hpp"
-#include "io/limits.hpp"
 #include "signal/adapters.hpp"
 #include "signal/frame_feeder.hpp"
+#include "signal/selection.hpp"
 
 namespace fftpipe {
 namespace {
@@ -58,9 +58,8 @@ public:
 
 private:
     std::size_t produce(std::span<std::byte> buffer) override {
-        const std::size_t step = info().array.step_bytes();
-        const std::uint64_t wanted = std::min<std::uint64_t>(buffer.size() / step, samples_ - steps_done());
-        return wanted == 0 ? 0 : cursor_.read(buffer.first(wanted * step));
+        if (steps_done() == samples_) return 0;
+        return cursor_.read(at_most(buffer, samples_ - steps_done(), info().array.step_bytes()));
     }
 
     SampleCursor& cursor_;
@@ -131,7 +130,7 @@ private:
 }  // namespace
 
 std::uint64_t Parts::samples() const {
-    return std::llround(std::min(seconds * rate, static_cast<double>(limits::values)));
+    return nearest_sample(seconds, rate);
 }
 
 std::uint64_t Parts::first_sample(std::uint64_t part) const {

@@ -30,9 +30,7 @@ public:
         SourceInfo& source = mutable_info();
         source.array.type.scalar = scalar;
         source.array.rate = rate;
-        std::uint64_t& size = source.array.dimensions.front().size;
-        if (size != unknown_size) size = resampled_length(size);
-        if (source.size_hint) source.size_hint = resampled_length(*source.size_hint);
+        source = resized(source, [this](std::uint64_t samples) { return resampled_length(samples); });
     }
 
 private:

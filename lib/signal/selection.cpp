@@ -69,11 +69,10 @@ public:
         add_margins(samples_in(selection.margin));
         const auto cut = [&](std::uint64_t size) { return std::min(count_, size - std::min(size, first_)); };
         SourceInfo& source = mutable_info();
-        std::uint64_t& size = source.array.dimensions.front().size;
+        const std::uint64_t size = source.array.dimensions.front().size;
         if (size <= first_ + before_) refuse_start(size);
-        if (size != unknown_size) size = cut(size);
-        if (size != unknown_size && is_segment_) notice_end(size);
-        if (source.size_hint) source.size_hint = cut(*source.size_hint);
+        if (size != unknown_size && is_segment_) notice_end(cut(size));
+        source = resized(source, cut);
         source.origin += static_cast<double>(first_) / rate_;
     }
 
@@ -127,8 +126,7 @@ private:
     }
 
     std::size_t read_up_to(std::span<std::byte> buffer, std::uint64_t samples) {
-        const std::size_t step = info().array.step_bytes();
-        return signal_->read(buffer.first(std::min<std::uint64_t>(buffer.size() / step, samples) * step));
+        return signal_->read(at_most(buffer, samples, info().array.step_bytes()));
     }
 
     [[noreturn]] void refuse_start(std::uint64_t length) const {

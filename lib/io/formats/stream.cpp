@@ -109,8 +109,7 @@ private:
         if (whole.dimensions.front().size != steps || (declared != unknown_size && declared != steps)) {
             input_.fail("the stream is damaged: its length is not the one that its end states");
         }
-        if (array.parameters && whole.parameters)
-            array.parameters->signal_length = whole.parameters->signal_length;
+        array.take_signal_length(whole);
         finished_ = true;
     }
 

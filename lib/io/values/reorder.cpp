@@ -72,10 +72,7 @@ public:
         bytes_done_ += bytes;
         if (bytes == 0) {
             info_.array.dimensions.front().size = bytes_done_ / info_.array.step_bytes();
-            const auto& final_parameters = source_->info().array.parameters;
-            if (info_.array.parameters && final_parameters) {
-                info_.array.parameters->signal_length = final_parameters->signal_length;
-            }
+            info_.array.take_signal_length(source_->info().array);
         }
         return bytes;
     }
