@@ -10,8 +10,8 @@
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 #include "io/bytes/extension.hpp"
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/audio_source.hpp"
-#include "io/formats/audio/decoder.hpp"
 #include "io/formats/audio/resynchronise.hpp"
 #include "io/formats/npy/npy.hpp"
 #include "io/formats/npy/parameter_file.hpp"
@@ -45,7 +45,7 @@ void refuse_archives(ByteInput& input) {
     });
     const std::string_view start = input.peek_at_least(1);
     for (const auto& [magic, offset, cause] : refusals) {
-        if (audio::has_at(start, offset, magic)) input.fail(cause);
+        if (has_at(start, offset, magic)) input.fail(cause);
     }
 }
 

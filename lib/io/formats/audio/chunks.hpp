@@ -7,6 +7,7 @@
 #include <optional>
 #include <string_view>
 
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/decoder.hpp"
 #include "io/limits.hpp"
 

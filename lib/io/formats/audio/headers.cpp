@@ -8,6 +8,7 @@
 #include <string>
 
 #include "core/arithmetic.hpp"
+#include "io/bytes/fields.hpp"
 
 namespace fftpipe::audio {
 namespace {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/arithmetic.hpp"
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/decoders.hpp"
 #include "io/formats/audio/headers.hpp"
 #include "io/values/packed_source.hpp"
@@ -160,8 +161,7 @@ std::unique_ptr<Decoder> open_encoded(const Context& context, const Header& head
     if (is_cut || partial_block == 1) size -= partial_block;
     Patch& patch = corrections.patch;
     patch.position = header.size_offset;
-    for (std::size_t i = 0; i < dialect.size_bytes && header.size_offset > 0; ++i)
-        patch.bytes += static_cast<char>((size + header.size_surplus) >> 8 * i);
+    if (header.size_offset > 0) patch.bytes = little_endian(size + header.size_surplus, dialect.size_bytes);
     if (dialect.big_endian) std::ranges::reverse(patch.bytes);
     // GSM packs 320 samples into 65 bytes, and libsndfile makes a block of the padding after an odd size.
     if (header.encoding == Encoding::gsm) corrections.frames = size / 65 * 320;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/codecs/mpeg_frames.hpp"
-#include "io/formats/audio/decoder.hpp"
 
 namespace fftpipe::audio {
 namespace {

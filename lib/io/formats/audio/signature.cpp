@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/codecs/mpeg_frames.hpp"
-#include "io/formats/audio/decoder.hpp"
 #include "io/formats/text/text_source.hpp"
 
 namespace fftpipe::audio {

@@ -3,6 +3,7 @@
 
 #include "core/array_info.hpp"
 #include "core/thread_pool.hpp"
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/audio_writer.hpp"
 
 namespace fftpipe {
@@ -10,12 +11,6 @@ namespace {
 
 /// A 32-bit size that is not known, or that the ds64 chunk holds.
 constexpr std::uint64_t size_elsewhere = 0xffffffff;
-
-std::string little_endian(std::uint64_t value, int bytes) {
-    std::string text;
-    for (int byte = 0; byte < bytes; ++byte) text += static_cast<char>(value >> (8 * byte));
-    return text;
-}
 
 std::string riff_chunk(const char* name, const std::string& body) {
     return name + little_endian(body.size(), 4) + body;

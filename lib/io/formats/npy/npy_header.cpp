@@ -8,6 +8,7 @@
 #include <charconv>
 
 #include "core/arithmetic.hpp"
+#include "io/bytes/fields.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe {
@@ -114,10 +115,7 @@ NpyHeader read_npy_header(ByteInput& input) {
     if (version < 1 || version > 3)
         input.fail(fmt::format("version {} of the .npy format is not known", version));
     const std::size_t prefix = version == 1 ? 10 : 12;
-    const std::string_view start = peek_header_part(input, prefix);
-    std::size_t length = 0;
-    for (std::size_t index = prefix; index-- > 8;)
-        length = length << 8 | static_cast<unsigned char>(start[index]);
+    const std::size_t length = header_number(peek_header_part(input, prefix).substr(8), false);
     if (length > limits::header_bytes) {
         input.fail(fmt::format("the .npy header is longer than {} bytes", limits::header_bytes));
     }
@@ -141,8 +139,8 @@ std::string npy_header_bytes(const NpyHeader& header) {
         fmt::format("{{'descr': '<{}{}', 'fortran_order': {}, 'shape': ({}{}){}", header.complex ? 'c' : 'f',
                     header.format.bytes * (header.complex ? 2 : 1), header.fortran_order ? "True" : "False",
                     fmt::join(header.shape, ", "), header.shape.size() == 1 ? "," : "", own_ending);
-    return std::string(npy_signature) + '\1' + '\0' + static_cast<char>(length & 0xff) +
-           static_cast<char>(length >> 8) + fmt::format("{:<{}}\n", dictionary, length - 1);
+    return std::string(npy_signature) + '\1' + '\0' + little_endian(length, 2) +
+           fmt::format("{:<{}}\n", dictionary, length - 1);
 }
 
 }  // namespace fftpipe

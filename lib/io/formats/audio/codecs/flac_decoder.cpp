@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/codecs/flac_marks.hpp"
 #include "io/formats/audio/codecs/ranges.hpp"
 #include "io/formats/audio/decoders.hpp"

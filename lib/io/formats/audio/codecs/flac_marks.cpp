@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include "io/bytes/fields.hpp"
 
 namespace fftpipe::audio {
 namespace {

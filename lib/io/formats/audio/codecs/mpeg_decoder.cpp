@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <new>
 
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/codecs/mpeg_frames.hpp"
 #include "io/formats/audio/codecs/packets.hpp"
 #include "io/formats/audio/decoders.hpp"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "io/formats/audio/decoder.hpp"
+#include "io/bytes/fields.hpp"
 
 namespace fftpipe::audio {
 namespace {

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "io/bytes/fields.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe::audio {

@@ -2,7 +2,7 @@
 
 #include <ogg/ogg.h>
 
-#include "io/formats/audio/decoder.hpp"
+#include "io/bytes/byte_input.hpp"
 
 namespace fftpipe::audio {
 

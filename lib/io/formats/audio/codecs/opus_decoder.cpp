@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <new>
 
+#include "io/bytes/fields.hpp"
 #include "io/formats/audio/codecs/ogg_stream.hpp"
 
 namespace fftpipe::audio {
