@@ -32,6 +32,10 @@ std::optional<std::size_t> ArrayInfo::find(Role role) const {
     return std::nullopt;
 }
 
+bool ArrayInfo::in_shape(std::size_t index) const {
+    return std::ranges::count(numpy_order, index) > 0;
+}
+
 void ArrayInfo::transpose() {
     const std::size_t last = rank() - 1;
     std::swap(numpy_order[last - 1], numpy_order[last]);

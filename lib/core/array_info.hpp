@@ -77,6 +77,8 @@ struct ArrayInfo {
     /// The index of the first dimension that has `role`.
     std::optional<std::size_t> find(Role role) const;
     std::size_t rank() const { return numpy_order.size(); }
+    /// Whether `dimensions[index]` is an axis of NumPy's shape.
+    bool in_shape(std::size_t index) const;
     /// The dimension that NumPy counts as `axis`.
     Dimension& along(std::size_t axis) { return dimensions[numpy_order[axis]]; }
     const Dimension& along(std::size_t axis) const { return dimensions[numpy_order[axis]]; }

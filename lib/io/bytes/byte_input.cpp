@@ -18,7 +18,7 @@ namespace fftpipe {
 namespace {
 
 constexpr std::size_t read_ahead_bytes = 32 << 10;
-constexpr int pipe_bytes = 1 << 20;
+constexpr std::size_t spool_block_bytes = 1 << 20;
 
 std::string name_of_input(const std::string& path) {
     return path == "-" ? "standard input" : path;
@@ -52,8 +52,7 @@ ByteInput::ByteInput(Descriptor file, std::string name)
     if (S_ISDIR(status.st_mode)) fail("this is a folder. `fftpipe batch` takes folders");
     // Files under /proc have no size, and read like pipes.
     if (S_ISREG(status.st_mode) && status.st_size > 0) size_ = status.st_size;
-    // A larger pipe means fewer switches between the two processes. It is fine if this fails.
-    if (S_ISFIFO(status.st_mode)) fcntl(file_->get(), F_SETPIPE_SZ, pipe_bytes);
+    if (S_ISFIFO(status.st_mode)) enlarge_pipe(file_->get());
 }
 
 ByteInput::ByteInput(const FilePart& part, std::string name)
@@ -87,6 +86,11 @@ bool ByteInput::await(std::size_t count, Patience& patience) {
         buffer_more(count);
     }
     return true;
+}
+
+bool ByteInput::has_arrived(std::size_t count) {
+    Patience none(std::chrono::milliseconds(0));
+    return await(count, none);
 }
 
 std::size_t ByteInput::read(std::span<std::byte> buffer) {
@@ -162,7 +166,7 @@ void ByteInput::spool() {
     Descriptor copy = temporary_file();
     const std::uint64_t start = position_;
     if (lseek(copy.get(), static_cast<off_t>(start), SEEK_SET) < 0) throw_system_error(name_);
-    std::vector<std::byte> block(pipe_bytes);
+    std::vector<std::byte> block(spool_block_bytes);
     while (const std::size_t count = read(block)) write_temporary(copy, std::span(block).first(count));
     file_ = std::make_shared<Descriptor>(std::move(copy));
     size_ = position_;

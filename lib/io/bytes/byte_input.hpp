@@ -50,6 +50,8 @@ public:
     bool at_end() { return peek(1).empty(); }
     /// Whether `peek(count)` would return at once, after waiting for that as long as `patience` lasts.
     bool await(std::size_t count, Patience& patience);
+    /// The same, without waiting.
+    bool has_arrived(std::size_t count);
 
     /// Fills `buffer`, or stops short at the end.
     std::size_t read(std::span<std::byte> buffer);

@@ -52,6 +52,10 @@ void require_all_read(std::size_t bytes, std::span<const std::byte> buffer, cons
     if (bytes < buffer.size()) throw Error(name + ": the file shrank while it was read");
 }
 
+void enlarge_pipe(int descriptor) {
+    fcntl(descriptor, F_SETPIPE_SZ, 1 << 20);
+}
+
 Descriptor temporary_file() {
     std::string path = temporary_folder() + "/fftpipe-XXXXXX";
     Descriptor file(mkostemp(path.data(), O_CLOEXEC));

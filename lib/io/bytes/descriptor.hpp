@@ -44,6 +44,9 @@ std::size_t read_file_at(const Descriptor& file, std::uint64_t offset, std::span
 /// Throws if a read of what the file was known to hold gave fewer `bytes` than `buffer` has.
 void require_all_read(std::size_t bytes, std::span<const std::byte> buffer, const std::string& name);
 
+/// Asks for a larger pipe, which means fewer switches between its two processes. A refusal does no harm.
+void enlarge_pipe(int descriptor);
+
 /// A file in $TMPDIR, or else /var/tmp or /tmp, that has no name and so cannot be left behind.
 Descriptor temporary_file();
 

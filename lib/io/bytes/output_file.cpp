@@ -20,7 +20,6 @@
 namespace fftpipe {
 namespace {
 
-constexpr int output_pipe_bytes = 1 << 20;
 constexpr int most_link_hops = 40;
 
 /// Where a chain of links ends, whether or not a file is there yet.
@@ -105,8 +104,7 @@ struct OutputFile::State {
     void inspect_direct_output() {
         const off_t position = lseek(descriptor, 0, SEEK_CUR);
         if (position >= 0 && (fcntl(descriptor, F_GETFL) & O_APPEND) == 0) origin = position;
-        // A larger pipe means fewer switches between the two processes. It is fine if this fails.
-        if (position < 0) fcntl(descriptor, F_SETPIPE_SZ, output_pipe_bytes);
+        if (position < 0) enlarge_pipe(descriptor);
     }
 
     void put(std::span<const std::byte> bytes, std::optional<std::uint64_t> offset) const {

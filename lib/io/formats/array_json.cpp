@@ -129,8 +129,7 @@ void read_dimensions(const Json& json, ArrayInfo& array) {
     require_valid(room > 0, "dimensions");
     array.numpy_order = indexes_at(json, "numpy_order", array.dimensions.size());
     for (std::size_t index = 0; index < array.dimensions.size(); ++index) {
-        const bool listed = std::count(array.numpy_order.begin(), array.numpy_order.end(), index) > 0;
-        require_valid(listed || array.dimensions[index].size == 1, "numpy_order");
+        require_valid(array.in_shape(index) || array.dimensions[index].size == 1, "numpy_order");
     }
 }
 

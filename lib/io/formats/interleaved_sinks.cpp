@@ -170,7 +170,7 @@ std::unique_ptr<Sink> open_raw_sink(OutputFile file, const ArrayInfo& array) {
 std::vector<std::uint64_t> raw_shape(const ArrayInfo& array) {
     std::vector<std::uint64_t> shape;
     for (const std::size_t index : raw_order(array)) {
-        if (std::ranges::count(array.numpy_order, index) > 0) shape.push_back(array.dimensions[index].size);
+        if (array.in_shape(index)) shape.push_back(array.dimensions[index].size);
     }
     return shape;
 }

@@ -16,8 +16,7 @@ constexpr std::string_view end_mark = "\xff\xff\xff\xff\xff\xff\xff\xff";
 /// Leaves out what is known early only of some inputs, so that a file and a pipe give the same stream.
 ArrayInfo announced(ArrayInfo array) {
     Dimension& first = array.dimensions.front();
-    const bool in_shape = std::count(array.numpy_order.begin(), array.numpy_order.end(), 0) > 0;
-    if (in_shape && (first.role == Role::frame || first.role == Role::sample)) {
+    if (array.in_shape(0) && (first.role == Role::frame || first.role == Role::sample)) {
         first.size = unknown_size;
         if (array.parameters) array.parameters->signal_length.reset();
     }

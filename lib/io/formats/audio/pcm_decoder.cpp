@@ -41,11 +41,10 @@ public:
     PartInfo info() const override { return part_; }
 
     std::size_t read(std::span<std::byte> buffer) override {
-        Patience none(std::chrono::milliseconds(0));
         std::size_t done = read_chunk(buffer);
         // Data chunks may be small.
         while (done > 0 && done < buffer.size() && !ended_ && stated_frames_left() == 0 &&
-               context_.input.await(chunk_gap_bytes, none)) {
+               context_.input.has_arrived(chunk_gap_bytes)) {
             done += read_chunk(buffer.subspan(done));
         }
         if (wraps_) {

@@ -122,7 +122,7 @@ private:
             std::ranges::count(saved.parameters->axes, 0) == 0) {
             order.erase(order.begin());
             for (std::size_t& axis : saved.parameters->axes) --axis;
-        } else if (std::ranges::count(order, *channel) == 0 && axes_.size() == order.size() + 1) {
+        } else if (!saved.in_shape(*channel) && axes_.size() == order.size() + 1) {
             order.insert(order.begin(), *channel);
             for (std::size_t& axis : saved.parameters->axes) ++axis;
         }

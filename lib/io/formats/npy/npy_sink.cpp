@@ -35,8 +35,7 @@ ArrayInfo as_stored(ArrayInfo array) {
         const std::size_t last = array.dimensions.size() - 1;
         array.type.complex = false;
         array.dimensions[last].size *= 2;
-        if (std::count(array.numpy_order.begin(), array.numpy_order.end(), last) == 0)
-            array.numpy_order.push_back(last);
+        if (!array.in_shape(last)) array.numpy_order.push_back(last);
     }
     return array;
 }

@@ -71,12 +71,11 @@ public:
     PartInfo info() const override { return stream_.part; }
 
     std::size_t read(std::span<std::byte> buffer) override {
-        Patience none(std::chrono::milliseconds(0));
         std::size_t done = 0;
         while (done < buffer.size()) {
             const std::span<std::byte> room = buffer.subspan(done);
             if (pending_.empty()) {
-                if (ended_ || (done > 0 && !context_.input.await(flac_slack_bytes, none))) break;
+                if (ended_ || (done > 0 && !context_.input.has_arrived(flac_slack_bytes))) break;
                 decode_block(room);
             }
             const std::size_t count = std::min(pending_.size(), room.size());

@@ -87,10 +87,9 @@ public:
 private:
     /// Whether there is one to take.
     bool has_packet(bool may_wait) {
-        Patience none(std::chrono::milliseconds(0));
         try {
             while (taken_ == packets_.list.size() && !ended_ &&
-                   (may_wait || context_.input.await(walk_step_bytes, none))) {
+                   (may_wait || context_.input.has_arrived(walk_step_bytes))) {
                 ended_ = !stream_->walk(packets_);
             }
         } catch (const std::exception&) {
