@@ -12,8 +12,8 @@
 #include "io/formats/csv_sink.hpp"
 #include "io/formats/interleaved_sinks.hpp"
 #include "io/formats/npy/npy.hpp"
-#include "io/formats/raw/raw_source.hpp"
 #include "io/formats/raw/sigmf_sink.hpp"
+#include "io/formats/raw/sigmf_source.hpp"
 #include "io/formats/stream.hpp"
 
 namespace fftpipe {

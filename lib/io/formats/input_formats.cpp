@@ -16,6 +16,7 @@
 #include "io/formats/npy/npy.hpp"
 #include "io/formats/npy/parameter_file.hpp"
 #include "io/formats/raw/raw_source.hpp"
+#include "io/formats/raw/sigmf_source.hpp"
 #include "io/formats/stream.hpp"
 #include "io/formats/text/text_source.hpp"
 #include "io/values/packed_source.hpp"

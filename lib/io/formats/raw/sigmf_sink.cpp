@@ -4,7 +4,7 @@
 
 #include "core/setting.hpp"
 #include "io/formats/interleaved_sinks.hpp"
-#include "io/formats/raw/raw_source.hpp"
+#include "io/formats/raw/sigmf_source.hpp"
 
 namespace fftpipe {
 namespace {

@@ -1,3 +1,5 @@
+#include "io/formats/raw/sigmf_source.hpp"
+
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>

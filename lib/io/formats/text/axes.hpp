@@ -48,13 +48,4 @@ struct Trend {
 /// Reads ahead until the axes are known, and to the end if there are times and no stated rate.
 std::vector<Trend> find_axes(Table& table, const InputOptions& options);
 
-/// The rate of the picked values, by the times among `axes` or else by a setting above the table. Where
-/// those times are uneven, it replaces the kept rows by even ones.
-std::optional<double> find_rate(Table& table, std::vector<Trend> axes, const Picks& picks);
-
-/// `rate`, or the whole number within a share `tolerance` of it.
-inline double tidied(double rate, double tolerance = 1e-12) {
-    return std::abs(rate - std::round(rate)) <= tolerance * rate ? std::round(rate) : rate;
-}
-
 }  // namespace fftpipe::text

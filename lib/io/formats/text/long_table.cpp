@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "io/bytes/ascii.hpp"
-#include "io/formats/text/axes.hpp"
+#include "io/formats/text/timing.hpp"
 #include "io/limits.hpp"
 
 namespace fftpipe::text {

@@ -7,6 +7,7 @@
 #include "io/counted_source.hpp"
 #include "io/formats/text/axes.hpp"
 #include "io/formats/text/long_table.hpp"
+#include "io/formats/text/timing.hpp"
 
 namespace fftpipe::text {
 namespace {

@@ -1,7 +1,8 @@
-// The rate of a table, and even steps for rows whose times lack them.
+#include "io/formats/text/timing.hpp"
+
 #include <numeric>
 
-#include "io/formats/text/axes.hpp"
+#include "io/formats/text/interpolation.hpp"
 
 namespace fftpipe::text {
 namespace {
@@ -10,8 +11,6 @@ namespace {
 constexpr double most_growth = 16;
 /// More seconds than these count from 1970 or the like. Such times are dates, which count from the first row.
 constexpr double earliest_date = 1e8;
-
-using Rows = std::vector<std::vector<double>>;
 
 /// The seconds in a unit of `axis`, where there is evidence. Whole numbers could be ticks of any length.
 std::optional<double> unit_of(const Trend& axis, const Table& table) {
@@ -105,57 +104,6 @@ double typical_step(const std::vector<double>& steps) {
     const auto first = std::ranges::lower_bound(steps, 0.8 * chosen);
     const auto last = std::ranges::upper_bound(steps, 1.2 * chosen);
     return std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
-}
-
-/// The rows that the polynomial from row `left` to the next goes through: up to four on each side.
-Picks nodes_around(std::size_t left, const std::vector<double>& times, const Rows& rows, const Picks& picks) {
-    const double width = times[left + 1] - times[left];
-    const auto back = [&](std::size_t steps) { return left - std::min(left, steps); };
-    const auto on = [&](std::size_t steps) { return std::min(left + 1 + steps, times.size() - 1); };
-    const auto span_of = [&](std::size_t steps) {
-        return std::max(times[left] - times[back(steps)], times[on(steps)] - times[on(0)]);
-    };
-    const auto has_edge = [&](std::size_t i) {
-        const auto rise = [&](std::size_t a, std::size_t b) { return std::abs(rows[a][i] - rows[b][i]); };
-        return std::max(rise(back(1), left), rise(on(0), on(1))) > 4 * rise(left, on(0));
-    };
-    Picks nodes{left, left + 1};
-    // A curve would ring across a gap, or between sharp edges.
-    if (span_of(16) <= width || (16 * span_of(1) <= width && std::ranges::any_of(picks, has_edge)))
-        return nodes;
-    // Crowded rows are passed over, since they would make it swing.
-    auto low = times.begin() + left, high = low + 1;
-    for (int i = 0; i < 3; ++i) {
-        const auto before = std::upper_bound(times.begin(), low, *low - 0.4 * width);
-        const auto after = std::lower_bound(high + 1, times.end(), *high + 0.4 * width);
-        if (before != times.begin()) nodes.push_back((low = before - 1) - times.begin());
-        if (after != times.end()) nodes.push_back((high = after) - times.begin());
-    }
-    return nodes;
-}
-
-KeptRows interpolate(const std::vector<double>& times, const Rows& rows, const Picks& picks, double step,
-                     const Lines& lines) {
-    KeptRows even;
-    Picks nodes;
-    std::vector<double> row;
-    const auto size = static_cast<std::uint64_t>((times.back() - times.front()) / step + 1.01);
-    for (std::size_t left = 0; even.size() < size; even.push_back(row)) {
-        const double time = std::min(times.front() + static_cast<double>(even.size()) * step, times.back());
-        while (times[left + 1] < time || times[left + 1] == times[left]) ++left;
-        if (nodes.empty() || nodes[0] != left) nodes = nodes_around(left, times, rows, picks);
-        row.assign(rows.front().size(), 0);
-        for (const std::size_t node : nodes) {
-            double weight = 1;  // Lagrange's
-            for (const std::size_t other : nodes) {
-                if (other != node) weight *= (time - times[other]) / (times[node] - times[other]);
-            }
-            for (const std::size_t pick : picks) row[pick] += weight * rows[node][pick];
-        }
-        if (std::ranges::any_of(row, [](double value) { return !std::isfinite(value); }))
-            lines.input().fail("its values are too large to interpolate");
-    }
-    return even;
 }
 
 Rows in_memory(KeptRows& kept) {
