@@ -5,7 +5,6 @@
 #include "io/values/numbers.hpp"
 #include "plan/shape.hpp"
 #include "run/range_checks.hpp"
-#include "run/stages.hpp"
 #include "signal/adapters.hpp"
 
 namespace fftpipe {

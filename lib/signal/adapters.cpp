@@ -1,7 +1,5 @@
 #include "signal/adapters.hpp"
 
-#include <spdlog/fmt/fmt.h>
-
 #include <algorithm>
 
 #include "core/setting.hpp"

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 #include <exception>
-#include <vector>
 
 #include "core/setting.hpp"
 #include "core/thread_pool.hpp"

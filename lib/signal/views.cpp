@@ -1,7 +1,5 @@
 #include "signal/views.hpp"
 
-#include <spdlog/fmt/fmt.h>
-
 #include <algorithm>
 #include <limits>
 

@@ -3,9 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-
-#include "fftpipe/error.hpp"
 
 namespace fftpipe {
 namespace {

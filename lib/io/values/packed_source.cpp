@@ -25,7 +25,7 @@ public:
         declared_steps_ = size;
         // The device subtracts the zero of bytes.
         if (size_of(array.type.scalar) == 1) format_ = format_of(array.type.scalar);
-        if (array.step_bytes() == 0 || size == 0) input_.fail("there are no samples in it");
+        if (size == 0) input_.fail("there are no samples in it");
         if (const auto bytes = input_.remaining()) {
             size = std::min(size, steps_within(*bytes));
             if (size == 0) input_.fail("there are no samples in it");

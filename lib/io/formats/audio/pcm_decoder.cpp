@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/arithmetic.hpp"
+#include "core/framing.hpp"
 #include "io/bytes/fields.hpp"
 #include "io/formats/audio/decoders.hpp"
 #include "io/formats/audio/headers.hpp"

@@ -4,7 +4,6 @@
 
 #include <exception>
 #include <memory>
-#include <span>
 #include <string>
 
 #include "fftpipe/problem.hpp"

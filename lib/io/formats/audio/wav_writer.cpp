@@ -1,7 +1,7 @@
 // libsndfile cannot write WAV to a pipe, and stamps float files with the time of day.
 #include <cstring>
 
-#include "core/array_info.hpp"
+#include "core/framing.hpp"
 #include "core/thread_pool.hpp"
 #include "io/bytes/fields.hpp"
 #include "io/formats/audio/audio_writer.hpp"

@@ -207,7 +207,7 @@ Packets Packets::slice(std::size_t first, std::size_t end) const {
 }
 
 std::unique_ptr<Decoder> decode_packets(const Context& context, std::unique_ptr<PacketStream> stream) {
-    return stream ? decode_ranges(std::make_unique<PacketWalk>(context, std::move(stream))) : nullptr;
+    return decode_ranges(std::make_unique<PacketWalk>(context, std::move(stream)));
 }
 
 }  // namespace fftpipe::audio

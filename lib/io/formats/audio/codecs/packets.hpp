@@ -62,7 +62,6 @@ public:
     virtual std::unique_ptr<PacketDecoder> make_decoder() const = 0;
 };
 
-/// Null for null.
 std::unique_ptr<Decoder> decode_packets(const Context& context, std::unique_ptr<PacketStream> stream);
 
 }  // namespace fftpipe::audio
