@@ -21,8 +21,8 @@ std::uint64_t product(const std::vector<Number>& factors) {
     return std::accumulate(factors.begin(), factors.end(), std::uint64_t{1}, std::multiplies<>());
 }
 
-/// The value that `share` of `values` stay under: of an even count, the upper median for 0.5. There is at
-/// least one.
+/// The value that `share` of `values` stay under: of an even count, the upper median for 0.5. `values` may
+/// not be empty.
 template <typename Number>
 Number quantile(std::vector<Number> values, double share) {
     const auto below = static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));

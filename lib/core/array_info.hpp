@@ -61,13 +61,14 @@ struct ArrayInfo {
     double centre_frequency = 0;
     /// Whether 1.0 is full scale, as in audio, raw and SigMF input.
     bool full_scale = false;
-    /// Of u8 values, as in `LoadStage`.
+    /// The u8 value that stands for 0, as in `LoadStage`.
     double zero = 128;
     /// Set on every spectrum, real-valued ones too.
     std::optional<TransformParameters> parameters;
     /// The heading of real values in a table, such as "db".
     std::string value_name = "value";
-    /// Its users expect C order, even where another would spare a transposition.
+    /// A .npy file gets C order, as feature loaders expect, even where Fortran order would spare a
+    /// transposition.
     bool c_order = false;
 
     std::vector<std::uint64_t> sizes() const;

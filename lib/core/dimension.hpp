@@ -21,7 +21,7 @@ struct Grid {
     std::uint64_t wrap = unknown_size;
     /// In place of all that, the frequency of each band in the axis's unit. Cepstral bands have none.
     std::vector<double> frequencies;
-    /// Along time, they are the lags of a correlation.
+    /// The positions along time are the lags of a correlation.
     bool lags = false;
     /// If not 0, the frames are parts of a signal that begin this many seconds apart, from `first_time` on.
     double interval = 0;

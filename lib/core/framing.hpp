@@ -26,7 +26,7 @@ struct Framing {
     std::uint64_t hop = length;
     std::string window;
     Padding padding = Padding::none;
-    /// Unless dropped, the hop must be the length.
+    /// Other than `dropped`, it needs a hop that equals `length`.
     Remainder remainder = Remainder::dropped;
     /// A frame is only as long as its window, and is padded on the right to `length`.
     bool pad_right = false;

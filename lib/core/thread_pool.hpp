@@ -60,7 +60,7 @@ public:
     void pop();
     std::size_t size() const { return jobs_.size(); }
     bool empty() const { return jobs_.empty(); }
-    /// As destroying it.
+    /// Drops the jobs that have not begun, and waits for the others.
     void clear();
 
     ~Backlog() { clear(); }

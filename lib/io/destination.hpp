@@ -31,7 +31,7 @@ constexpr Names<OutputFormat, 8> output_format_names{{{"npy", OutputFormat::npy}
 
 struct FormatRequest {
     std::optional<OutputFormat> format;
-    /// Of integer audio.
+    /// The bits of a sample, for integer audio.
     std::optional<int> bits;
     /// What to write where neither `format` nor a name says.
     OutputFormat on_pipe = OutputFormat::raw;

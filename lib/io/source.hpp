@@ -42,7 +42,7 @@ struct SourceInfo {
     std::vector<Tuning> tunings;
     /// One for each channel, or none.
     std::vector<ChannelHeading> headings;
-    /// The time of the first sample, in seconds: that of a time column, and later for a part.
+    /// The time of the first sample, in seconds. It is 0 unless a time column or a selection starts later.
     double origin = 0;
 };
 

@@ -30,7 +30,7 @@ using ProblemPreparer = std::function<OpenedDevice(const FftProblem&, const Work
 
 /// All that making a task takes, besides the source and the command's own settings.
 struct TaskSetup {
-    /// Its output has its format.
+    /// The job's, with the output's format decided.
     JobOptions options;
     const Destination& destination;
     Reporter& reporter;
@@ -61,7 +61,7 @@ struct JobDefinition {
     bool makes_signal = inverse;
     /// Its result is a list, such as of tones, which CSV holds and an array does not.
     bool lists = false;
-    /// For many files, whose names follow from it.
+    /// The format of a batch's outputs where none is asked for, which gives them their extension.
     OutputFormat usual_format = OutputFormat::npy;
     /// What it reads besides each input, if anything.
     std::shared_ptr<SecondSignal> second;

@@ -18,7 +18,7 @@ public:
     SecondSignal(std::shared_ptr<const Entry> entry, Opener opener)
         : entry_(std::move(entry)), opener_(std::move(opener)) {}
 
-    /// Another place in its stead, before the first task starts.
+    /// Replaces the entry. Call it before the first task starts.
     void read_from(std::shared_ptr<const Entry> entry) { entry_ = std::move(entry); }
     std::vector<std::string> files() const { return entry_->files(); }
 

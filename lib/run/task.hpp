@@ -23,7 +23,7 @@ using InputPeak = std::shared_ptr<std::atomic<double>>;
 
 struct Task {
     std::unique_ptr<Source> source;
-    /// What `source` was made of, where it pads that or lays it out in pieces.
+    /// Set where `source` pads the input or lays it out in pieces: the input before that.
     const SourceInfo* unpadded = nullptr;
     InputPeak input_peak = std::make_shared<std::atomic<double>>();
     /// Reads `source`.

@@ -112,7 +112,7 @@ private:
         return true;
     }
 
-    /// It only tells sizes.
+    /// A feeder of the whole signal, which is asked for sizes and never reads.
     const std::unique_ptr<Feeder> whole_;
     SampleCursor cursor_;
     const Parts parts_;

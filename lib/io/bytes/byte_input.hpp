@@ -97,7 +97,7 @@ private:
     std::uint64_t position_ = 0;
     bool pipe_ended_ = false;
     bool ends_on_interrupt_ = false;
-    /// Of the bytes that were in the pipe at an interrupt.
+    /// How many of the bytes that were in the pipe at an interrupt are still to be fetched.
     std::optional<std::size_t> last_bytes_;
     /// The bytes from `position_` on that have been fetched are buffer_[begin_, end_).
     std::vector<char> buffer_;

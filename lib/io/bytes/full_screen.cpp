@@ -12,7 +12,7 @@ namespace fftpipe {
 namespace {
 
 constexpr std::string_view screen_taking = "\x1b[?1049h\x1b[?25l\x1b[?7l";
-/// The colours and the scrolling region too.
+/// Undoes that, and resets the colours and the scrolling region.
 constexpr std::string_view screen_leaving = "\x1b[0m\x1b[r\x1b[?7h\x1b[?25h\x1b[?1049l";
 /// A terminal that takes no output must not keep a signal from ending the process.
 constexpr unsigned most_leaving_seconds = 3;
@@ -23,7 +23,7 @@ std::atomic<bool> screen_is_written;
 /// The handlers that are giving it back. It is not taken meanwhile.
 std::atomic<int> screen_leavers;
 
-/// Marks a write, which a handler waits for. So none may run on this thread.
+/// Marks a write to the screen. Signal handlers wait for its end, so it keeps them off this thread.
 class ScreenWrite {
 public:
     ScreenWrite() {

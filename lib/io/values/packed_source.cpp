@@ -23,7 +23,7 @@ public:
         ArrayInfo& array = mutable_info().array;
         std::uint64_t& size = array.dimensions.front().size;
         declared_steps_ = size;
-        // The device subtracts the zero of bytes.
+        // 8-bit samples pass as they are stored, and the device subtracts their zero.
         if (size_of(array.type.scalar) == 1) format_ = format_of(array.type.scalar);
         if (size == 0) input_.fail("there are no samples in it");
         if (const auto bytes = input_.remaining()) {

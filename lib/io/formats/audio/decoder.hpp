@@ -33,7 +33,8 @@ struct Context {
     void warn_of_early_end() const {
         if (!input.is_interrupted()) warn("the audio ends early, and was read as far as it goes");
     }
-    /// For a part that stops short after `frames`. Whatever follows it is judged on its own.
+    /// Warns of a part that stops short after `frames`, if the input ends there too. Whatever follows it is
+    /// judged on its own.
     void notice_cut(std::uint64_t frames) const {
         if (frames > 0 && input.at_end()) warn_of_early_end();
     }

@@ -25,8 +25,7 @@ constexpr double shortest_gap_seconds = 0.015;
 std::vector<std::string> ffmpeg_arguments(const Context& context, bool relabels) {
     const std::string formats =
         "aac,ac3,aiff,amr,ape,asf,au,avi,avr,caf,dsf,dts,eac3,epaf,flac,flv,iff,ircam,live_flv,matroska,mov,"
-        "mp3,"
-        "mpc,mpc8,mpeg,mpegts,mxf,nistsphere,nut,ogg,pvf,rm,sds,shn,sox,tak,tta,voc,w64,wav,wv,wve";
+        "mp3,mpc,mpc8,mpeg,mpegts,mxf,nistsphere,nut,ogg,pvf,rm,sds,shn,sox,tak,tta,voc,w64,wav,wv,wve";
     const FilePart part = context.input.part();
     const std::string bounds =
         fmt::format("subfile,,start,{},end,{},,:", part.offset, part.offset + part.size);

@@ -25,7 +25,7 @@ protected:
     };
 
     virtual std::optional<Setup> read_headers(OggReader& reader) = 0;
-    /// Of the packet that is next. Nothing passes over it.
+    /// The frames that the next packet decodes to, or nothing for a packet that is to be passed over.
     virtual std::optional<std::uint32_t> frames_of(std::string_view packet) = 0;
     /// For the first or last page, whose packets have `excess` frames more than the clock has advanced.
     virtual void trim(std::span<Packet> page, std::uint64_t excess, bool is_last) const = 0;

@@ -93,7 +93,7 @@ private:
                 ended_ = !stream_->walk(packets_);
             }
         } catch (const std::exception&) {
-            // The reader may never get this far.
+            // Kept for `finish`, since the reader may stop before it gets this far.
             failure_ = std::current_exception();
             ended_ = true;
         }
