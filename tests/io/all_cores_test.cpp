@@ -43,15 +43,11 @@ TEST_CASE("the first value that is not finite is named, whichever core reads it"
 }
 
 TEST_CASE("a file that shrinks is read as far as it goes, with a warning") {
-    struct Warnings final : Reporter {
-        void warning(const std::string& message) override { text += message; }
-        std::string text;
-    };
     const std::string samples = seeded_bytes(2 << 20, 1);
     const ScratchFolder folder;
     for (const std::string& header : {std::string(), wav_file(samples).substr(0, 44)}) {
         const std::string path = folder.write(header.empty() ? "a.s16" : "a.wav", header + samples);
-        Warnings warnings;
+        WarningLog warnings;
         const auto source = FileEntry(path).open({}, warnings);
         constexpr std::size_t kept = 1300000;
         REQUIRE(truncate(path.c_str(), static_cast<off_t>(header.size() + kept)) == 0);
