@@ -14,10 +14,10 @@ TEST_CASE_FIXTURE(ScratchFolder,
                                                                                            {700, 1, 1023},
                                                                                            {9001, 2, 40},
                                                                                            {30, 1, 1500}}) {
-        CAPTURE(frames);
         ArrayInfo array{.dimensions = {{Role::frame, frames}, {Role::channel, channels}, {Role::band, bands}},
                         .numpy_order = {1, 2, 0},
                         .c_order = true};
+        CAPTURE(array.dimensions.front().size);
         const std::vector<float> numbers = counting_numbers(array);
         const std::vector<float> expected = transposed(numbers, array.sizes(), array.numpy_order);
         for (const Length length : {Length::known, Length::unknown}) {
