@@ -110,8 +110,7 @@ OutputFormat FileDestination::format_for(const FormatRequest& request) const {
     if (terminal && format != OutputFormat::csv && format != OutputFormat::terminal)
         throw UsageError(message(
             "binary data would garble the terminal. Add `output` FILE, or pipe it to another program"));
-    if (request.bits && format != OutputFormat::wav && format != OutputFormat::flac)
-        throw UsageError(message("`bits` is for WAV and FLAC output"));
+    if (request.bits && !is_audio(format)) throw UsageError(message("`bits` is for WAV and FLAC output"));
     return format;
 }
 

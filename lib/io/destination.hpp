@@ -19,6 +19,10 @@ constexpr bool is_picture(OutputFormat format) {
     return format == OutputFormat::png || format == OutputFormat::terminal;
 }
 
+constexpr bool is_audio(OutputFormat format) {
+    return format == OutputFormat::wav || format == OutputFormat::flac;
+}
+
 /// As the setting `to` and extensions spell them.
 constexpr Names<OutputFormat, 8> output_format_names{{{"npy", OutputFormat::npy},
                                                       {"raw", OutputFormat::raw},

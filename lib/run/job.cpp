@@ -14,7 +14,7 @@ OutputFormat JobDefinition::format_for(const Destination& destination) const {
     if (format == OutputFormat::png && !draws)
         throw UsageError(
             "only spectrogram, psd, fft, correlate and transfer draw pictures. Write a .npy or .csv file");
-    if ((format == OutputFormat::wav || format == OutputFormat::flac) && !makes_signal)
+    if (is_audio(format) && !makes_signal)
         throw UsageError(
             "audio cannot hold spectra. Write a .npy or .csv file, or a signal with ifft or istft");
     if (format == OutputFormat::sigmf && !makes_signal)

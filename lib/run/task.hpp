@@ -44,6 +44,11 @@ struct Task {
 
     /// The selected part of the input. Its length is known at the end.
     const SourceInfo& input() const { return unpadded != nullptr ? *unpadded : source->info(); }
+    /// Has a sink of the command's own make a picture or a table. That is no array, and has no shape.
+    void compose_output(decltype(open_output) open) {
+        open_output = std::move(open);
+        output.numpy_order.clear();
+    }
     /// Of a chunk of this many frames.
     Rows rows(std::uint64_t frames) const;
     /// Lays the next chunk into `buffer`, which holds `feeder->buffer_bytes(frames)`. All input goes this

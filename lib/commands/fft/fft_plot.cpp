@@ -74,10 +74,9 @@ FftSettings as_plotted(FftSettings fft, bool complex_signal) {
 }
 
 void plot_fft(Task& task, const FftSettings& fft, const TaskSetup& setup) {
-    task.open_output = [fft, setup, &signal = task.source->info()](const ArrayInfo& spectra) {
+    task.compose_output([fft, setup, &signal = task.source->info()](const ArrayInfo& spectra) {
         return std::make_unique<FftPlot>(setup.destination.open_file(), signal, fft, spectra);
-    };
-    task.output.numpy_order.clear();  // a plot is no array
+    });
 }
 
 }  // namespace fftpipe

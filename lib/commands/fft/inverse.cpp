@@ -128,7 +128,7 @@ private:
     void add_excerpt(Task& task, Excerpt row) const {
         SampleType& type = task.output.type;
         if (type.complex) {
-            const bool audio = setup_.format() == OutputFormat::wav || setup_.format() == OutputFormat::flac;
+            const bool audio = is_audio(setup_.format());
             type.complex = !(audio && parameters_ && !parameters_->complex_signal);
             const bool block = task.output.layout == Layout::block;
             row.shape.insert(row.shape.end() - (block ? 1 : 0), 2);

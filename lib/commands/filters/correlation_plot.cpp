@@ -67,10 +67,9 @@ void plot_correlation(Task& task, const Taps& reference, const PlotSettings& plo
     render::Labels labels = labels_for(task.source->info(), plot);
     if (task.output.rate) labels.caption = render::quantity_text(*task.output.rate, "S/s") + "  ·  ";
     labels.caption += fmt::format("reference of {} samples", reference.filter.length());
-    task.open_output = [labels, size, setup](const ArrayInfo& correlation) {
+    task.compose_output([labels, size, setup](const ArrayInfo& correlation) {
         return std::make_unique<CorrelationPlot>(setup.destination.open_file(), labels, size, correlation);
-    };
-    task.output.numpy_order.clear();  // a plot is no array
+    });
 }
 
 }  // namespace fftpipe

@@ -114,7 +114,7 @@ Task fir_task(std::unique_ptr<Source> signal, const FirWork& work, const TaskSet
     if (work.shift != 0 && has_complex_output(problem))
         task.stages.push_back(
             shift_frequency(work.shift * static_cast<double>(decimation), channels, precision));
-    if (setup.format() == OutputFormat::wav || setup.format() == OutputFormat::flac)
+    if (is_audio(setup.format()))
         task.stages.push_back(
             stage_of<FullScaleWatch>(precision == Scalar::f64, work.gain, input.name, &setup.reporter));
     end_task(task, setup.reporter);

@@ -224,11 +224,10 @@ void list_matches(Task& task, const Taps& reference, const std::shared_ptr<Echo>
                          task.problem.axes.front().input_size,
                          block_hop(task.problem),
                          lead};
-    task.open_output = [plan, echo, setup](const ArrayInfo& correlation) {
+    task.compose_output([plan, echo, setup](const ArrayInfo& correlation) {
         return std::make_unique<MatchList>(setup.destination.open_file(), plan, echo, correlation,
                                            setup.reporter);
-    };
-    task.output.numpy_order.clear();  // a list is no array
+    });
 }
 
 }  // namespace fftpipe

@@ -85,13 +85,12 @@ void add_levels(Task& task, const Welch& welch, const Channels& channels) {
 }
 
 void add_table_or_plot(Task& task, const Welch& welch, const TaskSetup& setup) {
-    task.open_output = [welch, setup](const ArrayInfo&) {
+    task.compose_output([welch, setup](const ArrayInfo&) {
         return open_averager(welch, welch.settings.peaks ? list_tones(welch, setup)
                                     : welch.settings.distortion
                                         ? list_distortion(welch, setup)
                                         : std::make_unique<PsdPlot>(setup.destination.open_file(), welch));
-    };
-    task.output.numpy_order.clear();  // it is no array
+    });
 }
 
 /// A plot of a view that the usual segment would leave few bins in is made from its baseband, and `psd` then

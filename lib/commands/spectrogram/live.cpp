@@ -175,9 +175,9 @@ Task live_task(std::unique_ptr<Source> source, const SpectrogramRequest& request
     task.feeder = feed_signal(*task.source, plan.framing, setup.reporter, plan.pool);
     plan.signal = &task.source->info();
     choose_bins(plan, bin_positions(task, labels.x));
-    task.open_output = [&destination = setup.destination, plan = std::move(plan)](const ArrayInfo& powers) {
+    task.compose_output([&destination = setup.destination, plan = std::move(plan)](const ArrayInfo& powers) {
         return std::make_unique<LiveSink>(destination.open_file(), plan, powers.type.scalar);
-    };
+    });
     return task;
 }
 

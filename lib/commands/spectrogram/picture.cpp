@@ -163,9 +163,9 @@ Task picture_task(std::unique_ptr<Source> source, const SpectrogramRequest& requ
     plan.pool = std::min(render::LevelGrid::frames_per_column(plan.least_frames, plan.plot.width),
                          largest_pool(framing, plan.channels()));
     pool_frames(task, request.pooling(), plan.pool);
-    task.open_output = [&destination = setup.destination, plan = std::move(plan)](const ArrayInfo& powers) {
+    task.compose_output([&destination = setup.destination, plan = std::move(plan)](const ArrayInfo& powers) {
         return std::make_unique<PictureSink>(destination.open_file(), plan, powers.type.scalar);
-    };
+    });
     return task;
 }
 

@@ -34,7 +34,6 @@ Task begin_picture_task(View signal, const Framing& framing, const SpectrogramRe
                         const TaskSetup& setup) {
     Task task = begin_pooled_task(std::move(signal), framing, setup);
     apply_recipe_in_dbfs(task, request, setup.reporter);
-    task.output.numpy_order.clear();  // a picture is no array
     return task;
 }
 

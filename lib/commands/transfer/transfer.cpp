@@ -55,8 +55,8 @@ void add_response(Task& task, Measurement measurement, const Channels& pairs, co
     task.stages.push_back(estimate_response(measurement, setup.reporter));
     if (format == OutputFormat::png || format == OutputFormat::csv) {
         const auto open = format == OutputFormat::png ? open_bode_plot : open_response_table;
-        task.open_output = [=](const ArrayInfo&) { return open(setup.destination.open_file(), measurement); };
-        return output.numpy_order.clear();  // neither is an array
+        return task.compose_output(
+            [=](const ArrayInfo&) { return open(setup.destination.open_file(), measurement); });
     }
     output.type.complex = measurement.settings.value != "coherence";
     output.value_name = "coherence";
