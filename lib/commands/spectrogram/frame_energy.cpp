@@ -48,23 +48,11 @@ public:
     Chunk next(std::span<std::byte> buffer, std::uint64_t frames, Pace pace) override {
         const Chunk chunk = AdjustedFeeder::next(buffer, frames, pace);
         const Rows& rows = chunk.rows;
-        const std::size_t bytes = size_of(load_.scalar);
         std::vector<double> levels(rows.frames * rows.channels);
-        for_each_block(rows.frames, std::max(size_, rows.hop) * sizeof(Real),
-                       [&](std::uint64_t first, std::uint64_t end) {
-                           Scratch memory;
-                           for (std::uint64_t channel = 0; channel < rows.channels && first < end;
-                                ++channel) {
-                               const auto stored =
-                                   buffer.subspan((channel * rows.channel_stride + first * rows.hop) * bytes,
-                                                  ((end - first - 1) * rows.hop + size_) * bytes);
-                               const auto* const samples = reinterpret_cast<const Real*>(
-                                   numbers_as(stored, load_.scalar, scalar, memory).data());
-                               for (std::uint64_t frame = first; frame < end; ++frame)
-                                   levels[frame * rows.channels + channel] =
-                                       level_of({samples + (frame - first) * rows.hop, size_});
-                           }
-                       });
+        if (levels.empty()) return chunk;
+        for_each_block(
+            rows.frames, std::max(size_, rows.hop) * sizeof(Real),
+            [&](std::uint64_t first, std::uint64_t end) { measure(buffer, rows, first, end, levels); });
         const std::lock_guard lock(waiting_->mutex);
         waiting_->levels.insert(waiting_->levels.end(), levels.begin(), levels.end());
         return chunk;
@@ -74,6 +62,23 @@ private:
     static constexpr Scalar scalar = sizeof(Real) == 8 ? Scalar::f64 : Scalar::f32;
 
     Rows adjusted(Rows rows) const override { return rows; }
+
+    /// Sets the levels of the frames from `first` up to `end`, of which there is at least one.
+    void measure(std::span<const std::byte> buffer, const Rows& rows, std::uint64_t first, std::uint64_t end,
+                 std::span<double> levels) const {
+        const std::size_t bytes = size_of(load_.scalar);
+        const std::uint64_t count = (end - first - 1) * rows.hop + size_;
+        Scratch memory;
+        for (std::uint64_t channel = 0; channel < rows.channels; ++channel) {
+            const std::uint64_t start = channel * rows.channel_stride + first * rows.hop;
+            const auto numbers =
+                numbers_as(buffer.subspan(start * bytes, count * bytes), load_.scalar, scalar, memory);
+            const auto* const samples = reinterpret_cast<const Real*>(numbers.data());
+            for (std::uint64_t frame = first; frame < end; ++frame)
+                levels[frame * rows.channels + channel] =
+                    level_of({samples + (frame - first) * rows.hop, size_});
+        }
+    }
 
     double level_of(std::span<const Real> frame) const {
         const Real mean = load_.remove_mean ? sum_of(frame, std::identity()) / static_cast<Real>(size_) : 0;
