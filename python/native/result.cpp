@@ -13,16 +13,10 @@
 namespace fftpipe::python {
 namespace {
 
-/// NumPy has no complex f16, so the two parts become a last axis.
-bool is_numpy_complex(SampleType type) {
-    return type.complex && type.scalar != Scalar::f16;
-}
-
 /// The dimensions, slowest first. Fortran order stays where the values flow in it, as librosa's spectra do.
 std::vector<std::size_t> stored_order(const ArrayInfo& array) {
     std::vector<std::size_t> order = array.numpy_order;
-    const bool has_pair_axis = array.type.complex && !is_numpy_complex(array.type);
-    if (std::ranges::is_sorted(order, std::greater()) && !array.c_order && !has_pair_axis)
+    if (std::ranges::is_sorted(order, std::greater()) && !array.c_order && !has_pair_axis(array))
         std::ranges::reverse(order);
     return order;
 }
@@ -127,13 +121,12 @@ private:
 }  // namespace
 
 std::string Result::typestr() const {
-    return is_numpy_complex(info.type) ? fmt::format("=c{}", info.type.bytes())
-                                       : fmt::format("=f{}", size_of(info.type.scalar));
+    return info.type.complex && !has_pair_axis(info) ? fmt::format("=c{}", info.type.bytes())
+                                                     : fmt::format("=f{}", size_of(info.type.scalar));
 }
 
 std::optional<ArrayInfo> Result::saved() const {
-    return info.type.complex && (info.parameters || !is_numpy_complex(info.type)) ? std::optional(info)
-                                                                                  : std::nullopt;
+    return info.type.complex && (info.parameters || has_pair_axis(info)) ? std::optional(info) : std::nullopt;
 }
 
 OutputFormat ResultDestination::format_for(const FormatRequest& request) const {

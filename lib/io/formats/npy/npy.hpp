@@ -23,4 +23,7 @@ std::vector<std::uint64_t> npy_shape(const ArrayInfo& array);
 
 std::unique_ptr<Sink> open_npy_sink(OutputFile file, const ArrayInfo& array, Reporter& reporter);
 
+/// NumPy has no complex f16, so the two parts become a last axis.
+bool has_pair_axis(const ArrayInfo& array);
+
 }  // namespace fftpipe

@@ -12,11 +12,6 @@ bool is_block(const ArrayInfo& array) {
     return array.type.complex && array.layout == Layout::block;
 }
 
-/// NumPy has no complex f16, so the two parts become a last axis.
-bool has_pair_axis(const ArrayInfo& array) {
-    return array.type.complex && array.type.scalar == Scalar::f16 && !is_block(array);
-}
-
 /// The file's dimensions, slowest first, and whether that is Fortran order.
 struct NpyOrder {
     /// Fortran order is for arrays that grow along their last axis, since only so can they stream.
@@ -107,6 +102,10 @@ private:
 };
 
 }  // namespace
+
+bool has_pair_axis(const ArrayInfo& array) {
+    return array.type.complex && array.type.scalar == Scalar::f16 && !is_block(array);
+}
 
 std::vector<std::uint64_t> npy_shape(const ArrayInfo& array) {
     std::vector<std::uint64_t> shape = is_block(array) ? as_stored(array).numpy_shape() : array.numpy_shape();
