@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "core/limits.hpp"
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
-#include "io/limits.hpp"
 #include "plan/blocks.hpp"
 #include "reference/numbers.hpp"
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace fftpipe {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace fftpipe::batch {
 

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "batch/paths.hpp"
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 #include "io/formats/input_formats.hpp"
 
 namespace fftpipe::batch {

@@ -4,10 +4,10 @@
 #include <spdlog/fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/ascii.hpp"
 #include "core/names.hpp"
 #include "fftpipe/error.hpp"
 
@@ -63,10 +63,8 @@ public:
 
     /// In lower case.
     std::optional<std::string> name(const char* key) {
-        std::optional<std::string> given = text(key);
-        if (given)
-            std::ranges::transform(*given, given->begin(), [](unsigned char c) { return std::tolower(c); });
-        return given;
+        const std::optional<std::string> given = text(key);
+        return given ? std::optional(lower_case(*given)) : std::nullopt;
     }
 
     template <typename Target, typename Table>

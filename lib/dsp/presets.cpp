@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "core/limits.hpp"
 #include "core/spellings.hpp"
 #include "dsp/json_fields.hpp"
 #include "dsp/window.hpp"
@@ -11,9 +12,6 @@ namespace fftpipe {
 namespace {
 
 constexpr std::uint32_t preset_version = 1;
-/// The limits of the options of the same names.
-constexpr double longest_frame = 1 << 26;
-constexpr double most_bands = 4096;
 constexpr double highest_rate = 1e12;
 
 void read_signal(JsonFields& fields, SignalSteps& signal) {
@@ -27,7 +25,7 @@ void read_signal(JsonFields& fields, SignalSteps& signal) {
 /// A length in samples, or under another key in milliseconds.
 void read_length(JsonFields& fields, const char* key, const char* time_key,
                  std::optional<std::uint64_t>& samples, std::optional<double>& seconds) {
-    fields.count(key, samples, 1, longest_frame);
+    fields.count(key, samples, 1, limits::frame_length);
     fields.number(time_key, seconds, 1e-6, 1e9);
     if (seconds && samples) fields.fail(time_key, fmt::format("stands for \"{}\"; leave one out", key));
     if (seconds) *seconds /= 1000;
@@ -37,7 +35,7 @@ void read_frames(JsonFields& fields, FrameSettings& frames, FrameSteps& steps) {
     constexpr Names<Margins, 3> margin_names{{{"half_frame", Margins::half_frame},
                                               {"whole_hops", Margins::whole_hops},
                                               {"nearest_hops", Margins::nearest_hops}}};
-    fields.count("n", frames.n, 1, longest_frame);
+    fields.count("n", frames.n, 1, limits::frame_length);
     read_length(fields, "win_length", "win_ms", frames.win_length, frames.seconds.win_length);
     read_length(fields, "hop", "hop_ms", frames.hop, frames.seconds.hop);
     Padding padding = Padding::zeros;
@@ -62,7 +60,7 @@ void read_spectrum(JsonFields& fields, ValueRecipe& values) {
 }
 
 void read_mel(JsonFields& fields, MelBank& mel) {
-    fields.count("bands", mel.bands, 1, most_bands);
+    fields.count("bands", mel.bands, 1, limits::bands);
     if (mel.bands == 0) fields.fail("bands", "is missing");
     fields.number("fmin", mel.lowest, 0, highest_rate);
     fields.number("fmax", mel.highest, 0, highest_rate);
@@ -100,7 +98,7 @@ void read_clip(JsonFields& fields, ValueRecipe& values) {
 
 void read_cepstrum(JsonFields& fields, ValueRecipe& values) {
     Cepstrum& cepstrum = values.cepstrum;
-    fields.count("coefficients", cepstrum.coefficients, 1, most_bands);
+    fields.count("coefficients", cepstrum.coefficients, 1, limits::bands);
     if (cepstrum.coefficients > 0 && !values.logarithm) fields.fail("coefficients", "needs a \"log\"");
     fields.number("top_db", cepstrum.top_db, 0, 1e4);
     fields.number("lifter", cepstrum.lifter, 0, 1e4);

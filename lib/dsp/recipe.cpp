@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/limits.hpp"
+
 namespace fftpipe {
 
 double ValueRecipe::units_per_decibel() const {
@@ -12,7 +14,9 @@ double ValueRecipe::units_per_decibel() const {
 void Recipe::count_samples(double rate) {
     const auto count = [&](std::optional<double>& seconds, std::optional<std::uint64_t>& samples) {
         // A whole number must not be lost to rounding.
-        if (seconds) samples = static_cast<std::uint64_t>(std::clamp(*seconds * rate + 1e-6, 1.0, 0x1p26));
+        if (seconds)
+            samples = static_cast<std::uint64_t>(
+                std::clamp(*seconds * rate + 1e-6, 1.0, double{limits::frame_length}));
         seconds.reset();
     };
     count(frames.seconds.win_length, frames.win_length);

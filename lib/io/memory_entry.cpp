@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/limits.hpp"
 #include "core/setting.hpp"
 #include "core/thread_pool.hpp"
 #include "io/formats/npy/array_source.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe {
 namespace {

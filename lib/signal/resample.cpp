@@ -5,11 +5,11 @@
 #include <cstring>
 #include <exception>
 
+#include "core/limits.hpp"
 #include "core/setting.hpp"
 #include "core/thread_pool.hpp"
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
-#include "io/limits.hpp"
 #include "io/values/numbers.hpp"
 #include "signal/resampler.hpp"
 

@@ -10,9 +10,9 @@
 #include <shared_mutex>
 
 #include "core/arithmetic.hpp"
+#include "core/limits.hpp"
 #include "core/thread_pool.hpp"
 #include "fftpipe/error.hpp"
-#include "io/limits.hpp"
 #include "io/values/numbers.hpp"
 
 namespace fftpipe {

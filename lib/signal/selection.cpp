@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "core/limits.hpp"
 #include "core/setting.hpp"
 #include "fftpipe/error.hpp"
 #include "io/counted_source.hpp"
-#include "io/limits.hpp"
 #include "signal/adapters.hpp"
 #include "signal/channels.hpp"
 #include "signal/resample.hpp"

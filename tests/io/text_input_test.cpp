@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <random>
 
+#include "core/limits.hpp"
 #include "inputs.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe::test {
 namespace {

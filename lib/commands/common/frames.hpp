@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands/common/job_settings.hpp"
-#include "io/limits.hpp"
+#include "core/limits.hpp"
 #include "signal/views.hpp"
 
 namespace fftpipe {

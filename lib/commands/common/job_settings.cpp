@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "core/limits.hpp"
 #include "core/spellings.hpp"
-#include "io/limits.hpp"
 #include "plan/shape.hpp"
 
 namespace fftpipe {

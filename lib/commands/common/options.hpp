@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "commands/common/quantities.hpp"
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace fftpipe {
 

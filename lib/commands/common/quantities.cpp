@@ -7,8 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "core/ascii.hpp"
 #include "fftpipe/error.hpp"
-#include "io/bytes/ascii.hpp"
 
 namespace fftpipe {
 namespace {

@@ -1,8 +1,8 @@
 #include "commands/spectrogram/preset_choice.hpp"
 
+#include "core/limits.hpp"
 #include "dsp/presets.hpp"
 #include "io/bytes/byte_input.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe {
 namespace {

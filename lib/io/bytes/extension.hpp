@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace fftpipe {
 

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "core/limits.hpp"
 #include "core/spellings.hpp"
 #include "fftpipe/error.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/limits.hpp"
 #include "io/counted_source.hpp"
 #include "io/formats/array_json.hpp"
-#include "io/limits.hpp"
 #include "io/values/numbers.hpp"
 
 namespace fftpipe {

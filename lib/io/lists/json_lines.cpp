@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/limits.hpp"
+#include "core/limits.hpp"
 #include "io/lists/list_file.hpp"
 
 namespace fftpipe::lists {

@@ -7,9 +7,9 @@
 #include <optional>
 #include <string_view>
 
+#include "core/limits.hpp"
 #include "io/bytes/fields.hpp"
 #include "io/formats/audio/decoder.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe::audio {
 

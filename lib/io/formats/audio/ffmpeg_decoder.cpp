@@ -6,11 +6,11 @@
 #include <deque>
 #include <utility>
 
+#include "core/limits.hpp"
 #include "core/setting.hpp"
 #include "io/formats/audio/decoders.hpp"
 #include "io/formats/audio/ffmpeg_log.hpp"
 #include "io/formats/audio/resynchronise.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe::audio {
 namespace {

@@ -8,8 +8,8 @@
 #include <charconv>
 
 #include "core/arithmetic.hpp"
+#include "core/limits.hpp"
 #include "io/bytes/fields.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe {
 namespace {

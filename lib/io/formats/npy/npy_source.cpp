@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "core/limits.hpp"
 #include "io/formats/array_json.hpp"
 #include "io/formats/npy/array_source.hpp"
 #include "io/formats/npy/npy.hpp"
 #include "io/formats/npy/parameter_file.hpp"
-#include "io/limits.hpp"
 #include "io/values/packed_source.hpp"
 
 namespace fftpipe {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/limits.hpp"
 #include "io/bytes/byte_input.hpp"
 #include "io/bytes/output_file.hpp"
 #include "io/formats/array_json.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe {
 namespace {

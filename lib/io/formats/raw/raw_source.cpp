@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "core/limits.hpp"
 #include "fftpipe/error.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe {
 

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "core/limits.hpp"
 #include "fftpipe/error.hpp"
 #include "io/bytes/extension.hpp"
 #include "io/formats/raw/raw_source.hpp"
-#include "io/limits.hpp"
 #include "io/values/packed_source.hpp"
 
 namespace fftpipe {

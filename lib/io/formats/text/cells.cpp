@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 
 namespace fftpipe::text {
 namespace {

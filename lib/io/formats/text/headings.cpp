@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 #include "io/formats/text/cells.hpp"
 
 namespace fftpipe::text {

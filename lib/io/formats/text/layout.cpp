@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
+#include "core/limits.hpp"
 #include "io/formats/text/cells.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe::text {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/limits.hpp"
+#include "core/limits.hpp"
 
 namespace fftpipe::text {
 namespace {

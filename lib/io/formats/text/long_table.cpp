@@ -3,9 +3,9 @@
 #include <bit>
 #include <functional>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
+#include "core/limits.hpp"
 #include "io/formats/text/timing.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe::text {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <functional>
 
-#include "io/bytes/ascii.hpp"
+#include "core/ascii.hpp"
 #include "io/counted_source.hpp"
 #include "io/formats/text/axes.hpp"
 #include "io/formats/text/long_table.hpp"

@@ -5,11 +5,11 @@
 #include <utility>
 #include <vector>
 
+#include "core/limits.hpp"
 #include "io/bytes/fields.hpp"
 #include "io/formats/audio/codecs/flac_marks.hpp"
 #include "io/formats/audio/codecs/ranges.hpp"
 #include "io/formats/audio/decoders.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe::audio {
 namespace {

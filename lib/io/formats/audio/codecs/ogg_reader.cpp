@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "core/limits.hpp"
 #include "io/bytes/fields.hpp"
-#include "io/limits.hpp"
 
 namespace fftpipe::audio {
 namespace {
